@@ -1,0 +1,55 @@
+// Package fault defines the errors a caller is meant to read. Any other error
+// is a surprise: the API logs it and answers vaguely.
+package fault
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Code is the stable name of a kind of fault. A Code is itself an error, so
+// errors.Is(err, fault.NotFound) asks for the kind.
+type Code string
+
+// The codes of the public API.
+const (
+	Invalid              Code = "invalid"
+	Unauthenticated      Code = "unauthenticated"
+	ConsentRequired      Code = "consent_required"
+	Disabled             Code = "disabled"
+	NotFound             Code = "not_found"
+	ConfirmationRequired Code = "confirmation_required"
+	Conflict             Code = "conflict"
+	TooLarge             Code = "too_large"
+	QuotaExceeded        Code = "quota_exceeded"
+	Unavailable          Code = "unavailable"
+)
+
+func (c Code) Error() string { return string(c) }
+
+// Error is a fault whose Detail is safe to show to the caller.
+type Error struct {
+	Code       Code
+	Detail     string
+	RetryAfter time.Duration // zero when waiting will not help
+}
+
+// New returns a fault. The detail should name the field or limit at issue.
+func New(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Detail: fmt.Sprintf(format, args...)}
+}
+
+func (e *Error) Error() string { return e.Detail }
+func (e *Error) Unwrap() error { return e.Code }
+
+// Retry returns e with advice on when to ask again.
+func (e *Error) Retry(after time.Duration) *Error {
+	return &Error{Code: e.Code, Detail: e.Detail, RetryAfter: after}
+}
+
+// Gone reports whether err says that the data a piece of work was about has
+// been erased or may no longer be used, so that the work is no longer owed.
+func Gone(err error) bool {
+	return errors.Is(err, NotFound) || errors.Is(err, Unauthenticated) || errors.Is(err, ConsentRequired)
+}
