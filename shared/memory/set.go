@@ -1,0 +1,108 @@
+package memory
+
+import (
+	"slices"
+	"sync"
+)
+
+// Set holds every fact of one subject, as of some event. It is safe for
+// concurrent use.
+type Set struct {
+	mu      sync.RWMutex
+	seq     int64
+	facts   []*Fact        // a fact keeps its position; it is replaced, never modified
+	vectors []Vector       // by position
+	byID    map[string]int // positions
+	keys    []string       // by position: the content as it is compared; filled by the first draft
+}
+
+// NewSet returns the set that holds these facts after event seq.
+func NewSet(seq int64, facts []*Fact, embeddings []Embedding) *Set {
+	s := &Set{seq: seq, byID: make(map[string]int, len(facts))}
+	for _, f := range facts {
+		s.put(f)
+	}
+	s.embed(embeddings)
+	return s
+}
+
+// Seq returns the number of the last event applied.
+func (s *Set) Seq() int64 {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.seq
+}
+
+// Len returns the number of facts, whatever their status.
+func (s *Set) Len() int {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return len(s.facts)
+}
+
+// Get returns the fact with this id, whatever its status.
+func (s *Set) Get(id string) (Fact, bool) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	pos, ok := s.byID[id]
+	if !ok {
+		return Fact{}, false
+	}
+	return *s.facts[pos], true
+}
+
+// Select returns the facts that keep accepts. keep must not modify its argument
+// or use the set.
+func (s *Set) Select(keep func(*Fact) bool) []Fact {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	var out []Fact
+	for _, f := range s.facts {
+		if keep(f) {
+			out = append(out, *f)
+		}
+	}
+	return out
+}
+
+// Unembedded returns up to limit searchable facts that have no vector from model.
+func (s *Set) Unembedded(model string, limit int) []Fact {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	var out []Fact
+	for pos, f := range slices.Backward(s.facts) {
+		if len(out) == limit {
+			break
+		}
+		if s.vectors[pos].Model != model && f.Status != Deleted && f.OutdatedReason != Correct {
+			out = append(out, *f)
+		}
+	}
+	return out
+}
+
+// put adds or replaces a fact. The caller holds the write lock.
+func (s *Set) put(f *Fact) {
+	pos, ok := s.byID[f.ID]
+	if !ok {
+		s.byID[f.ID] = len(s.facts)
+		s.facts = append(s.facts, f)
+		s.vectors = append(s.vectors, Vector{})
+		return
+	}
+	if s.facts[pos].Content != f.Content {
+		s.vectors[pos] = Vector{}
+		if pos < len(s.keys) {
+			s.keys[pos] = ""
+		}
+	}
+	s.facts[pos] = f
+}
+
+func (s *Set) embed(embeddings []Embedding) {
+	for _, e := range embeddings {
+		if pos, ok := s.byID[e.FactID]; ok {
+			s.vectors[pos] = e.Vector
+		}
+	}
+}
