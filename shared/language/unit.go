@@ -41,8 +41,8 @@ func units(text string) iter.Seq[unit] {
 			case isLetter(r):
 				u.kind = wordUnit
 				u.key, u.end = readWord(text, at)
-			case r == '\'' && isLetter(lastRune(text[:at])) && isLetter(firstRune(text[u.end:])):
-				u.end = runEnd(text, u.end, isLetter) // 's, 'll and the like are marks of their own
+			case r == '\'' && isClitic(text[u.end:runEnd(text, u.end, isLetter)]):
+				u.end = runEnd(text, u.end, isLetter)
 				u.key = text[at:u.end]
 			case r == '-', r != '\n' && unicode.IsSpace(r) && (!isHan(lastRune(text[:at])) || !isHan(firstRune(text[u.end:]))):
 				at = u.end
@@ -64,6 +64,11 @@ func readWord(text string, start int) (key string, end int) {
 		return word + "t", end + len("'t")
 	}
 	return stem(word), end
+}
+
+// isClitic reports whether s after an apostrophe is a mark of its own, as in "dog's" and "he'll".
+func isClitic(s string) bool {
+	return s == "s" || s == "m" || s == "d" || s == "ll" || s == "re" || s == "ve"
 }
 
 func numberEnd(text string, start int) int {
