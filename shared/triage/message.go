@@ -1,0 +1,137 @@
+package triage
+
+import (
+	"slices"
+	"unicode"
+	"unicode/utf8"
+
+	"petlore/shared/language"
+)
+
+var allSpecies = []string{"cat", "dog", "rabbit", "bird", "other"}
+
+// A message is an owner's text, read into tokens.
+type message struct {
+	text    string // folded
+	tokens  []token
+	index   map[string][]int // the tokens of each group, in order
+	species []string         // whose rules apply
+}
+
+func readMessage(text string, pet Pet) *message {
+	text = respell(language.Fold(text))
+	m := &message{text: text, tokens: tokenize(text, messageWords().Find(text)), index: map[string][]int{}}
+	m.markName(pet)
+	m.markQuantities()
+	m.markAlone()
+	m.markDenials()
+	m.markSubjects()
+	for i, t := range m.tokens {
+		for _, group := range t.groups {
+			m.index[group] = append(m.index[group], i)
+		}
+	}
+	m.species = m.speciesOf(pet)
+	return m
+}
+
+func (m *message) mentions(groups ...string) bool {
+	return slices.ContainsFunc(groups, func(g string) bool { return len(m.index[g]) > 0 })
+}
+
+// gap returns the number of words between two tokens.
+func (m *message) gap(i, j int) int { return m.tokens[max(i, j)].from - m.tokens[min(i, j)].to }
+
+// follows reports whether token i comes in the clause of the one before it, at most gap words on.
+func (m *message) follows(i, gap int) bool {
+	return i > 0 && i < len(m.tokens) && m.tokens[i-1].clause == m.tokens[i].clause && m.gap(i-1, i) <= gap
+}
+
+func (m *message) endsClause(i int) bool {
+	next, _ := utf8.DecodeRuneInString(m.text[m.tokens[i].end:])
+	return !unicode.IsLetter(next) && !m.follows(i+1, nearby)
+}
+
+// markName reads the pet's name as the pet, except where it is what was eaten.
+func (m *message) markName(pet Pet) {
+	for i, t := range m.tokens {
+		if !ownName(m.text, t, pet) {
+			continue
+		}
+		eaten := m.follows(i+1, 0) && m.tokens[i+1].is("by", "pollen")
+		for j := i; !eaten && m.follows(j, closeBy) && m.gap(j-1, i) <= closeBy; j-- {
+			eaten = m.tokens[j-1].is("eat") && (m.tokens[j-1].is("ate") || m.gap(j-1, i) > 0)
+		}
+		if !eaten {
+			m.tokens[i].groups = []string{"ours", "pet"}
+		}
+	}
+}
+
+// markAlone finds the tokens that make up a clause by themselves, as in "不吃东西，已经两天了".
+func (m *message) markAlone() {
+	const spareWords = 4
+	words := wordsBefore(m.text)
+	bounds := append([]int{0}, ends(m.text, language.Clauses(m.text))...)
+	for i := range m.tokens {
+		t := &m.tokens[i]
+		if t.clause+1 < len(bounds) {
+			denies := m.follows(i+1, 0) && m.tokens[i+1].is("not")
+			t.alone = !denies && words[bounds[t.clause+1]]-words[bounds[t.clause]]-(t.to-t.from) <= spareWords
+		}
+	}
+}
+
+// markDenials marks the word after a negation, and those listed with it: "no vomiting or blood".
+// A negation reaches over nothing but fillers, so that "不吃东西还吐血" keeps its blood.
+func (m *message) markDenials() {
+	denying := false
+	for i := range m.tokens {
+		t := &m.tokens[i]
+		denying = denying && m.follows(i, 0)
+		switch {
+		case t.is("not"):
+			denying = true
+			if m.follows(i, 1) && m.gap(i-1, i) == 1 && m.endsClause(i) { // 一个尿团都没有
+				m.tokens[i-1].denied = true
+			}
+		case t.is("filler", "pet"):
+		case t.is("or"):
+			denying = m.follows(i, 0) && m.tokens[i-1].denied && !t.is("barrier")
+		default:
+			t.denied, denying = denying, false
+		}
+	}
+}
+
+func (m *message) speciesOf(pet Pet) []string {
+	if slices.Contains(allSpecies, pet.Species) {
+		return []string{pet.Species}
+	}
+	var named []string
+	for _, t := range m.tokens {
+		if s := t.subject.species; t.is("animal") && s != "" && !slices.Contains(named, s) {
+			named = append(named, s)
+		}
+	}
+	if named == nil {
+		return allSpecies
+	}
+	return named
+}
+
+// concerns reports whether a rule for some species, or for all if none is given, bears on the pet
+// or on an animal that the message names.
+func (m *message) concerns(species []string) bool {
+	return overlap(species, m.species) || m.mentions(species...)
+}
+
+// affects is like concerns for one token. Beside the pet it admits only that token's subject, which
+// may be another animal of the household.
+func (m *message) affects(at int, species []string) bool {
+	return overlap(species, m.species) || slices.Contains(species, m.tokens[at].subject.species)
+}
+
+func overlap(limit, species []string) bool {
+	return len(limit) == 0 || slices.ContainsFunc(species, func(s string) bool { return slices.Contains(limit, s) })
+}

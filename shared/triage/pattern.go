@@ -1,0 +1,115 @@
+package triage
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// A pattern is one "when" line of a rule file, such as
+//
+//	belly +swollen|taut ~retch !~settled @dog
+//
+// Each term names groups of words, any of which will do. The first is the anchor: the word whose
+// subject and time decide whether the match counts. It must be affirmed, or denied if it is written
+// -pee. Every other term is an affirmed word, placed by its mark:
+//
+//	>  just after the anchor     +  in its clause
+//	<  just before it            ~  near it, in any clause
+//
+// A leading ! forbids the word there, and @ limits the pattern to some species.
+type pattern struct {
+	anchor  []string
+	denied  bool
+	terms   []term
+	species []string
+}
+
+type term struct {
+	groups    []string
+	place     byte
+	forbidden bool
+}
+
+// How many words may lie between two tokens. A Chinese character counts as a word.
+const (
+	closeBy  = 4
+	inClause = 9
+	nearby   = 22
+)
+
+func parsePattern(line string) pattern {
+	fields := strings.Fields(line)
+	anchor, denied := strings.CutPrefix(fields[0], "-")
+	p := pattern{anchor: strings.Split(anchor, "|"), denied: denied}
+	for _, field := range fields[1:] {
+		field, forbidden := strings.CutPrefix(field, "!")
+		groups := strings.Split(field[1:], "|")
+		if field[0] == '@' {
+			p.species = groups
+		} else {
+			p.terms = append(p.terms, term{groups, field[0], forbidden})
+		}
+	}
+	return p
+}
+
+// matches yields the anchor of each match of p.
+func (m *message) matches(p pattern) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		if slices.ContainsFunc(p.terms, func(t term) bool { return !t.forbidden && !m.mentions(t.groups...) }) {
+			return
+		}
+		for _, group := range p.anchor {
+			for _, at := range m.index[group] {
+				fails := func(t term) bool { return m.finds(at, t) == t.forbidden }
+				if m.tokens[at].denied == p.denied && !slices.ContainsFunc(p.terms, fails) && !yield(at) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// finds reports whether a word of t stands where t wants it.
+func (m *message) finds(anchor int, t term) bool {
+	for i := range m.around(anchor, t.groups...) {
+		if !m.tokens[i].denied && m.placed(anchor, i, t.place) {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *message) placed(anchor, i int, place byte) bool {
+	together, gap := m.tokens[anchor].clause == m.tokens[i].clause, m.gap(anchor, i)
+	switch place {
+	case '>':
+		return together && i > anchor && gap <= closeBy
+	case '<':
+		return together && i < anchor && gap <= closeBy
+	case '+':
+		return together && gap <= inClause
+	default:
+		// A count or a duration belongs to its own clause, unless it is all that clause says.
+		return together || !m.tokens[i].is("thrice", "minutes", "hours") || m.tokens[i].alone
+	}
+}
+
+// around yields the other tokens near the one at anchor that are in any of groups.
+func (m *message) around(anchor int, groups ...string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, group := range groups {
+			all := m.index[group]
+			first, _ := slices.BinarySearch(all, anchor-nearby-1)
+			for _, i := range all[first:] {
+				if i > anchor+nearby+1 {
+					break
+				}
+				if i != anchor && m.gap(anchor, i) <= nearby && !yield(i) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,139 @@
+package triage
+
+import (
+	"embed"
+	"fmt"
+	"strings"
+	"sync"
+
+	"petlore/shared/language"
+)
+
+//go:embed data
+var dataFiles embed.FS
+
+// dataFile returns an embedded file. A wrong name is a programming error.
+func dataFile(name string) string {
+	data, err := dataFiles.ReadFile("data/" + name + ".txt")
+	if err != nil {
+		panic(err)
+	}
+	return string(data)
+}
+
+func lexicon(names ...string) func() *language.Lexicon {
+	return sync.OnceValue(func() *language.Lexicon {
+		var source strings.Builder
+		for _, name := range names {
+			source.WriteString(dataFile(name))
+		}
+		return language.NewLexicon(source.String())
+	})
+}
+
+var (
+	messageWords  = lexicon("context", "body", "things")
+	stanceWords   = lexicon("stance")
+	allergenWords = lexicon("allergens")
+)
+
+// A wording is one fixed text in both languages.
+type wording struct{ zh, en string }
+
+func (w wording) in(lang language.Lang) string {
+	if lang == language.English {
+		return w.en
+	}
+	return w.zh
+}
+
+// join puts sentences together the way lang does.
+func join(lang language.Lang, sentences ...string) string {
+	return strings.Join(sentences, wording{en: " "}.in(lang))
+}
+
+// A hazard is a poison or a sign of an emergency.
+type hazard struct {
+	name      string
+	species   []string // empty for all
+	title     wording
+	patterns  []pattern
+	advice    wording // signs only
+	fact      string  // poisons only
+	inReplies bool    // whether a reply that recommends it earns a warning
+}
+
+func (h hazard) isPoison() bool { return h.fact != "" }
+
+type rulebook struct {
+	poisons, signs []hazard
+	messages       map[string]wording
+}
+
+var rules = sync.OnceValue(func() rulebook {
+	book := rulebook{messages: map[string]wording{}}
+	routes := map[string][]string{}
+	for _, s := range sections("routes") {
+		routes[s.name] = s.values["when"]
+	}
+	for _, s := range sections("poisons") {
+		book.poisons = append(book.poisons, s.hazard(routes))
+	}
+	for _, s := range sections("signs") {
+		book.signs = append(book.signs, s.hazard(routes))
+	}
+	for _, s := range sections("messages") {
+		book.messages[s.name] = s.wording("")
+	}
+	return book
+})
+
+// A section is a "[name]" line of a rule file and the "key: value" lines under it.
+type section struct {
+	name   string
+	values map[string][]string
+}
+
+func sections(file string) []section {
+	var all []section
+	for line := range strings.Lines(dataFile(file)) {
+		line = strings.TrimSpace(line)
+		switch key, value, ok := strings.Cut(line, ": "); {
+		case line == "" || line[0] == '#':
+		case line[0] == '[':
+			all = append(all, section{strings.Trim(line, "[]"), map[string][]string{}})
+		case ok && len(all) > 0:
+			values := all[len(all)-1].values
+			values[key] = append(values[key], value)
+		default:
+			panic(fmt.Sprintf("triage: %s.txt: cannot read %q", file, line))
+		}
+	}
+	return all
+}
+
+func (s section) value(key string) string { return strings.Join(s.values[key], " ") }
+
+func (s section) wording(prefix string) wording {
+	return wording{s.value(prefix + "zh"), s.value(prefix + "en")}
+}
+
+func (s section) hazard(routes map[string][]string) hazard {
+	h := hazard{
+		name:      s.name,
+		species:   strings.Fields(s.value("species")),
+		title:     s.wording(""),
+		advice:    s.wording("advice."),
+		fact:      s.value("fact"),
+		inReplies: s.value("replies") != "ignore",
+	}
+	for _, line := range s.values["when"] {
+		h.patterns = append(h.patterns, parsePattern(line))
+	}
+	for route := range strings.FieldsSeq(s.value("route")) {
+		for _, line := range routes[route] {
+			h.patterns = append(h.patterns, parsePattern(strings.ReplaceAll(line, "$", s.name)))
+		}
+	}
+	return h
+}

@@ -1,0 +1,78 @@
+package triage
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"petlore/shared/language"
+)
+
+// A token is a listed word in a text.
+type token struct {
+	groups           []string
+	start, end       int  // bytes in the folded text
+	from, to         int  // the same span, counted in words
+	sentence, clause int  // numbered through the text
+	alone            bool // its clause says little else
+	denied           bool
+	subject          subject
+}
+
+func (t *token) is(groups ...string) bool {
+	return slices.ContainsFunc(groups, func(g string) bool { return slices.Contains(t.groups, g) })
+}
+
+// tokenize turns matches in a folded text, ordered by their start, into tokens. A list's heading
+// may name several groups, and matches that start together are one token.
+func tokenize(text string, matches []language.Match) []token {
+	tokens := make([]token, 0, len(matches))
+	for _, match := range matches {
+		if n := len(tokens); n == 0 || tokens[n-1].start != match.Start {
+			tokens = append(tokens, token{start: match.Start, end: match.End})
+		}
+		last := &tokens[len(tokens)-1]
+		last.groups = slices.AppendSeq(last.groups, strings.FieldsSeq(match.Group))
+	}
+	words := wordsBefore(text)
+	sentences, clauses := ends(text, language.Sentences(text)), ends(text, language.Clauses(text))
+	for i := range tokens {
+		t := &tokens[i]
+		t.from, t.to = words[t.start], words[t.end]
+		t.sentence, _ = slices.BinarySearch(sentences, t.start+1)
+		t.clause, _ = slices.BinarySearch(clauses, t.start+1)
+	}
+	return tokens
+}
+
+// ends returns the offset at which each of the consecutive parts of text ends.
+func ends(text string, parts []string) []int {
+	offsets, at := make([]int, len(parts)), 0
+	for i, part := range parts {
+		at += strings.Index(text[at:], part) + len(part)
+		offsets[i] = at
+	}
+	return offsets
+}
+
+// wordsBefore returns, for each character's offset and for the end, how many words began before it.
+func wordsBefore(text string) []int {
+	counts := make([]int, len(text)+1)
+	n, inWord := 0, false
+	for i, r := range text {
+		counts[i] = n
+		han := r > unicode.MaxASCII && unicode.Is(unicode.Han, r)
+		letter := !han && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '\'')
+		if han || letter && !inWord {
+			n++
+		}
+		inWord = letter
+	}
+	counts[len(text)] = n
+	return counts
+}
+
+// ownName reports whether t is the pet's name, spelled like something else: a dog called 巧克力.
+func ownName(text string, t token, pet Pet) bool {
+	return text[t.start:t.end] == language.Fold(strings.TrimSpace(pet.Name))
+}

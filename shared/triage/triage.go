@@ -1,0 +1,79 @@
+// Package triage spots emergencies and poisons in what an owner writes, and dangerous suggestions
+// in what a model replies. It is pure, needs no model, and reads Chinese and English.
+//
+// What it knows is in the files under data/. Word lists turn a text into tokens, patterns combine
+// tokens into signs and exposures, and the words around a match may cancel it. Where a message can
+// be read both ways, it is an emergency.
+package triage
+
+import (
+	"fmt"
+	"slices"
+
+	"petlore/shared/language"
+)
+
+// Urgent tells an owner why to contact a vet now. Both texts are fixed: neither quotes the message.
+type Urgent struct {
+	Reason string `json:"reason"`
+	Advice string `json:"advice"`
+}
+
+// An Assessment is what triage makes of one message.
+type Assessment struct {
+	// Urgent is nil when no emergency was recognised, which does not show that there is none.
+	Urgent *Urgent
+	// Facts are English statements for the model's prompt, one for each poison that the message
+	// mentions and that harms this species, whether or not anything happened.
+	Facts []string
+}
+
+// A Pet is what is known of the animal. The zero value is an unknown one.
+type Pet struct {
+	// Species is cat, dog, rabbit, bird or other. When it is none of these, the rules for the
+	// animals that the text names apply, or all rules if it names none.
+	Species string
+	// Name keeps a cat called Lily from being taken for the flower.
+	Name string
+	// Allergies are the texts of the remembered allergy facts, such as "对鸡肉过敏".
+	Allergies []string
+}
+
+// Assess looks for an emergency in an owner's message. The text may be in either language; lang is
+// that of the reason and advice. Of several emergencies it reports one, a poison before a sign.
+func Assess(text string, pet Pet, lang language.Lang) Assessment {
+	m, book := readMessage(text, pet), rules()
+	var a Assessment
+	for _, p := range book.poisons {
+		if m.mentions(p.name) && m.concerns(p.species) {
+			a.Facts = append(a.Facts, p.fact)
+		}
+		if a.Urgent == nil && m.shows(p) {
+			reason := fmt.Sprintf(book.messages["poison-reason"].in(lang), p.title.in(lang))
+			a.Urgent = urgent(reason, book.messages["poison-advice"], lang)
+		}
+	}
+	if a.Urgent != nil {
+		return a
+	}
+	if i := slices.IndexFunc(book.signs, m.shows); i >= 0 {
+		a.Urgent = urgent(book.signs[i].title.in(lang), book.signs[i].advice, lang)
+	}
+	return a
+}
+
+func urgent(reason string, advice wording, lang language.Lang) *Urgent {
+	return &Urgent{Reason: reason, Advice: join(lang, rules().messages["call-vet"].in(lang), advice.in(lang))}
+}
+
+// shows reports whether the message says that h is happening to the owner's animal.
+func (m *message) shows(h hazard) bool {
+	for _, p := range h.patterns {
+		for at := range m.matches(p) {
+			if m.affects(at, h.species) && m.affects(at, p.species) && m.actual(at, h.isPoison()) {
+				return true
+			}
+		}
+	}
+	return false
+}
