@@ -1,0 +1,115 @@
+package llm
+
+import (
+	"cmp"
+	"crypto/rand"
+	"slices"
+
+	openai "github.com/sashabaranov/go-openai"
+)
+
+const (
+	maxAnswerBytes = 128 << 10 // text and tool calls; far above any token limit we send
+	maxToolCalls   = 64
+)
+
+// An answer collects one attempt's reply, whole or piece by piece.
+type answer struct {
+	onText   func(string)
+	streamed bool // onText has been called, so the attempt cannot be repeated
+
+	filter    reasoningFilter
+	calls     []indexedCall
+	callBytes int
+	usage     Usage
+	reason    openai.FinishReason
+}
+
+type indexedCall struct {
+	ToolCall
+	index int
+}
+
+func (a *answer) count(u *openai.Usage) {
+	if u != nil && u.PromptTokens+u.CompletionTokens > 0 {
+		a.usage = Usage{PromptTokens: u.PromptTokens, CompletionTokens: u.CompletionTokens}
+	}
+}
+
+func (a *answer) add(delta openai.ChatCompletionStreamChoiceDelta, reason openai.FinishReason) error {
+	if delta.Refusal != "" || reason == openai.FinishReasonContentFilter || reason == "sensitive" {
+		return ErrRefused
+	}
+	if reason != openai.FinishReasonNull {
+		a.reason = cmp.Or(reason, a.reason)
+	}
+	for _, call := range delta.ToolCalls {
+		if a.addCall(call); len(a.calls) > maxToolCalls {
+			return errTooLarge
+		}
+	}
+	if a.filter.write(delta.Content); len(a.filter.text)+a.callBytes > maxAnswerBytes {
+		return errTooLarge
+	}
+	a.emit()
+	return nil
+}
+
+// addCall joins a fragment to its call. Providers mark a new call with a new
+// index, a new id, or both.
+func (a *answer) addCall(part openai.ToolCall) {
+	index := 0
+	if part.Index != nil {
+		index = *part.Index
+	}
+	a.callBytes += len(part.Function.Arguments)
+	for i, call := range slices.Backward(a.calls) {
+		if call.index == index && (part.ID == "" || part.ID == call.ID) {
+			a.calls[i].Name = cmp.Or(call.Name, part.Function.Name)
+			a.calls[i].Arguments += part.Function.Arguments
+			return
+		}
+	}
+	a.calls = append(a.calls, indexedCall{ToolCall{part.ID, part.Function.Name, part.Function.Arguments}, index})
+}
+
+func (a *answer) emit() {
+	if piece := a.filter.take(); piece != "" && a.onText != nil {
+		a.streamed = true
+		a.onText(piece)
+	}
+}
+
+func (a *answer) finish() error {
+	switch a.reason {
+	case "error", "abort", "network_error", "insufficient_system_resource":
+		return errBroken
+	}
+	a.filter.close()
+	a.emit()
+	switch {
+	case a.filter.taken() != "" || len(a.calls) > 0:
+		return nil
+	case a.reason == openai.FinishReasonLength:
+		return errAllThought
+	default:
+		return errEmpty
+	}
+}
+
+func (a *answer) partial() Reply {
+	if !a.streamed {
+		return Reply{Usage: a.usage}
+	}
+	return Reply{Text: a.filter.taken(), Usage: a.usage}
+}
+
+func (a *answer) reply() Reply {
+	reply := Reply{Text: a.filter.taken(), Usage: a.usage, Cut: a.reason == openai.FinishReasonLength}
+	for _, call := range a.calls {
+		reply.ToolCalls = append(reply.ToolCalls, ToolCall{
+			ID: cmp.Or(call.ID, "call_"+rand.Text()), Name: call.Name, Arguments: cmp.Or(call.Arguments, "{}"),
+		})
+	}
+	return reply
+}

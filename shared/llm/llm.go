@@ -1,0 +1,114 @@
+// Package llm talks to OpenAI-compatible chat and embedding endpoints, and
+// hides the ways in which they differ.
+//
+// Calls set no deadline of their own: the caller's context must have one.
+// Errors never quote a provider's words, which can echo a key or a prompt.
+package llm
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+)
+
+// ErrRefused means that the provider's content filter blocked the request or
+// its answer. Sending the same text again is useless.
+var ErrRefused = errors.New("the provider's content filter refused the text")
+
+// A Model answers a conversation. It is safe for concurrent use.
+type Model interface {
+	// Generate returns text, tool calls or both; an empty answer is an error.
+	// The model's reasoning is left out. With an error, the Reply holds the
+	// text that had been streamed and any usage reported.
+	Generate(ctx context.Context, req Request) (Reply, error)
+}
+
+// An Embedder turns texts into vectors. It is safe for concurrent use.
+type Embedder interface {
+	// Embed returns one vector for each text, in order and of equal length.
+	Embed(ctx context.Context, texts []string) ([][]float32, error)
+	// Name identifies the model. Vectors compare only under the same name.
+	Name() string
+}
+
+// Config locates a model.
+type Config struct {
+	// BaseURL is what precedes /chat/completions or /embeddings.
+	BaseURL string
+	// APIKey may be empty for a local server.
+	APIKey string
+	Model  string
+	// ExtraBody is an optional JSON object whose fields replace those of every
+	// request. A null removes its field.
+	ExtraBody string
+}
+
+// Role says who wrote a Message.
+type Role string
+
+// The roles. System text goes in Request.System, so there is only ever one.
+const (
+	User       Role = "user"
+	Assistant  Role = "assistant"
+	ToolResult Role = "tool"
+)
+
+// A Message is one entry in a conversation.
+type Message struct {
+	Role    Role
+	Content string
+	// ToolCalls are those that an Assistant message made.
+	ToolCalls []ToolCall
+	// ToolCallID names the call that a ToolResult answers.
+	ToolCallID string
+}
+
+// A Tool is a function that the model may ask for.
+type Tool struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	// Parameters is a JSON Schema.
+	Parameters json.RawMessage `json:"parameters"`
+}
+
+// A ToolCall is the model's request to run a Tool. Arguments should be JSON,
+// but is unchecked.
+type ToolCall struct {
+	ID        string
+	Name      string
+	Arguments string
+}
+
+// A Request is one question to a Model.
+type Request struct {
+	System   string
+	Messages []Message
+	Tools    []Tool
+	// MaxTokens is the room the answer needs. The limit sent is higher, because
+	// reasoning counts against it. Zero sends no limit.
+	MaxTokens int
+	// Temperature is brought into (0, 1], the range every provider accepts, so
+	// zero asks for the most repeatable answer.
+	Temperature float32
+	// JSON asks for a JSON object. Some providers ignore it.
+	JSON bool
+	// OnText, if set, makes the answer stream, and receives each piece of it on
+	// the calling goroutine. The pieces add up to Reply.Text, unless the model
+	// closes reasoning that it never opened: only Reply.Text can then omit it.
+	OnText func(string)
+}
+
+// Usage counts tokens as the provider reports them, reasoning included.
+type Usage struct {
+	PromptTokens     int `json:"promptTokens"`
+	CompletionTokens int `json:"completionTokens"`
+}
+
+// A Reply is a Model's answer.
+type Reply struct {
+	Text      string
+	ToolCalls []ToolCall
+	Usage     Usage
+	// Cut reports that the answer stopped at the token limit.
+	Cut bool
+}
