@@ -1,0 +1,165 @@
+package memory
+
+import (
+	"cmp"
+	"slices"
+
+	"petlore/shared/civil"
+	"petlore/shared/fault"
+)
+
+// This file holds what only the owner may do. Unlike Add, these can take a
+// risk away.
+
+// Confirm renews a fact, or accepts a pending one and outdates what it
+// challenged.
+func (d *Draft) Confirm(id string) (Fact, error) {
+	f, err := d.editable(id)
+	if err != nil {
+		return Fact{}, err
+	}
+	var target *Fact
+	if pos := d.position(f.Replaces); f.Status == Pending && pos >= 0 && d.facts[pos].live() {
+		target = d.facts[pos]
+	}
+	if target != nil && f.Proposes == Update && f.Slot == "" {
+		f.Slot, f.Value = target.Slot, target.Value // new words for the same risk
+	}
+	reason := f.Proposes
+	f.Status, f.OutdatedReason, f.Proposes, f.Clashed = Active, "", "", false
+	f.Confidence = maxConfidence
+	if !f.Source.stated() {
+		f.Source = UserStated
+	}
+	f.renew(d.now)
+	d.outdate(d.rivals(&f, target), &f, reason)
+	f.MotivationUncertain = false
+	return d.save(Confirm, f, ""), nil
+}
+
+// Revision names the parts of a fact to change. Nil leaves a part alone.
+type Revision struct {
+	Content    *string
+	Category   *Category
+	Date       *civil.Date
+	Slot       *Slot // "" empties it
+	Importance *int
+	Confidence *int
+	Source     *Source
+}
+
+// Edit changes a fact in place.
+func (d *Draft) Edit(id string, r Revision) (Fact, error) {
+	f, err := d.editable(id)
+	if err != nil {
+		return Fact{}, err
+	}
+	c := Claim{
+		Content:    or(r.Content, f.Content),
+		Category:   or(r.Category, f.Category),
+		Date:       or(r.Date, f.Value.Date),
+		Slot:       or(r.Slot, f.Slot),
+		Importance: or(r.Importance, f.Importance),
+		Confidence: or(r.Confidence, f.Confidence),
+		Source:     or(r.Source, f.Source),
+		SaidAt:     d.now,
+	}
+	fresh, err := d.fact(c)
+	if err != nil {
+		return Fact{}, err
+	}
+	reworded := fresh.Content != f.Content
+	switch {
+	case r.Slot != nil && *r.Slot == "":
+		f.Slot, f.Value = "", Value{}
+	case reworded || c.Slot != f.Slot:
+		f.Slot, f.Value = fresh.Slot, fresh.Value
+	case r.Date != nil && f.Slot != "" && !f.Slot.Safety():
+		f.Value.Date = fresh.Value.Date
+		f.Slot = fresh.Slot
+	}
+	if reworded {
+		f.Content, f.Cues = fresh.Content, nil
+		f.Scene = cmp.Or(fresh.Scene, f.Scene)
+	}
+	if r.Date != nil {
+		f.Date, f.RenewedAt = fresh.Date, fresh.RenewedAt
+	}
+	f.Category, f.Importance, f.Confidence, f.Source = fresh.Category, fresh.Importance, fresh.Confidence, fresh.Source
+	f.renew(f.RenewedAt) // the category may have brought another lifetime
+	d.settle(&f)
+	return d.save(Edit, f, ""), nil
+}
+
+// Delete removes a fact from use, or rejects a pending one. It can be undone.
+func (d *Draft) Delete(id string) (Fact, error) {
+	f, err := d.Get(id)
+	if err != nil || f.Status == Deleted {
+		return f, err
+	}
+	f.Status = Deleted
+	return d.save(Delete, f, ""), nil
+}
+
+// Undo reverts the change that last made a fact, given the event it was part
+// of. The other half of a pair is reverted with it, unless that has changed
+// since.
+func (d *Draft) Undo(id string, last Event) (Fact, error) {
+	i := slices.IndexFunc(last.Changes, func(c Change) bool { return c.After.ID == id })
+	if i < 0 {
+		return Fact{}, fault.New(fault.Conflict, "the memory has changed; read it again")
+	}
+	root := cmp.Or(last.Changes[i].Cause, id)
+	var reverted []string
+	for _, c := range last.Changes {
+		f, err := d.Get(c.After.ID)
+		if err != nil || f.Version != c.After.Version || f.ID != root && c.Cause != root {
+			continue
+		}
+		if c.Before == nil {
+			f.Status = Deleted
+		} else {
+			mentions := f.Mentions
+			f = *c.Before
+			f.Mentions = mentions
+		}
+		d.save(Undo, f, c.Cause)
+		reverted = append(reverted, f.ID)
+	}
+	for _, id := range reverted {
+		if f, _ := d.Get(id); d.settle(&f) { // it was found a moment ago
+			d.save(Undo, f, "")
+		}
+	}
+	return d.Get(id)
+}
+
+// settle keeps a slot from gaining a second holder through an edit or an undo,
+// and reports whether there was one. It leaves risks alone.
+func (d *Draft) settle(f *Fact) bool {
+	rivals := slices.DeleteFunc(d.rivals(f, nil), (*Fact).Risk)
+	switch {
+	case f.Status != Active || len(rivals) == 0:
+		return false
+	case slices.ContainsFunc(rivals, f.predates):
+		f.Status, f.OutdatedReason = Outdated, Conflict
+	default:
+		d.outdate(rivals, f, Conflict)
+	}
+	return true
+}
+
+func (d *Draft) editable(id string) (Fact, error) {
+	f, err := d.Get(id)
+	if err == nil && !f.live() {
+		err = fault.New(fault.Conflict, "the memory is %s; undo that first", f.Status)
+	}
+	return f, err
+}
+
+func or[T any](p *T, fallback T) T {
+	if p == nil {
+		return fallback
+	}
+	return *p
+}

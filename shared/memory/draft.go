@@ -1,0 +1,154 @@
+package memory
+
+import (
+	"slices"
+	"time"
+
+	"petlore/shared/fault"
+	"petlore/shared/language"
+)
+
+// rememberedConversations is how many conversations a fact keeps in MentionedIn.
+const rememberedConversations = 3
+
+// Draft is a change to a Set being worked out. Each step sees the steps before
+// it; the Set sees nothing until it applies the draft's Event.
+type Draft struct {
+	subject Subject
+	now     time.Time
+	newID   func() string
+	facts   []*Fact
+	keys    []string
+	event   Event
+}
+
+// Occasion is the when, how and where of a draft.
+type Occasion struct {
+	Now            time.Time // in the owner's zone
+	Origin         Origin
+	ConversationID string
+}
+
+// Draft starts a change to s, which holds facts about subject. newID names the
+// facts that the change creates.
+func (s *Set) Draft(subject Subject, o Occasion, newID func() string) *Draft {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.keys = append(s.keys, make([]string, len(s.facts)-len(s.keys))...)
+	return &Draft{
+		subject: subject,
+		now:     o.Now,
+		newID:   newID,
+		facts:   slices.Clone(s.facts),
+		keys:    slices.Clone(s.fillKeys()),
+		event:   Event{Seq: s.seq + 1, At: o.Now.UTC(), Origin: o.Origin, ConversationID: o.ConversationID},
+	}
+}
+
+func (s *Set) fillKeys() []string {
+	for pos, key := range s.keys {
+		if key == "" {
+			s.keys[pos] = language.Key(s.facts[pos].Content)
+		}
+	}
+	return s.keys
+}
+
+// Event returns the change so far.
+func (d *Draft) Event() Event { return d.event }
+
+// Get returns a fact as the draft has it.
+func (d *Draft) Get(id string) (Fact, error) {
+	pos := d.position(id)
+	if pos < 0 {
+		return Fact{}, fault.New(fault.NotFound, "there is no such memory")
+	}
+	return *d.facts[pos], nil
+}
+
+// Mention counts that facts came up in the draft's conversation, unless they
+// already have.
+func (d *Draft) Mention(ids ...string) {
+	for _, id := range ids {
+		pos := d.position(id)
+		if pos < 0 {
+			continue
+		}
+		f := *d.facts[pos]
+		if !d.mention(&f) {
+			continue
+		}
+		d.facts[pos] = &f
+		if d.event.Mentions == nil {
+			d.event.Mentions = map[string]Mentions{}
+		}
+		d.event.Mentions[id] = f.Mentions
+	}
+}
+
+// Embed keeps v as the vector of f, unless f has been reworded meanwhile.
+func (d *Draft) Embed(f Fact, v Vector) {
+	if now, err := d.Get(f.ID); err == nil && now.Content == f.Content {
+		d.event.Embeddings = append(d.event.Embeddings, Embedding{FactID: f.ID, Vector: v})
+	}
+}
+
+func (d *Draft) mention(f *Fact) (counted bool) {
+	if id := d.event.ConversationID; id != "" {
+		if slices.Contains(f.MentionedIn, id) {
+			return false
+		}
+		kept := f.MentionedIn[:min(len(f.MentionedIn), rememberedConversations-1)]
+		f.MentionedIn = append([]string{id}, kept...)
+	}
+	f.MentionCount++
+	f.MentionedAt = d.event.At
+	return true
+}
+
+// save records the new state of a fact and returns it as recorded. A fact that
+// is saved twice makes one change and one new version.
+func (d *Draft) save(action Action, f Fact, cause string) Fact {
+	pos := d.position(f.ID)
+	var before *Fact
+	if pos < 0 {
+		pos = len(d.facts)
+		d.facts, d.keys = append(d.facts, nil), append(d.keys, "")
+	} else {
+		before = d.facts[pos]
+	}
+	i := slices.IndexFunc(d.event.Changes, func(c Change) bool { return c.After.ID == f.ID })
+	if i < 0 {
+		i = len(d.event.Changes)
+		d.event.Changes = append(d.event.Changes, Change{Action: action, Before: before, Cause: cause})
+	}
+	change := &d.event.Changes[i]
+	f.Version, f.Seq, f.UpdatedAt = 1, d.event.Seq, d.event.At
+	if change.Before != nil {
+		f.Version = change.Before.Version + 1
+		if action != Renew {
+			change.Action, change.Cause = action, cause
+		}
+	}
+	change.After = f
+	delete(d.event.Mentions, f.ID) // the change carries them
+	d.facts[pos], d.keys[pos] = &f, language.Key(f.Content)
+	return f
+}
+
+func (d *Draft) position(id string) int {
+	if id == "" {
+		return -1
+	}
+	return slices.IndexFunc(d.facts, func(f *Fact) bool { return f.ID == id })
+}
+
+func (d *Draft) where(keep func(*Fact) bool) []*Fact {
+	var out []*Fact
+	for _, f := range d.facts {
+		if keep(f) {
+			out = append(out, f)
+		}
+	}
+	return out
+}

@@ -1,0 +1,191 @@
+package memory
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"petlore/shared/fault"
+	"petlore/shared/language"
+)
+
+const (
+	maxLiveFacts   = 10_000
+	maxSafetyFacts = 50 // in one slot
+	agreementBonus = 5  // confidence gained when a weaker source agrees
+	uncertainAfter = 3  // reversals
+)
+
+// ErrWithdrawn is the reason Add gives for words that the owner has since
+// deleted or corrected.
+var ErrWithdrawn = errors.New("the owner removed this after it was said")
+
+// Outcome is what became of a claim.
+type Outcome struct {
+	Action Action
+	Fact   Fact
+}
+
+// Add reconciles a claim with what is known. It is the one way in for every
+// source of facts. An error leaves the draft as it was.
+//
+// No claim can take a risk away: one that tries is kept Pending beside it.
+func (d *Draft) Add(c Claim) (Outcome, error) {
+	if c.SaidAt.IsZero() || c.SaidAt.After(d.now) {
+		c.SaidAt = d.now
+	}
+	c.SaidAt = c.SaidAt.In(d.now.Location())
+	f, err := d.fact(c)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if d.withdrawn(&f, c) {
+		return Outcome{}, ErrWithdrawn
+	}
+	action, target := d.aim(&f, c)
+	if target != nil && target.Risk() && f.anotherRisk(target) {
+		return d.addBeside(f, c, action, target)
+	}
+	return d.reconcile(f, action, target)
+}
+
+func (d *Draft) reconcile(f Fact, action Action, target *Fact) (Outcome, error) {
+	twin := d.twin(&f)
+	if twin != nil && (target == nil || target == twin || action == Update) {
+		action, target = Append, nil
+	}
+	if twin != nil && twin.Status != Pending {
+		f = d.restated(*twin, f)
+		action = Renew
+	}
+	rivals := d.rivals(&f, target)
+	guarded := slices.IndexFunc(rivals, func(r *Fact) bool { return r.Risk() || r.Source.stated() && !f.Source.stated() })
+	waits := guarded >= 0 || f.Source == External && f.Subject == Owner
+
+	switch {
+	case action == Renew:
+		f = d.save(Renew, f, "")
+		if guarded < 0 {
+			d.outdate(rivals, &f, Conflict)
+		}
+		return Outcome{Renew, f}, nil
+	case twin != nil && (waits || twin.Replaces != "" && d.isRisk(twin.Replaces)):
+		return Outcome{Renew, *twin}, nil // saying it again settles nothing
+	case action == Update && !waits:
+		return Outcome{Update, d.save(Update, d.reworded(*target, f), "")}, nil
+	}
+
+	if twin != nil {
+		f.ID, f.CreatedAt = twin.ID, twin.CreatedAt // the owner has now said what was only reported
+	} else if err := d.admit(&f); err != nil {
+		return Outcome{}, err
+	}
+	if action == Append && len(rivals) > 0 {
+		action = Conflict
+	}
+	switch {
+	case waits:
+		f.Status = Pending
+		if guarded >= 0 {
+			f.Replaces, f.Proposes = rivals[guarded].ID, action
+		}
+	case action != Correct && slices.ContainsFunc(rivals, f.predates):
+		f.Status, f.OutdatedReason, action = Outdated, Conflict, Append
+	default:
+		d.outdate(rivals, &f, action)
+	}
+	return Outcome{action, d.save(action, f, "")}, nil
+}
+
+// addBeside handles a new risk that claims to replace another. The new one
+// counts at once; whether the old one is over is put to the owner.
+func (d *Draft) addBeside(f Fact, c Claim, action Action, old *Fact) (Outcome, error) {
+	out, err := d.reconcile(f, Append, nil)
+	if err != nil || action == Update || action == Conflict && old.Slot == Allergy {
+		return out, err // a second allergy says nothing about the first
+	}
+	if question := f; c.Quote != "" && language.Key(f.Quote) != language.Key(f.Content) {
+		question.Content, question.Slot, question.Value = f.Quote, "", Value{}
+		_, _ = d.reconcile(question, action, old) // if there is no room, both risks simply stay
+	}
+	return out, nil
+}
+
+// outdate retires the rivals of f and notes on f what it replaced.
+func (d *Draft) outdate(rivals []*Fact, f *Fact, reason Action) {
+	for i, rival := range rivals {
+		r := *rival
+		if i > 0 || reason != Correct {
+			reason = Conflict
+		}
+		if reason == Conflict && r.Scene != "" && f.Scene != "" && r.Scene != f.Scene {
+			r.Clashed = true // both may be true, each in its own scene
+			d.save(Conflict, r, f.ID)
+			continue
+		}
+		r.Status, r.OutdatedReason = Outdated, reason
+		d.save(reason, r, f.ID)
+		if i == 0 {
+			f.Replaces = r.ID
+		}
+		if i == 0 && f.Slot == "" { // a new weight or vaccination is no change of mind
+			f.Reversals = r.Reversals + 1
+			f.MotivationUncertain = f.MotivationUncertain || f.Reversals >= uncertainAfter
+		}
+	}
+}
+
+// restated returns old as it stands after f has said the same thing.
+func (d *Draft) restated(old, f Fact) Fact {
+	d.mention(&old)
+	old.renew(f.RenewedAt)
+	old.Status, old.OutdatedReason, old.Clashed = Active, "", false
+	if old.Source.stated() && !f.Source.stated() {
+		old.Confidence = min(old.Confidence+agreementBonus, maxConfidence)
+		return old
+	}
+	old.Confidence = max(old.Confidence, f.Confidence)
+	if f.Source.weight() > old.Source.weight() {
+		old.Source = f.Source
+	}
+	if old.Slot == "" || old.Slot == f.Slot {
+		until := old.Value.Until
+		f.Value.Date = cmp.Or(f.Value.Date, old.Value.Date)
+		old.Slot, old.Value = f.Slot, f.Value
+		if old.Value.Until != "" {
+			old.Value.Until = max(old.Value.Until, until) // an echo never shortens a course
+		}
+	}
+	if old.Slot == Weight {
+		old.Date = max(old.Date, f.Date)
+	}
+	return old
+}
+
+// reworded returns old in the words of f.
+func (d *Draft) reworded(old, f Fact) Fact {
+	old = d.restated(old, f)
+	old.Content, old.Quote, old.Cues = f.Content, f.Quote, f.Cues
+	return old
+}
+
+// admit gives f its id, if there is room for it.
+func (d *Draft) admit(f *Fact) error {
+	var live, inSlot int
+	for _, g := range d.facts {
+		if g.Status == Active || g.Status == Pending {
+			live++
+			if g.Slot == f.Slot && f.Slot.Safety() && (g.Status == Pending || g.Holds(d.now)) {
+				inSlot++
+			}
+		}
+	}
+	switch {
+	case inSlot >= maxSafetyFacts:
+		return fault.New(fault.TooLarge, "slot %s is at its limit of %d memories", f.Slot, maxSafetyFacts)
+	case live >= maxLiveFacts && !f.Slot.Safety():
+		return fault.New(fault.TooLarge, "the limit of %d live memories is reached", maxLiveFacts)
+	}
+	f.ID = d.newID()
+	return nil
+}

@@ -1,0 +1,113 @@
+package memory
+
+import (
+	"slices"
+
+	"petlore/shared/language"
+)
+
+// This file finds the known facts that a new one repeats, contradicts or is
+// aimed at. reconcile.go decides what follows.
+
+// anotherRisk reports whether f plainly names a risk that old does not.
+func (f *Fact) anotherRisk(old *Fact) bool {
+	plain, _ := ReadSlot("", f.Content, f.RenewedAt)
+	return f.Risk() && plain.Safety() && !language.Covers(old.Content, f.Content) && !language.Covers(f.Content, old.Content)
+}
+
+// aim returns what a claim may really do, and to which fact.
+func (d *Draft) aim(f *Fact, c Claim) (Action, *Fact) {
+	pos := d.position(c.Target)
+	if pos < 0 || !slices.Contains([]Action{Update, Conflict, Correct}, c.Action) {
+		return Append, nil
+	}
+	target := d.facts[pos]
+	switch {
+	case target.Status != Active && target.Status != Archived:
+		return Append, nil
+	case target.Slot == DietBrand && f.Slot == "" && f.Category == Diet:
+		f.Slot = DietBrand // no rule can tell a brand from any other word
+	case target.Slot != "" && !target.Risk() && (f.Slot != target.Slot || f.Value.Kind != target.Value.Kind):
+		return Append, nil // only a fact of its own slot displaces part of the profile
+	}
+	if c.Action == Update && (f.Value != target.Value && !target.Risk() || target.episodic() && c.Date != "" && c.Date != target.Date) {
+		return Append, nil // a new value or a new day is news, not wording
+	}
+	return c.Action, target
+}
+
+// twin returns the live fact that already says what f says.
+func (d *Draft) twin(f *Fact) *Fact {
+	key := language.Key(f.Content)
+	for pos, k := range d.keys {
+		if k != key {
+			continue
+		}
+		t := d.facts[pos]
+		if !t.live() || t.Date != f.Date && t.episodic() && f.episodic() {
+			continue
+		}
+		if t.Slot == "" || t.Slot.Safety() || f.Value.Date == "" || t.Value.Date == "" || t.Value.Date == f.Value.Date {
+			return t // otherwise it is this year's jab beside last year's
+		}
+	}
+	return nil
+}
+
+// withdrawn reports whether f only repeats a fact that the owner removed after
+// the claim's words were written.
+func (d *Draft) withdrawn(f *Fact, c Claim) bool {
+	return slices.ContainsFunc(d.facts, func(gone *Fact) bool {
+		if gone.Status != Deleted && gone.OutdatedReason != Correct || gone.UpdatedAt.Before(c.SaidAt) {
+			return false
+		}
+		if c.Quote == "" && c.SaidAt.Equal(d.now) || gone.Seq == d.event.Seq {
+			return false // entered just now, or corrected by these same words
+		}
+		// A risk with more to say than the removed fact may name a second allergen.
+		return language.Key(gone.Content) == language.Key(f.Content) || language.Covers(gone.Content, f.Content) ||
+			!f.Risk() && language.Covers(f.Content, gone.Content)
+	})
+}
+
+// rivals returns the facts that cannot hold if f does, the target first.
+func (d *Draft) rivals(f *Fact, target *Fact) []*Fact {
+	var rivals []*Fact
+	if target != nil {
+		rivals = append(rivals, target)
+	}
+	if f.Slot == "" {
+		return rivals
+	}
+	return append(rivals, d.where(func(r *Fact) bool {
+		switch {
+		case r.Slot != f.Slot || r == target || r.ID == f.ID || !r.Holds(d.now):
+			return false
+		case f.Slot.Safety():
+			return r.Value.None || f.Value.None
+		}
+		return r.Value.Kind == f.Value.Kind
+	})...)
+}
+
+// predates reports whether f is older news than the holder of its slot.
+func (f *Fact) predates(holder *Fact) bool {
+	switch {
+	case f.Slot == "" || f.Slot != holder.Slot || f.Slot.Safety():
+		return false
+	case holder.Value.None && !f.Value.None:
+		return false // once done, it is done, however long ago
+	case f.Slot == VaccineDate || f.Slot == DewormDate:
+		return !f.Value.None && f.Value.Date.Last() < holder.Value.Date
+	}
+	return f.Date.Last() < holder.Date
+}
+
+func (d *Draft) isRisk(id string) bool {
+	f, err := d.Get(id)
+	return err == nil && f.Risk() && f.Status == Active
+}
+
+func (f *Fact) live() bool { return f.Status == Active || f.Status == Pending || f.Status == Archived }
+
+func (f *Fact) episodic() bool { return f.Slot == "" && categories[f.Category].episodic }

@@ -1,0 +1,18 @@
+package memory
+
+import (
+	"math"
+	"time"
+)
+
+// View is a fact as the API shows it, with what is computed when it is read.
+type View struct {
+	Fact
+	Score     float64 `json:"score"`
+	Sensitive bool    `json:"sensitive"`
+}
+
+// View returns f as it stands at a moment.
+func (f *Fact) View(now time.Time) View {
+	return View{Fact: *f, Score: math.Round(f.Score(now)*10) / 10, Sensitive: f.Sensitive()}
+}
