@@ -51,5 +51,6 @@ func (e *Error) Retry(after time.Duration) *Error {
 // Gone reports whether err says that the data a piece of work was about has
 // been erased or may no longer be used, so that the work is no longer owed.
 func Gone(err error) bool {
-	return errors.Is(err, NotFound) || errors.Is(err, Unauthenticated) || errors.Is(err, ConsentRequired)
+	var code Code
+	return errors.As(err, &code) && (code == NotFound || code == Unauthenticated || code == ConsentRequired || code == Disabled)
 }

@@ -1,0 +1,176 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"petlore/shared/fault"
+	"petlore/shared/store/table"
+)
+
+// The rows that make up an Account share a prefix, so one query reads them.
+const (
+	accountRows = "account#"
+	profileRow  = accountRows + "profile"
+	consentRow  = accountRows + "consent" // exists exactly while the owner consents
+	habitsRow   = accountRows + "habits"
+	petRows     = accountRows + "pet#"
+	askedRows   = accountRows + "asked#"
+)
+
+// Refusals that follow from the state of an account.
+var (
+	ErrNoConsent = fault.New(fault.ConsentRequired, "storing text needs consent (for a child, guardianConsent too): PUT /me")
+	ErrDisabled  = fault.New(fault.Disabled, "this account is disabled")
+	errNoOwner   = fault.New(fault.Unauthenticated, "this account no longer exists; log in again")
+	errNoPet     = fault.New(fault.NotFound, "there is no such pet")
+)
+
+func accountKey(ownerID, sort string) table.Key {
+	return table.Key{Table: table.Accounts, Partition: "owner#" + ownerID, Sort: sort}
+}
+
+// Account is an owner and their pets.
+type Account struct {
+	Owner
+	Pets   []Pet // oldest first
+	Habits Habits
+	Asked  map[string]Asked // by pet id
+}
+
+// Access is an account opened on one subject. Holding one is the proof that the
+// pet is the owner's.
+type Access struct {
+	Account
+	Pet Pet // zero when the subject is the owner
+}
+
+// Open returns access to one of the account's pets, or for "" to the owner.
+// Anyone else's pet is not found.
+func (a Account) Open(petID string) (Access, error) {
+	if petID == "" {
+		return Access{Account: a}, nil
+	}
+	i := slices.IndexFunc(a.Pets, func(p Pet) bool { return p.ID == petID })
+	if i < 0 {
+		return Access{}, errNoPet
+	}
+	return Access{a, a.Pets[i]}, nil
+}
+
+// OpenDefault is Open, except that "" means the only pet if there is just one.
+func (a Account) OpenDefault(petID string) (Access, error) {
+	if petID == "" && len(a.Pets) == 1 {
+		petID = a.Pets[0].ID
+	}
+	return a.Open(petID)
+}
+
+// Subject names the memory that a gives access to.
+func (a Access) Subject() Subject { return Subject{OwnerID: a.ID, PetID: a.Pet.ID} }
+
+// Scope is the scope of an update that stores none of the owner's words.
+func (a Access) Scope() Scope { return Scope{OwnerID: a.ID, PetID: a.Pet.ID} }
+
+// TextScope is the scope of an update that does.
+func (a Access) TextScope() Scope { return Scope{OwnerID: a.ID, PetID: a.Pet.ID, Text: true} }
+
+// Open reads an account and opens it on a subject.
+func (s *Store) Open(ctx context.Context, ownerID, petID string) (Access, error) {
+	a, err := s.Account(ctx, ownerID)
+	if err != nil {
+		return Access{}, err
+	}
+	return a.Open(petID)
+}
+
+// Account reads an account, and refuses one that is erased or disabled.
+func (s *Store) Account(ctx context.Context, ownerID string) (Account, error) {
+	a := Account{Pets: []Pet{}, Asked: map[string]Asked{}}
+	for item, err := range s.rows(ctx, prefixed(table.Accounts, accountKey(ownerID, "").Partition, accountRows)) {
+		switch {
+		case err != nil:
+		case item.Sort == profileRow:
+			a.Owner, err = decode[Owner](item)
+		case item.Sort == habitsRow:
+			a.Habits, err = decode[Habits](item)
+		case strings.HasPrefix(item.Sort, askedRows):
+			a.Asked[strings.TrimPrefix(item.Sort, askedRows)], err = decode[Asked](item)
+		case strings.HasPrefix(item.Sort, petRows):
+			var p Pet
+			p, err = decode[Pet](item)
+			a.Pets = append(a.Pets, p)
+		}
+		if err != nil {
+			return Account{}, err
+		}
+	}
+	switch {
+	case a.ID == "":
+		return Account{}, errNoOwner
+	case a.Disabled:
+		return Account{}, ErrDisabled
+	}
+	slices.SortFunc(a.Pets, func(p, q Pet) int { return cmp.Or(p.CreatedAt.Compare(q.CreatedAt), cmp.Compare(p.ID, q.ID)) })
+	return a, nil
+}
+
+// Owner reads the scope's owner, disabled or not.
+func (tx *Tx) Owner(ctx context.Context) (Owner, error) {
+	o, found, err := load[Owner](ctx, tx, accountKey(tx.scope.OwnerID, profileRow))
+	if err == nil && !found {
+		err = errNoOwner
+	}
+	return o, err
+}
+
+// PutOwner writes an owner, and with it whether text may be stored.
+func (tx *Tx) PutOwner(o Owner) {
+	if consent := accountKey(o.ID, consentRow); o.Consents() {
+		tx.put(table.Item{Key: consent}, struct{}{})
+	} else {
+		tx.delete(consent)
+	}
+	tx.put(table.Item{Key: accountKey(o.ID, profileRow)}, o)
+}
+
+// Pet reads the scope's pet.
+func (tx *Tx) Pet(ctx context.Context) (Pet, error) {
+	p, found, err := load[Pet](ctx, tx, accountKey(tx.scope.OwnerID, petRows+tx.scope.PetID))
+	if err == nil && !found {
+		err = errNoPet
+	}
+	return p, err
+}
+
+// PutPet writes a pet of the scope's owner.
+func (tx *Tx) PutPet(p Pet) { tx.put(table.Item{Key: accountKey(tx.scope.OwnerID, petRows+p.ID)}, p) }
+
+// Habits reads the habits of the scope's owner.
+func (tx *Tx) Habits(ctx context.Context) (Habits, error) {
+	h, _, err := load[Habits](ctx, tx, accountKey(tx.scope.OwnerID, habitsRow))
+	return h, err
+}
+
+// PutHabits writes the habits of the scope's owner.
+func (tx *Tx) PutHabits(h Habits) {
+	tx.put(table.Item{Key: accountKey(tx.scope.OwnerID, habitsRow)}, h)
+}
+
+// NoteAsked records that a follow-up about the scope's pet has been put, and
+// forgets those put before since.
+func (tx *Tx) NoteAsked(ctx context.Context, about string, since time.Time) error {
+	key := accountKey(tx.scope.OwnerID, askedRows+tx.scope.PetID)
+	old, _, err := load[Asked](ctx, tx, key)
+	asked := Asked{about: tx.store.Now().UTC()}
+	for other, at := range old {
+		if other != about && at.After(since) {
+			asked[other] = at
+		}
+	}
+	tx.put(table.Item{Key: key}, asked)
+	return err
+}

@@ -1,0 +1,108 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"time"
+
+	"petlore/shared/store/table"
+)
+
+// Shards is how many partitions each kind of job is spread over. Changing it
+// would strand the jobs already stored.
+const Shards = 8
+
+// JobKind names a kind of background work.
+type JobKind string
+
+// The kinds of job.
+const (
+	Extract   JobKind = "extract"   // read a conversation's new turns
+	Summarize JobKind = "summarize" // fold a conversation's old turns
+	Embed     JobKind = "embed"     // give a subject's facts their vectors
+)
+
+// Job is work that is owed. Kind, OwnerID, PetID and Ref identify it: owing the
+// same work again replaces the job instead of adding another.
+type Job struct {
+	Kind    JobKind `json:"kind"`
+	OwnerID string  `json:"ownerId,omitempty"`
+	PetID   string  `json:"petId,omitempty"`
+	Ref     string  `json:"ref,omitempty"`   // what it is about, such as a conversation's id
+	Shard   int     `json:"shard,omitempty"` // only of a job that has no owner
+
+	Due      time.Time `json:"due,omitzero"`     // zero for now; while leased, the end of the lease
+	Cursor   string    `json:"cursor,omitempty"` // where a long job resumes
+	Leased   bool      `json:"leased,omitempty"`
+	Attempts int       `json:"attempts,omitempty"`
+	Parked   bool      `json:"parked,omitempty"`
+
+	version string
+}
+
+func shardOf(ownerID string) int { return int(crc32.ChecksumIEEE([]byte(ownerID)) % Shards) }
+
+func jobPartition(kind JobKind, shard int) string { return fmt.Sprintf("%s#%d", kind, shard) }
+
+func (j Job) key() table.Key {
+	if j.OwnerID != "" {
+		j.Shard = shardOf(j.OwnerID)
+	}
+	return table.Key{Table: table.Jobs, Partition: jobPartition(j.Kind, j.Shard), Sort: j.OwnerID + "#" + j.PetID + "#" + j.Ref}
+}
+
+func dueKey(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+
+// Enqueue commits a job with its cause.
+func (tx *Tx) Enqueue(j Job) {
+	if j.Due.IsZero() {
+		j.Due = tx.store.Now()
+	}
+	tx.put(table.Item{Key: j.key(), Due: dueKey(j.Due)}, j)
+	tx.jobs = append(slices.DeleteFunc(tx.jobs, func(o Job) bool { return o.key() == j.key() }), j)
+}
+
+// Job reads the stored state of the job that j identifies.
+func (tx *Tx) Job(ctx context.Context, j Job) (Job, bool, error) {
+	return load[Job](ctx, tx, j.key())
+}
+
+// Lease commits j as taken until a moment, and returns it as Settle needs it.
+func (tx *Tx) Lease(j Job, until time.Time) Job {
+	j.Leased, j.Due, j.version = true, until, tx.id
+	tx.Enqueue(j)
+	return j
+}
+
+// Settle ends a lease: the job is removed, or replaced by next if that is not
+// nil. A job that was owed again or erased during the lease is left as it is.
+// The next run is the sweep's to start, so a job never chains itself.
+func (s *Store) Settle(ctx context.Context, leased Job, next *Job) error {
+	_, err := s.update(ctx, Scope{}, func(tx *Tx) error {
+		if _, _, err := tx.Job(ctx, leased); err != nil || tx.read[leased.key()] != table.AtVersion(leased.version) {
+			return err
+		}
+		if next == nil {
+			tx.delete(leased.key())
+		} else {
+			tx.Enqueue(*next)
+		}
+		return nil
+	})
+	return err
+}
+
+// DueJobs returns up to limit jobs of one kind and shard whose time has come,
+// the longest overdue first. The list may lag a moment behind commits.
+func (s *Store) DueJobs(ctx context.Context, kind JobKind, shard, limit int) ([]Job, error) {
+	return all[Job](ctx, s, table.Query{
+		Table: table.Jobs, Partition: jobPartition(kind, shard), ByDue: true, To: dueKey(s.Now()), Limit: limit,
+	})
+}
+
+// JobsOf returns an owner's jobs of one kind.
+func (s *Store) JobsOf(ctx context.Context, kind JobKind, ownerID string) ([]Job, error) {
+	return all[Job](ctx, s, prefixed(table.Jobs, jobPartition(kind, shardOf(ownerID)), ownerID+"#"))
+}

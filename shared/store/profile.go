@@ -1,0 +1,105 @@
+package store
+
+import (
+	"cmp"
+	"sync"
+	"time"
+
+	"petlore/shared/civil"
+	"petlore/shared/language"
+	"petlore/shared/memory"
+)
+
+// Profile is what an owner tells us about themselves.
+type Profile struct {
+	Nickname        string        `json:"nickname"`
+	Role            Role          `json:"role"`
+	Birthday        civil.Date    `json:"birthday,omitempty"`
+	Phone           string        `json:"phone,omitempty"`
+	Timezone        string        `json:"timezone"`
+	Language        language.Lang `json:"language"`
+	Consent         bool          `json:"consent"`
+	GuardianConsent bool          `json:"guardianConsent"`
+}
+
+// Role is the owner's time of life.
+type Role string
+
+// The roles.
+const (
+	Adult Role = "adult"
+	Elder Role = "elder"
+	Child Role = "child"
+)
+
+// Consents reports whether text may be stored: by the owner's word, or for a
+// child by a guardian's too.
+func (p Profile) Consents() bool { return p.Consent && (p.Role != Child || p.GuardianConsent) }
+
+var zones sync.Map // by name; loading one means parsing its rules
+
+// Zone returns the zone that the owner's days are counted in.
+func (p Profile) Zone() *time.Location {
+	if p.Timezone == "" || p.Timezone == civil.Beijing.String() {
+		return civil.Beijing
+	}
+	if zone, ok := zones.Load(p.Timezone); ok {
+		return zone.(*time.Location)
+	}
+	zone, _ := time.LoadLocation(p.Timezone) // checked before it was stored
+	zone = cmp.Or(zone, civil.Beijing)
+	zones.Store(p.Timezone, zone)
+	return zone
+}
+
+// Owner is the stored record of a person.
+type Owner struct {
+	ID       string `json:"id"`
+	Identity string `json:"identity"` // the keyed hash of OpenID
+	OpenID   string `json:"openId"`   // needed to send messages and to moderate
+	Profile
+	ConsentedAt time.Time `json:"consentedAt,omitzero"`
+	Disabled    bool      `json:"disabled,omitempty"`
+	CreatedAt   time.Time `json:"createdAt"`
+}
+
+// Pet is an animal's profile.
+type Pet struct {
+	ID           string         `json:"id"`
+	Name         string         `json:"name"`
+	Type         string         `json:"type"`
+	Breed        string         `json:"breed"`
+	Sex          string         `json:"sex"`
+	Birthday     civil.Date     `json:"birthday,omitempty"`
+	Deceased     bool           `json:"deceased"`
+	ReminderDays map[string]int `json:"reminderDays"` // the interval of each kind of care, where it is not the usual
+	Muted        []string       `json:"muted"`        // kinds of alert
+	CreatedAt    time.Time      `json:"createdAt"`
+}
+
+// Asked records when each follow-up question about a pet was last put, by slot
+// or by the id of a pending fact.
+type Asked map[string]time.Time
+
+// Habits counts what an owner has been seen to do, until it adds up to a fact.
+type Habits struct {
+	Signals map[string]int `json:"signals,omitempty"` // by kind
+	Nights  []civil.Date   `json:"nights,omitempty"`  // on which they wrote briefly and late
+}
+
+// Subject names one memory: a pet's, or without PetID the owner's own.
+type Subject struct {
+	OwnerID string
+	PetID   string
+}
+
+// Kind says which of the two it is.
+func (s Subject) Kind() memory.Subject {
+	if s.PetID == "" {
+		return memory.Owner
+	}
+	return memory.Pet
+}
+
+func (s Subject) id() string        { return cmp.Or(s.PetID, s.OwnerID) }
+func (s Subject) partition() string { return s.OwnerID + "#" + s.id() }

@@ -1,0 +1,66 @@
+// Package store keeps Petlore's records on any [table.Driver].
+//
+// Reads are methods of [Store]. Every write happens inside [Store.Update], which
+// commits it atomically, together with the jobs it gives rise to, and only
+// while its owner and pet still exist.
+//
+// Keys hold nothing but our own ids, hashes and dates:
+//
+//	Table          Partition          Sort
+//	Accounts       owner#<owner>      account#profile, account#consent, account#habits,
+//	                                  account#pet#<pet>, account#asked#<pet>, replay#<hash>
+//	               identity#<hash>    owner, usage#<day>
+//	Memories       <owner>#<subject>  #head, fact#<fact>, vector#<fact>
+//	MemoryEvents   <owner>#<subject>  <seq>
+//	Conversations  <owner>            head#<conversation>, turn#<conversation>#<n>, read#<subject>
+//	Jobs           <kind>#<shard>     <owner>#<pet>#<ref>
+//
+// A subject is a pet's id, or the owner's own for facts about the owner.
+package store
+
+import (
+	"context"
+	"time"
+
+	"petlore/shared/store/table"
+)
+
+// Store reads and writes records. It is safe for concurrent use, and any number
+// of stores may share the same tables.
+type Store struct {
+	driver  table.Driver
+	opts    Options
+	sets    *setCache
+	writers [writerLocks]chan struct{}
+}
+
+// Options configure a Store. All are optional.
+type Options struct {
+	Now func() time.Time
+
+	// EmbedModel names the embedding model in use. Without one, vectors are
+	// neither loaded nor asked for.
+	EmbedModel string
+
+	// Prompt is told of each job that is due as soon as it is committed. It is
+	// only a hint: a job that Prompt drops is found by the sweep.
+	Prompt func(context.Context, Job)
+}
+
+// New returns a store on driver.
+func New(driver table.Driver, opts Options) *Store {
+	if opts.Now == nil {
+		opts.Now = time.Now
+	}
+	if opts.Prompt == nil {
+		opts.Prompt = func(context.Context, Job) {}
+	}
+	s := &Store{driver: table.Limited(driver), opts: opts, sets: newSetCache()}
+	for i := range s.writers {
+		s.writers[i] = make(chan struct{}, 1)
+	}
+	return s
+}
+
+// Now returns the time by the store's clock, which is the product's only one.
+func (s *Store) Now() time.Time { return s.opts.Now() }

@@ -1,0 +1,194 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"petlore/shared/fault"
+	"petlore/shared/ids"
+	"petlore/shared/store/table"
+)
+
+const (
+	writerLocks    = 256
+	maxAttempts    = 24
+	maxPause       = 200 * time.Millisecond
+	witnessTimeout = time.Second
+)
+
+// Scope says whose data an update touches. The commit fails, with the fault
+// that says why, unless all that the scope names still holds.
+type Scope struct {
+	OwnerID string // the owner exists; "" for data that is nobody's
+	PetID   string // the pet exists
+	Text    bool   // the owner consents to text being stored
+}
+
+// Tx gathers the writes of one update. A record that was read through the Tx is
+// written only if nobody else has changed it since.
+type Tx struct {
+	store  *Store
+	scope  Scope
+	id     string
+	read   map[table.Key]table.Condition
+	writes []table.Write
+	drafts []openDraft
+	jobs   []Job
+	err    error
+}
+
+// Update runs fn and commits what it wrote, all or nothing. If another writer
+// got there first, fn runs again on fresh data, so it must have no other
+// effects, and it must not call Update.
+func (s *Store) Update(ctx context.Context, scope Scope, fn func(*Tx) error) error {
+	tx, err := s.update(ctx, scope, fn)
+	if err != nil {
+		return err
+	}
+	for _, job := range tx.jobs {
+		if !job.Leased && !job.Due.After(s.Now()) {
+			s.opts.Prompt(ctx, job)
+		}
+	}
+	return nil
+}
+
+func (s *Store) update(ctx context.Context, scope Scope, fn func(*Tx) error) (*Tx, error) {
+	// Conditions keep writers apart. Queueing an owner's writers within this
+	// process only spares them the retries.
+	if scope.OwnerID != "" {
+		lock := s.writers[crc32.ChecksumIEEE([]byte(scope.OwnerID))%writerLocks]
+		select {
+		case lock <- struct{}{}:
+			defer func() { <-lock }()
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	for attempt := range maxAttempts {
+		tx := &Tx{store: s, scope: scope, id: ids.New(), read: map[table.Key]table.Condition{}}
+		if err := fn(tx); err != nil {
+			return nil, err
+		}
+		err := tx.commit(ctx)
+		if _, lost := errors.AsType[*table.ConflictError](err); !lost {
+			return tx, err
+		}
+		select {
+		case <-time.After(rand.N(min(time.Millisecond<<attempt, maxPause))):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	return nil, fault.New(fault.Conflict, "too many changes at once; try again").Retry(time.Second)
+}
+
+func (tx *Tx) commit(ctx context.Context) error {
+	tx.writeDrafts()
+	if tx.err != nil || len(tx.writes) == 0 {
+		return tx.err
+	}
+	guards := tx.guards()
+	writes := tx.writes
+	for _, g := range guards {
+		if tx.written(g.key) < 0 {
+			writes = append(writes, table.Write{Op: table.Check, Item: table.Item{Key: g.key}, If: table.Exists})
+		}
+	}
+	err := tx.store.driver.Commit(ctx, writes)
+	conflict, lost := errors.AsType[*table.ConflictError](err)
+	switch {
+	case lost:
+		for _, g := range guards {
+			if tx.written(g.key) < 0 && slices.Contains(conflict.Keys, g.key) {
+				return g.fault
+			}
+		}
+		return err
+	case errors.Is(err, table.ErrTooLarge):
+		return fault.New(fault.TooLarge, "the change is too large to store at once; send it in parts")
+	case err != nil && !tx.landed(ctx):
+		return fmt.Errorf("commit: %w", err)
+	}
+	for _, d := range tx.drafts {
+		if e := d.Event(); !e.Empty() {
+			d.set.Apply(e)
+		}
+	}
+	return nil
+}
+
+// landed reports whether a commit that seemed to fail took effect, as one that
+// timed out may have. Each row bears the id of the commit that wrote it. The
+// witness is the last row put: a memory event if there is one, which nothing
+// overwrites.
+func (tx *Tx) landed(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), witnessTimeout)
+	defer cancel()
+	for _, w := range slices.Backward(tx.writes) {
+		if w.Op == table.Put {
+			item, err := tx.store.driver.Get(ctx, w.Item.Key)
+			return err == nil && item.Version == tx.id
+		}
+	}
+	return false
+}
+
+// guard is a row whose absence forbids a commit.
+type guard struct {
+	key   table.Key
+	fault error
+}
+
+func (tx *Tx) guards() []guard {
+	var guards []guard
+	switch owner := tx.scope.OwnerID; {
+	case tx.scope.Text: // erasing an owner removes this row too
+		guards = append(guards, guard{accountKey(owner, consentRow), ErrNoConsent})
+	case owner != "":
+		guards = append(guards, guard{accountKey(owner, profileRow), errNoOwner})
+	}
+	if tx.scope.PetID != "" {
+		guards = append(guards, guard{accountKey(tx.scope.OwnerID, petRows+tx.scope.PetID), errNoPet})
+	}
+	return guards
+}
+
+// load reads a record that the Tx may go on to write.
+func load[T any](ctx context.Context, tx *Tx, key table.Key) (T, bool, error) {
+	v, found, same, err := get[T](ctx, tx.store, key)
+	tx.read[key] = same
+	return v, found, err
+}
+
+// put writes v as the data of item.
+func (tx *Tx) put(item table.Item, v any) {
+	data, err := json.Marshal(v)
+	tx.err = errors.Join(tx.err, err)
+	item.Data, item.Version = data, tx.id
+	tx.write(table.Write{Op: table.Put, Item: item})
+}
+
+func (tx *Tx) delete(key table.Key) {
+	tx.write(table.Write{Op: table.Delete, Item: table.Item{Key: key}})
+}
+
+// write adds w, in place of any earlier write to the same row.
+func (tx *Tx) write(w table.Write) {
+	w.If = tx.read[w.Item.Key]
+	if i := tx.written(w.Item.Key); i >= 0 {
+		tx.writes[i] = w
+		return
+	}
+	tx.writes = append(tx.writes, w)
+}
+
+func (tx *Tx) written(key table.Key) int {
+	return slices.IndexFunc(tx.writes, func(w table.Write) bool { return w.Item.Key == key })
+}
