@@ -1,0 +1,66 @@
+// Package metrics publishes figures as log lines in CloudWatch's embedded
+// metric format, which costs no API call and no permission.
+package metrics
+
+import (
+	"context"
+	"log/slog"
+	"time"
+)
+
+// Level is the log level of metric lines. It is below Info, so they are seen
+// only where a handler asks for them, as a Lambda's does.
+const Level = slog.LevelInfo - 1
+
+// A Metric is one named figure.
+type Metric struct {
+	Name  string  `json:"Name"`
+	Unit  string  `json:"Unit"`
+	Value float64 `json:"-"`
+}
+
+// Count is a number of things.
+func Count(name string, n int) Metric { return Metric{name, "Count", float64(n)} }
+
+// Flag is 1 if something happened and 0 if not, so that its average is a rate.
+func Flag(name string, happened bool) Metric {
+	if happened {
+		return Count(name, 1)
+	}
+	return Count(name, 0)
+}
+
+// Duration is a length of time.
+func Duration(name string, d time.Duration) Metric {
+	return Metric{name, "Milliseconds", float64(d.Microseconds()) / 1000}
+}
+
+// Gauge is a figure without a unit.
+func Gauge(name string, v float64) Metric { return Metric{name, "None", v} }
+
+type metadata struct {
+	Timestamp         int64       `json:"Timestamp"`
+	CloudWatchMetrics []directive `json:"CloudWatchMetrics"`
+}
+
+type directive struct {
+	Namespace  string     `json:"Namespace"`
+	Dimensions [][]string `json:"Dimensions"`
+	Metrics    []Metric   `json:"Metrics"`
+}
+
+// Emit publishes metrics in the namespace Petlore, under the dimension Stack,
+// which the default logger must carry as an attribute.
+func Emit(ctx context.Context, metrics ...Metric) {
+	if !slog.Default().Enabled(ctx, Level) {
+		return
+	}
+	attrs := []slog.Attr{slog.Any("_aws", metadata{
+		Timestamp:         time.Now().UnixMilli(),
+		CloudWatchMetrics: []directive{{"Petlore", [][]string{{"Stack"}}, metrics}},
+	})}
+	for _, m := range metrics {
+		attrs = append(attrs, slog.Float64(m.Name, m.Value))
+	}
+	slog.LogAttrs(ctx, Level, "metrics", attrs...)
+}
