@@ -1,0 +1,244 @@
+package reading
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"petlore/shared/civil"
+	"petlore/shared/language"
+	"petlore/shared/memory"
+)
+
+const (
+	minConfidence = 60
+	maxConfidence = 100
+	maxImportance = 5
+)
+
+// Candidate is a fact as a model, a rule or a tool proposes it. Only the first
+// five fields are required, and none is trusted.
+type Candidate struct {
+	Quote      string   `json:"quote"`
+	Subject    string   `json:"subject"`
+	Category   string   `json:"category"`
+	Content    string   `json:"content"`
+	Confidence int      `json:"confidence"`
+	Action     string   `json:"action,omitempty"`
+	Target     string   `json:"target,omitempty"` // m1 is the first of Passage.Known
+	Slot       string   `json:"slot,omitempty"`
+	Date       string   `json:"date,omitempty"`
+	Importance int      `json:"importance,omitempty"`
+	Source     string   `json:"source,omitempty"`
+	Cues       []string `json:"cues,omitempty"`
+}
+
+var (
+	errNoContent     = errors.New("it has no content")
+	errTooLong       = fmt.Errorf("it is over the limit of %d characters", memory.MaxContent)
+	errConfidence    = fmt.Errorf("its confidence is under %d", minConfidence)
+	errCategory      = errors.New("its category is unknown")
+	errNoPet         = errors.New("the conversation has no pet")
+	errNoQuote       = errors.New("its quote is not in what the owner wrote")
+	errNotPet        = errors.New("it is not about this pet")
+	errNotOwner      = errors.New("it is not about the owner")
+	errUnsupported   = errors.New("the owner's words do not say it")
+	errDenied        = errors.New("the owner's words deny it")
+	errAnswerIsRuled = errors.New("the answer was read against its question instead")
+)
+
+// Check is the one gate for facts from a model, a rule or a tool. It finds the
+// quote in the owner's words and judges the whole clauses around it. Where the
+// content strays from those words, they take its place. The error's text is the
+// reason for skipping c, and holds none of c.
+func (p Passage) Check(c Candidate) (Finding, error) { return p.reader().check(c) }
+
+func (r *reader) check(c Candidate) (Finding, error) {
+	category := c.category()
+	switch {
+	case blank(c.Content):
+		return Finding{}, errNoContent
+	case utf8.RuneCountInString(c.Content) > memory.MaxContent:
+		return Finding{}, errTooLong
+	case c.Confidence < minConfidence:
+		return Finding{}, errConfidence
+	case category == "":
+		return Finding{}, errCategory
+	case category.Subject() == memory.Pet && !r.hasPet():
+		return Finding{}, errNoPet
+	}
+	var refusal error
+	for _, q := range r.locate(c.Quote) {
+		f, err := r.checkAt(q, c, category)
+		if err == nil {
+			return f, nil
+		}
+		refusal = cmp.Or(refusal, err)
+	}
+	return Finding{}, cmp.Or(refusal, errNoQuote)
+}
+
+// A quotation is one place where a quote occurs.
+type quotation struct {
+	*turn
+	from, to int    // the clauses it touches, to excluded
+	before   string // the key of what it leaves out of the first
+}
+
+func (r *reader) locate(quote string) []quotation {
+	key := language.Key(language.MaskPhones(quote))
+	var found []quotation
+	for i := range r.turns {
+		t := &r.turns[i]
+		var whole strings.Builder
+		starts := make([]int, len(t.clauses))
+		for j, c := range t.clauses {
+			starts[j] = whole.Len()
+			whole.WriteString(c.key)
+		}
+		for at := 0; key != ""; at += len(key) {
+			skipped := strings.Index(whole.String()[at:], key)
+			if skipped < 0 {
+				break
+			}
+			at += skipped
+			from, _ := slices.BinarySearch(starts, at+1)
+			to, _ := slices.BinarySearch(starts, at+len(key))
+			found = append(found, quotation{t, from - 1, to, whole.String()[starts[from-1]:at]})
+		}
+	}
+	// 嗯 is more likely the message 嗯 than the start of another.
+	whole := func(q quotation) bool { return language.Key(q.Text) == key }
+	if slices.ContainsFunc(found, whole) {
+		found = slices.DeleteFunc(found, func(q quotation) bool { return !whole(q) && length(quote) <= 2 })
+	}
+	return found
+}
+
+func (r *reader) checkAt(q quotation, c Candidate, category memory.Category) (Finding, error) {
+	action, target := r.aim(c, category)
+	e, err := r.evidence(q, category, target)
+	if err != nil {
+		return Finding{}, err
+	}
+	content, err := e.wording(r.tidy(language.MaskPhones(c.Content), category, q.Time))
+	if err != nil {
+		return Finding{}, err
+	}
+	claim := memory.Claim{
+		Category:   category,
+		Content:    language.Clip(content, memory.MaxContent),
+		Quote:      strings.TrimSpace(language.MaskPhones(c.Quote)),
+		Cues:       slices.DeleteFunc(slices.Clone(c.Cues), blank),
+		Confidence: min(c.Confidence, maxConfidence),
+		Source:     memory.UserStated,
+		Action:     action,
+		SaidAt:     q.Time,
+	}
+	if c.Importance != 0 {
+		claim.Importance = min(max(c.Importance, 1), maxImportance)
+	}
+	if target != nil {
+		claim.Target = target.ID
+	}
+	if category.Subject() == memory.Owner {
+		e.describeOwner(&claim, memory.Source(normal(c.Source)))
+	} else {
+		e.describePet(&claim, c)
+	}
+	return Finding{claim, q.index}, nil
+}
+
+// aim returns the action that c may ask for, and the known fact it is aimed at.
+func (r *reader) aim(c Candidate, category memory.Category) (memory.Action, *memory.Fact) {
+	action := memory.Action(normal(c.Action))
+	n, err := strconv.Atoi(strings.TrimPrefix(normal(c.Target), "m"))
+	if err != nil || n < 1 || n > len(r.Known) || r.Known[n-1].Category.Subject() != category.Subject() ||
+		!slices.Contains([]memory.Action{memory.Update, memory.Conflict, memory.Correct}, action) {
+		return memory.Append, nil
+	}
+	return action, &r.Known[n-1]
+}
+
+func shortID(index int) string { return "m" + strconv.Itoa(index+1) }
+
+func (e evidence) describeOwner(claim *memory.Claim, source memory.Source) {
+	claim.OthersWish = e.reports("wish")
+	if source == memory.External || e.reports("hearsay") {
+		claim.Source = memory.External
+	} else if source == memory.Inferred {
+		claim.Source = source
+	}
+	claim.Scene = cmp.Or(language.SceneOf(claim.Content), language.SceneOf(join(e.clauses)))
+}
+
+func (e evidence) describePet(claim *memory.Claim, c Candidate) {
+	claim.Slot = e.slot(claim.Content, memory.Slot(normal(c.Slot)))
+	if claim.Slot != "" {
+		claim.Category = claim.Slot.Category()
+	}
+	main := e.closest(claim.Content)
+	switch source := memory.Source(normal(c.Source)); {
+	case source == memory.Inferred && claim.Slot == "":
+		claim.Source = source
+	case main.vet && (source == memory.VetConfirmed || source == "" && claim.Category == memory.Health):
+		claim.Source = memory.VetConfirmed
+	}
+	// Left to itself, a model dates an undated vaccination today.
+	claim.Date = main.date
+	if date, err := civil.Parse(c.Date); err == nil && claim.Date == "" && date < civil.DateOf(e.Time) {
+		claim.Date = date
+	}
+	if claim.Slot.Safety() && claim.Date > civil.DateOf(e.Time) {
+		claim.Date = "" // the end of a course is not its start
+	}
+}
+
+// nearestCategory maps the names that models make up.
+var nearestCategory = map[memory.Category]string{
+	memory.Health:      "medical medicine symptom symptoms illness disease condition allergies vaccine vaccination surgery injury treatment 健康 医疗 疾病 症状 过敏 用药",
+	memory.Behavior:    "behaviour behaviors habit habits training activity fear fears 行为 习惯 训练",
+	memory.Diet:        "food feeding nutrition eating 饮食 食物",
+	memory.Events:      "event history milestone life_event experience 事件 经历",
+	memory.Personality: "temperament character trait traits 性格",
+	memory.Identity:    "job occupation work profile lifestyle location home family background 身份 职业",
+	memory.State:       "emotion emotions mood feeling feelings status situation 状态 情绪",
+	memory.Interaction: "communication style reply_style format 交互 互动 沟通",
+}
+
+// category returns the category that c names or comes nearest to, or "". Where
+// subject and category disagree, the subject holds and the words decide.
+func (c Candidate) category() memory.Category {
+	name := normal(c.Category)
+	category := cmp.Or(memory.Slot(name).Category(), memory.Category(name))
+	for nearest, names := range nearestCategory {
+		if slices.Contains(strings.Fields(names), name) {
+			category = nearest
+		}
+	}
+	subject := category.Subject()
+	switch normal(c.Subject) {
+	case "owner", "user", "主人", "用户":
+		subject = memory.Owner
+	case "pet", "宠物":
+		subject = memory.Pet
+	}
+	switch {
+	case subject != "" && category.Subject() == subject:
+		return category
+	case category.Subject() == "" && !strings.HasPrefix(name, "prefer") && name != "likes" && name != "喜好" && name != "偏好":
+		return ""
+	case subject == memory.Owner:
+		kind, _ := ownerCategory(c.Quote)
+		return kind
+	case category == memory.Interaction && wishesStyle(c.Quote):
+		return category
+	}
+	return categoryOf(c.Content)
+}
+
+func normal(s string) string { return language.Fold(strings.TrimSpace(s)) }

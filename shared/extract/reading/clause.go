@@ -1,0 +1,222 @@
+package reading
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"petlore/shared/civil"
+	"petlore/shared/language"
+)
+
+// Why a clause is no fact. The texts reach the caller as the reasons of skips.
+var (
+	errHedge        = errors.New("the owner is not sure of it")
+	errQuestion     = errors.New("it is a question")
+	errHypothetical = errors.New("it has not happened")
+	errGeneral      = errors.New("it is general knowledge")
+	errEcho         = errors.New("it repeats the assistant's words")
+	errOrder        = errors.New("it is an order to the AI")
+)
+
+// A reader is a passage taken apart into clauses.
+type reader struct {
+	Passage
+	turns []turn
+}
+
+// A turn is a message taken apart.
+type turn struct {
+	Message
+	index    int
+	clauses  []clause
+	question question // that the assistant had just asked
+	answer   answer
+}
+
+// A clause is the unit in which words are judged: whatever is quoted from it
+// shares its doubt, its subject and its date.
+type clause struct {
+	text     string // as written
+	key      string
+	sentence int
+	doubt    error // why it is no fact, if it is none
+	hostile  bool  // it is, or follows, an attempt to steer the AI
+	planned  bool
+	vet      bool       // it is given as a vet's finding
+	date     civil.Date // its own, or that of the story it continues
+	subject
+}
+
+func (p Passage) reader() *reader {
+	r := &reader{Passage: p}
+	focus := subject{about: thePet}
+	for i, m := range p.Messages {
+		m.Text = language.MaskPhones(m.Text)
+		t := turn{Message: m, index: i, clauses: split(m.Text, p), question: questionOf(m)}
+		focus = p.attribute(t.clauses, focus, m.Before)
+		t.judge()
+		t.date()
+		t.answer = t.readAnswer()
+		r.turns = append(r.turns, t)
+	}
+	return r
+}
+
+// filler reports whether t says nothing, not even in answer.
+func (t turn) filler() bool {
+	return language.IsFiller(t.Text) && t.question.reply(t.Text) == language.NoAnswer
+}
+
+func split(text string, p Passage) []clause {
+	var clauses []clause
+	for i, sentence := range language.Sentences(text) {
+		for _, whole := range language.Clauses(sentence) {
+			for _, part := range p.divide(whole) {
+				if key := language.Key(part); key != "" {
+					clauses = append(clauses, clause{text: part, key: key, sentence: i})
+				} else if n := len(clauses); n > 0 {
+					clauses[n-1].text += part // a stray question mark still asks
+				}
+			}
+		}
+	}
+	return clauses
+}
+
+// toldPattern marks Chinese words as a report rather than a topic: 它吐了, not 它呕吐.
+var toldPattern = pattern(`了|对.+过敏|有.+[病炎]|一直|老是|总是|经常|最近|今天|昨|这[两几]天|[a-z] [a-z]`)
+
+// divide cuts a clause where a new one begins without punctuation.
+func (p Passage) divide(text string) []string {
+	var parts []string
+	start := 0
+	for _, m := range jointWords.Find(text) {
+		head := text[start:max(m.Start, start)]
+		told := m.Group == "tail" && length(head) > 2 && p.names(head) && toldPattern().MatchString(language.Fold(head))
+		if !blank(head) && (m.Group == "joint" || told) {
+			parts = append(parts, strings.TrimSpace(head))
+			start = m.Start
+		}
+	}
+	return append(parts, text[start:])
+}
+
+// judge sets the doubt of each clause. An "if", a source or an order reaches
+// on to the end of its sentence, and a hedge with nothing in it to its neighbour.
+func (t *turn) judge() {
+	var reach error
+	var hostile, vet bool
+	for i := range t.clauses {
+		c := &t.clauses[i]
+		if i > 0 && c.sentence != t.clauses[i-1].sentence {
+			reach, vet = nil, false
+		}
+		if language.Remember.In(c.text) || c.named && c.about == thePet && errors.Is(reach, errGeneral) {
+			reach = nil
+		}
+		hostile = hostile || stanceWords.has(c.text, "attack")
+		vet = vet || stanceWords.has(c.text, "vet")
+		c.hostile, c.vet, c.planned = hostile, vet, stanceWords.has(c.text, "plan")
+
+		own := c.ownDoubt()
+		switch {
+		case hostile:
+			c.doubt = errOrder
+		case reach != nil:
+			c.doubt = reach
+		default:
+			c.doubt = own
+		}
+		switch {
+		case language.IsQuestion(c.text):
+			reach = nil
+		case reach == nil && slices.Contains([]error{errHypothetical, errGeneral, errEcho}, own):
+			reach = own
+		}
+	}
+	t.spreadHedges()
+}
+
+// habitPattern matches "gets hives if she eats beef": an "if" that means "whenever".
+var (
+	habitPattern = pattern(`^\w+ \w+s .*\bif\b`)
+	modalPattern = pattern(`\b(would|could|should|will|might|what|wonders?)\b|'d\b|'ll\b`)
+	guessPattern = pattern(`吧\PL*$|\b(right|or something)\PL*$`)
+)
+
+func (c clause) ownDoubt() error {
+	folded := language.Fold(c.text)
+	habit := c.named && habitPattern().MatchString(folded) && !modalPattern().MatchString(folded)
+	switch {
+	case language.Hypothetical.In(c.text) && !habit, stanceWords.has(c.text, "dream"):
+		return errHypothetical
+	case stanceWords.has(c.text, "echo"):
+		return errEcho
+	case stanceWords.has(c.text, "general"), c.about == anyAnimal:
+		return errGeneral
+	case language.IsQuestion(c.text):
+		return errQuestion
+	case language.Hedge.In(c.text), stanceWords.has(c.text, "unsure"), hasHan(folded) && guessPattern().MatchString(folded):
+		return errHedge
+	case stanceWords.has(c.text, "order"):
+		return errOrder
+	}
+	return nil
+}
+
+// emptyHedgePattern matches a clause that is all hedge, and so hedges another.
+var emptyHedgePattern = pattern(`^(但是?|不过|我|也|还|but|i|am|m|im|really)*` +
+	`(不太?(确定|清楚)|说不[准好]|猜的?|觉得|感觉|怀疑|估计|好像是?|可能是?|也许|大概|应该是?|开玩笑的?|骗你的|逗你的|` +
+	`think|guess|maybe|perhaps|probably|possibly|not(really|totally|100)?sure|justkidding)(吧|啊|啦|哈|though|tho|so|yet)*$`)
+
+func (t *turn) spreadHedges() {
+	for i, c := range t.clauses {
+		if !emptyHedgePattern().MatchString(c.key) {
+			continue
+		}
+		opens := i == 0 || t.clauses[i-1].sentence != c.sentence
+		neighbour := i - 1
+		if opens && i+1 < len(t.clauses) && t.clauses[i+1].sentence == c.sentence {
+			neighbour = i + 1
+		}
+		if neighbour >= 0 && t.clauses[neighbour].doubt == nil {
+			t.clauses[neighbour].doubt = errHedge
+		}
+	}
+}
+
+// date gives each clause the date it names, or that of the clause before it in
+// the same sentence unless it turns to the present.
+func (t *turn) date() {
+	today := civil.DateOf(t.Time)
+	for i := range t.clauses {
+		c := &t.clauses[i]
+		if span, ok := language.When(c.text, t.Time); ok {
+			c.date = span.Date
+		} else if i > 0 && t.clauses[i-1].sentence == c.sentence && !grammarWords.has(c.text, "present") {
+			before := t.clauses[i-1]
+			if before.date <= today || blank(withoutTime(before.text)) {
+				c.date = before.date
+			}
+		}
+		c.planned = c.planned || c.date > today
+	}
+}
+
+// join returns the clauses as one text.
+func join(clauses []clause) string {
+	var text strings.Builder
+	for i, c := range clauses {
+		if i > 0 && (!hasHan(c.text) || !strings.ContainsFunc(lastRune(clauses[i-1].text), isMark)) {
+			text.WriteByte(' ')
+		}
+		text.WriteString(c.text)
+	}
+	return text.String()
+}
+
+func lastRune(s string) string {
+	runes := []rune(s)
+	return string(runes[max(len(runes)-1, 0):])
+}
