@@ -83,7 +83,7 @@ func TestStateOf(t *testing.T) {
 
 func TestSceneOf(t *testing.T) {
 	for text, want := range map[string]Scene{
-		"下周要出差": SceneTravel, "I work night shifts": SceneWork, "担心周五的手术": SceneHealth, "late at night": "",
+		"下周要出差": SceneTravel, "I work night shifts": SceneWork, "担心周五的手术": SceneHealth, "老是乱叫": SceneTraining, "good night": "",
 	} {
 		if got := SceneOf(text); got != want {
 			t.Errorf("SceneOf(%q) = %q, want %q", text, got, want)

@@ -1,5 +1,7 @@
 package language
 
+import "slices"
+
 // State is where a conversation stands, as told by the owner's latest message.
 type State string
 
@@ -58,11 +60,16 @@ func StateOf(text string) State {
 	return StateContentDelivery
 }
 
-// SceneOf returns the scene that text has most words of, the first to get there on a tie.
+// SceneOf returns the scene that text has most words of, the first to get there on a tie. Topics
+// decide only when no word names a scene.
 func SceneOf(text string) Scene {
+	scenes := namedScenes(text)
+	if scenes == nil {
+		scenes = topicScenes(text)
+	}
 	var best Scene
 	votes := map[Scene]int{}
-	for _, s := range Scenes(text) {
+	for _, s := range scenes {
 		if votes[s]++; votes[s] > votes[best] {
 			best = s
 		}
@@ -70,11 +77,29 @@ func SceneOf(text string) Scene {
 	return best
 }
 
-// Scenes returns the scene of each word in text that has one.
+// Scenes returns every scene that text touches.
 func Scenes(text string) []Scene {
+	scenes := append(namedScenes(text), topicScenes(text)...)
+	slices.Sort(scenes)
+	return slices.Compact(scenes)
+}
+
+func namedScenes(text string) []Scene {
 	var scenes []Scene
 	for _, m := range sceneWords.Find(text) {
 		scenes = append(scenes, Scene(m.Group))
+	}
+	return scenes
+}
+
+var sceneOfCategory = map[string]Scene{"health": SceneHealth, "diet": SceneDiet, "behavior": SceneTraining}
+
+func topicScenes(text string) []Scene {
+	var scenes []Scene
+	for _, t := range Topics(text) {
+		if s, ok := sceneOfCategory[t.Category]; ok {
+			scenes = append(scenes, s)
+		}
 	}
 	return scenes
 }

@@ -14,6 +14,7 @@ type Set struct {
 	vectors []Vector       // by position
 	byID    map[string]int // positions
 	keys    []string       // by position: the content as it is compared; filled by the first draft
+	index   *index         // built by the first search
 }
 
 // NewSet returns the set that holds these facts after event seq.
@@ -85,6 +86,7 @@ func (s *Set) Unembedded(model string, limit int) []Fact {
 func (s *Set) put(f *Fact) {
 	pos, ok := s.byID[f.ID]
 	if !ok {
+		s.reindex(len(s.facts), f)
 		s.byID[f.ID] = len(s.facts)
 		s.facts = append(s.facts, f)
 		s.vectors = append(s.vectors, Vector{})
@@ -96,6 +98,7 @@ func (s *Set) put(f *Fact) {
 			s.keys[pos] = ""
 		}
 	}
+	s.reindex(pos, f)
 	s.facts[pos] = f
 }
 

@@ -1,0 +1,173 @@
+package memory
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"petlore/shared/civil"
+)
+
+const (
+	recentDays    = 30
+	maxChallenges = 2  // shown beside one safety fact, the newest first
+	layerLines    = 80 // more than the largest layer has room for
+)
+
+// coreQuotas is how many facts of each category the core layer volunteers. They take turns, so that
+// none crowds out another.
+var coreQuotas = []struct {
+	category Category
+	facts    int
+}{{Diet, 3}, {Behavior, 3}, {Personality, layerLines}}
+
+// petCandidates are the facts in line for each part of the block, best first.
+type petCandidates struct {
+	safety, core, matches, recent, likely []candidate
+}
+
+// petSurvey is one pass over a pet's facts, which sorts them into shortlists.
+type petSurvey struct {
+	set        *Set
+	now        time.Time
+	since      time.Time // what is recent
+	sinceDate  civil.Date
+	evidence   []evidence
+	challenges map[string][]*Fact // by the id of the fact they dispute
+	successors map[string]int     // by the id of the fact they replaced
+
+	safety, slots           []int
+	core                    []shortlist // as coreQuotas
+	matches, recent, likely shortlist
+}
+
+func (s *Set) petCandidates(q *query) petCandidates {
+	if s == nil {
+		return petCandidates{}
+	}
+	s.rlockIndexed()
+	defer s.mu.RUnlock()
+	since := q.Now.AddDate(0, 0, -recentDays)
+	v := &petSurvey{
+		set: s, now: q.Now, since: since, sinceDate: civil.DateOf(since), evidence: s.weigh(q),
+		challenges: map[string][]*Fact{}, successors: map[string]int{},
+		matches: shortlist{limit: layerLines, floor: matchThreshold},
+		recent:  shortlist{limit: layerLines},
+		likely:  shortlist{limit: layerLines},
+	}
+	for _, quota := range coreQuotas {
+		v.core = append(v.core, shortlist{limit: quota.facts})
+	}
+	for pos, f := range slices.Backward(s.facts) {
+		v.visit(pos, f)
+	}
+	slices.SortStableFunc(v.safety, func(a, b int) int { return cmp.Compare(s.facts[a].Slot, s.facts[b].Slot) })
+	return petCandidates{
+		safety:  v.candidates(v.safety, whySafety),
+		core:    append(v.candidates(v.slots, whySlot), v.candidates(v.takeTurns(), whyStrong)...),
+		matches: v.candidates(v.matches.positions(), ""),
+		recent:  v.candidates(v.recent.positions(), whyRecent),
+		likely:  v.candidates(v.likely.positions(), whyLikely),
+	}
+}
+
+func (v *petSurvey) visit(pos int, f *Fact) {
+	if f.Status == Pending && len(v.challenges[f.Replaces]) < maxChallenges {
+		v.challenges[f.Replaces] = append(v.challenges[f.Replaces], f)
+	}
+	if !f.recallable(v.now) {
+		return
+	}
+	if f.Replaces != "" && f.Status != Outdated {
+		v.successors[f.Replaces] = pos
+	}
+	relevance := v.evidence[pos].relevance()
+	v.matches.add(pos, relevance)
+	if f.Status == Outdated || f.Status == Archived && relevance == 0 {
+		return // never volunteered
+	}
+	score := f.Score(v.now)
+	rank := relevance + prior(f, score)
+	switch holds := f.Holds(v.now); {
+	case holds && f.Slot.Safety():
+		v.safety = append(v.safety, pos)
+		return
+	case holds && f.Slot != "":
+		v.slots = append(v.slots, pos)
+	case holds && score > fadedScore:
+		for i, quota := range coreQuotas {
+			if f.Category == quota.category {
+				v.core[i].add(pos, float32(score))
+			}
+		}
+	}
+	if v.isRecent(f) {
+		v.recent.add(pos, rank)
+	} else {
+		v.likely.add(pos, rank)
+	}
+}
+
+// recallable reports whether the model may see f: as it stands, or marked as what once held.
+func (f *Fact) recallable(now time.Time) bool {
+	switch f.Status {
+	case Active, Archived:
+		return f.OutdatedReason != Merge && !f.Expired(now)
+	case Outdated:
+		return f.OutdatedReason == Conflict && !f.Expired(now)
+	}
+	return false
+}
+
+// prior is how likely a fact is to matter before the question is known, in units of relevance. It
+// stays well below a match, so it only orders facts that the question says little about.
+func prior(f *Fact, score float64) float32 {
+	const perImportance, perScore = 0.1, 0.002
+	return float32(perImportance*float64(f.Importance) + perScore*score)
+}
+
+func (v *petSurvey) isRecent(f *Fact) bool {
+	return f.Status == Active && (f.Date >= v.sinceDate || f.RenewedAt.After(v.since))
+}
+
+// takeTurns lists the best of each core category, then the second best, and so on.
+func (v *petSurvey) takeTurns() []int {
+	lists := make([][]int, len(v.core))
+	for i := range v.core {
+		lists[i] = v.core[i].positions()
+	}
+	var order []int
+	for turn := range layerLines {
+		for _, list := range lists {
+			if turn < len(list) {
+				order = append(order, list[turn])
+			}
+		}
+	}
+	return order
+}
+
+func (v *petSurvey) candidates(positions []int, why reason) []candidate {
+	out := make([]candidate, len(positions))
+	for i, pos := range positions {
+		e := v.evidence[pos]
+		if next, ok := v.successors[v.set.facts[pos].ID]; ok && v.set.facts[pos].Status == Outdated {
+			pos = next // shows both, and which of them holds
+		}
+		f := v.set.facts[pos]
+		out[i] = candidate{fact: f, reason: why, evidence: e, recent: v.isRecent(f), replaced: v.set.replacedBy(f, v.now)}
+		if why == whySafety {
+			out[i].challenges = v.challenges[f.ID]
+		}
+	}
+	return out
+}
+
+// replacedBy returns the fact that held before f, if things changed rather than were corrected.
+func (s *Set) replacedBy(f *Fact, now time.Time) *Fact {
+	pos, ok := s.byID[f.Replaces]
+	if !ok || f.Status == Outdated || s.facts[pos].Status != Outdated || !s.facts[pos].recallable(now) {
+		return nil
+	}
+	return s.facts[pos]
+}

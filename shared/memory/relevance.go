@@ -1,0 +1,215 @@
+package memory
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"petlore/shared/civil"
+	"petlore/shared/language"
+)
+
+// Question is what facts are looked up for.
+type Question struct {
+	Text   string
+	Vector Vector    // of Text; zero without an embedder
+	Now    time.Time // in the owner's zone
+	Lang   language.Lang
+}
+
+// Relevance is counted in the units of BM25: one rare word in common is worth about 4.
+var (
+	saturation    float32 = 1.2 // BM25's k1
+	lengthPenalty float32 = 0.4 // BM25's b; low, since a longer fact says more rather than rambles
+
+	characterWeight float32 = 0.4 // a lone Chinese character is only part of a word
+	topicWeight     float32 = 1.0
+	timeWeight      float32 = 1.0
+	meaningWeight   float32 = 1.5 // for each standard deviation above the subject's mean similarity
+
+	matchThreshold float32 = 3 // from here a fact matches the question
+)
+
+// priorFacts are imagined beside the real ones, and share nothing with any question. Without them no
+// word would be rare for a pet with three facts.
+const priorFacts = 20
+
+// evidence is why a fact bears on a question.
+type evidence struct {
+	words, topics, time, meaning float32
+}
+
+func (e evidence) relevance() float32 { return e.words + e.topics + e.time + e.meaning }
+
+// Search returns up to limit facts that bear on q, the most relevant first, of any status that keep
+// accepts. keep must not use the set.
+func (s *Set) Search(q Question, keep func(Fact) bool, limit int) []Fact {
+	s.rlockIndexed()
+	defer s.mu.RUnlock()
+	best := shortlist{limit: limit}
+	for pos, e := range s.weigh(analyze(q)) {
+		if r := e.relevance(); r > 0 && best.admits(r) && keep(*s.facts[pos]) {
+			best.add(pos, r)
+		}
+	}
+	var found []Fact
+	for _, pos := range best.positions() {
+		found = append(found, *s.facts[pos])
+	}
+	return found
+}
+
+// A query is a Question read once, for however many sets.
+type query struct {
+	Question
+	terms    []string
+	topics   [][]language.Association // for each topic named
+	from, to civil.Date               // of the time named, if any
+}
+
+func analyze(q Question) *query {
+	terms, topics := language.Analyze(q.Text)
+	slices.Sort(terms)
+	out := &query{Question: q, terms: slices.Compact(terms)}
+	for _, topic := range topics {
+		out.topics = append(out.topics, language.Associations(topic))
+	}
+	if span, ok := language.When(q.Text, q.Now); ok {
+		out.from, out.to = civil.DateOf(span.From), civil.DateOf(span.To).AddDays(-1)
+	}
+	return out
+}
+
+// weigh returns the evidence for each fact, by position. The caller holds rlockIndexed.
+func (s *Set) weigh(q *query) []evidence {
+	all := make([]evidence, len(s.facts))
+	s.weighWords(q, all)
+	s.weighTopics(q, all)
+	s.weighTime(q, all)
+	s.weighMeaning(q, all)
+	return all
+}
+
+// rarity is the inverse document frequency of something that n facts have.
+func (s *Set) rarity(n int) float32 {
+	return float32(math.Log(float64(len(s.facts)+priorFacts+1) / (float64(n) + 0.5)))
+}
+
+func (s *Set) weighWords(q *query, all []evidence) {
+	meanLength := max(s.index.length/float32(max(len(s.facts), 1)), 1)
+	var found []occurrence
+	for _, term := range q.terms {
+		found = s.index.occurrences(found[:0], s.index.termKey(term))
+		weight := s.rarity(len(found))
+		if len([]rune(term)) == 1 {
+			weight *= characterWeight
+		}
+		for _, o := range found {
+			norm := 1 - lengthPenalty + lengthPenalty*o.length/meanLength
+			all[o.pos].words += weight * o.count * (saturation + 1) / (o.count + saturation*norm)
+		}
+	}
+}
+
+// weighTopics credits a fact once for each topic of the question, by its closest association.
+func (s *Set) weighTopics(q *query, all []evidence) {
+	if len(q.topics) == 0 {
+		return
+	}
+	closest := make([]float32, len(all))
+	var found []occurrence
+	for _, associations := range q.topics {
+		for _, a := range associations {
+			found = s.index.occurrences(found[:0], s.index.topicKey(a.Topic))
+			weight := topicWeight * float32(a.Strength) * s.rarity(len(found))
+			for _, o := range found {
+				closest[o.pos] = max(closest[o.pos], weight*min(o.count, 1))
+			}
+		}
+		for pos, w := range closest {
+			all[pos].topics += w
+		}
+		clear(closest)
+	}
+}
+
+// weighTime treats the time asked about as one more term, which the facts of that time have.
+func (s *Set) weighTime(q *query, all []evidence) {
+	if q.from == "" {
+		return
+	}
+	var within []int
+	for pos, f := range s.facts {
+		if f.Date != "" && f.Date.Within(q.from, q.to) {
+			within = append(within, pos)
+		}
+	}
+	weight := timeWeight * s.rarity(len(within))
+	for _, pos := range within {
+		all[pos].time = weight
+	}
+}
+
+// weighMeaning credits similarity by how far it stands out among this subject's facts, since each
+// embedding model has its own idea of a high cosine.
+func (s *Set) weighMeaning(q *query, all []evidence) {
+	if q.Vector.Model == "" {
+		return
+	}
+	const leastSpread = 0.02 // so that rounding does not stand out among near-equal facts
+	var n, sum, squares float64
+	embedded := make([]int32, 0, len(all))
+	for pos, v := range s.vectors {
+		if c, ok := q.Vector.cosine(v); ok {
+			all[pos].meaning = float32(c)
+			embedded = append(embedded, int32(pos))
+			n, sum, squares = n+1, sum+c, squares+c*c
+		}
+	}
+	mean := sum / (n + 1) // as if with one unrelated fact, so that a lone fact can stand out
+	spread := max(math.Sqrt(max(squares/(n+1)-mean*mean, 0)), leastSpread)
+	for _, pos := range embedded {
+		all[pos].meaning = meaningWeight * max(all[pos].meaning-float32(mean), 0) / float32(spread)
+	}
+}
+
+// A shortlist keeps the positions of highest rank without sorting them all. Of equals it prefers the
+// later, which is the newer fact.
+type shortlist struct {
+	limit   int
+	entries []ranked
+	floor   float32 // the least rank that can still make the list
+}
+
+type ranked struct {
+	pos  int
+	rank float32
+}
+
+func (l *shortlist) admits(rank float32) bool { return l.limit > 0 && rank >= l.floor }
+
+func (l *shortlist) add(pos int, rank float32) {
+	if !l.admits(rank) {
+		return
+	}
+	if l.entries = append(l.entries, ranked{pos, rank}); len(l.entries)/2 >= l.limit {
+		l.trim()
+		l.floor = l.entries[l.limit-1].rank
+	}
+}
+
+func (l *shortlist) trim() {
+	slices.SortFunc(l.entries, func(a, b ranked) int { return cmp.Or(cmp.Compare(b.rank, a.rank), b.pos-a.pos) })
+	l.entries = l.entries[:min(len(l.entries), max(l.limit, 0))]
+}
+
+// positions returns the list, best first.
+func (l *shortlist) positions() []int {
+	l.trim()
+	out := make([]int, len(l.entries))
+	for i, e := range l.entries {
+		out[i] = e.pos
+	}
+	return out
+}
