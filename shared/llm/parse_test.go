@@ -1,6 +1,8 @@
 package llm
 
 import (
+	"bufio"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -62,6 +64,21 @@ func FuzzFrame(f *testing.F) {
 	f.Fuzz(func(t *testing.T, frame string) {
 		if err := readFrame([]byte(frame), &answer{}); err != nil && strings.Contains(err.Error(), "secret") {
 			t.Errorf("the error quotes the frame: %v", err)
+		}
+	})
+}
+
+func FuzzFrameReader(f *testing.F) {
+	f.Add(": keep-alive\r\n\r\nevent: error\ndata:{\"error\":{}}\n\ndata:\n\ndata: [DONE]")
+	f.Fuzz(func(t *testing.T, stream string) {
+		got, err := io.ReadAll(&frameReader{lines: bufio.NewReader(strings.NewReader(stream))})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(got)) {
+			if !strings.HasPrefix(line, "data: ") || strings.HasPrefix(line, `data: {"`) || !strings.HasSuffix(line, "\n") {
+				t.Errorf("passed on %q", line)
+			}
 		}
 	})
 }

@@ -84,7 +84,7 @@ func (m *model) encode(req Request, q quirks) openai.ChatCompletionRequest {
 	if q&wantsCompletionTokens != 0 {
 		out.MaxCompletionTokens = limit
 	} else {
-		out.MaxTokens = limit
+		out.MaxTokens = limit //nolint:staticcheck // deprecated by OpenAI, and the only name most others know
 	}
 	if q&refusesTemperature == 0 {
 		out.Temperature = min(max(req.Temperature, minTemperature), maxTemperature)

@@ -36,53 +36,53 @@ const (
 )
 
 func (c errcode) Error() string {
-	kind, meaning := c.describe()
+	meaning, kind := c.describe()
 	return fmt.Sprintf("%v: %s (errcode %d)", kind, meaning, int(c))
 }
 
 func (c errcode) Unwrap() error {
-	kind, _ := c.describe()
+	_, kind := c.describe()
 	return kind
 }
 
-func (c errcode) describe() (kind error, meaning string) { //nolint:staticcheck // kind is a result, not a failure
+func (c errcode) describe() (meaning string, kind error) {
 	switch c {
 	case codeBusy:
-		return ErrTryLater, "system busy"
+		return "system busy", ErrTryLater
 	case 43108:
-		return ErrTryLater, "another message to this user is under way"
+		return "another message to this user is under way", ErrTryLater
 	case 45009, 45011:
-		return ErrTryLater, "call quota reached"
+		return "call quota reached", ErrTryLater
 	case 40029, 40163, 41008:
-		return ErrBadCode, "invalid, used or expired"
+		return "invalid, used or expired", ErrBadCode
 	case 40226:
-		return ErrBadCode, "user blocked as risky"
+		return "user blocked as risky", ErrBadCode
 	case 43101:
-		return ErrDeclined, "refused, or every subscription is used"
+		return "refused, or every subscription is used", ErrDeclined
 	case 40003:
-		return ErrRejected, "invalid openid"
+		return "invalid openid", ErrRejected
 	case 45168, codeRiskyContent:
-		return ErrRejected, "sensitive words"
+		return "sensitive words", ErrRejected
 	case 47003:
-		return ErrRejected, "the values do not fit the template's fields"
+		return "the values do not fit the template's fields", ErrRejected
 	case 61010:
-		return ErrRejected, "the user has not visited in two hours"
+		return "the user has not visited in two hours", ErrRejected
 	case codeInvalidToken, codeMalformedAuth, codeExpiredToken:
-		return ErrSetup, "app secret or access token not accepted"
+		return "app secret or access token not accepted", ErrSetup
 	case 40013, 41002:
-		return ErrSetup, "invalid app id"
+		return "invalid app id", ErrSetup
 	case 40125, 41004:
-		return ErrSetup, "invalid app secret"
+		return "invalid app secret", ErrSetup
 	case 40164:
-		return ErrSetup, "this server's IP address is not on the allow-list"
+		return "this server's IP address is not on the allow-list", ErrSetup
 	case 40037:
-		return ErrSetup, "invalid template id"
+		return "invalid template id", ErrSetup
 	case 41030:
-		return ErrSetup, "the page is not in the released mini program"
+		return "the page is not in the released mini program", ErrSetup
 	case 43107:
-		return ErrSetup, "subscription messages are banned for this account"
+		return "subscription messages are banned for this account", ErrSetup
 	default:
-		return ErrSetup, "unexpected error"
+		return "unexpected error", ErrSetup
 	}
 }
 

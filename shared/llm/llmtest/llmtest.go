@@ -185,7 +185,8 @@ func decode(r *http.Request) (req Request, problem string) {
 		return req, "not a chat request"
 	}
 	req.Model, req.APIKey = wire.Model, strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
-	req.MaxTokens, req.JSON, req.Stream = max(wire.MaxTokens, wire.MaxCompletionTokens), wire.ResponseFormat != nil, wire.Stream
+	req.JSON, req.Stream = wire.ResponseFormat != nil, wire.Stream
+	req.MaxTokens = max(wire.MaxTokens, wire.MaxCompletionTokens) //nolint:staticcheck // clients send either
 	for _, tool := range wire.Tools {
 		req.Tools = append(req.Tools, tool.Function)
 	}
