@@ -157,7 +157,7 @@ func (t turn) readAnswer() answer {
 	var things []string
 	var stated, doubted bool
 	for i, c := range t.clauses {
-		plain := plainSlot(c.text, t.Time)
+		plain := plainSlot(trimEnd(c.text), t.Time)
 		switch {
 		case language.IsFiller(c.text), language.ReadAnswer(c.text) != language.NoAnswer, i == 0 && t.question.reply(c.text) != language.NoAnswer:
 			doubted = doubted || c.doubt != nil && t.question.reply(c.text) == reply
@@ -167,6 +167,8 @@ func (t turn) readAnswer() answer {
 			a.date = c.date
 		case plain == slot && slot != memory.Weight:
 			stated, a.complete = true, false
+		case wordings.named[0] == "" && reply == language.NoAnswer && donePattern().MatchString(c.key) && !language.Negation.In(c.text):
+			reply, a.date, a.complete = language.Yes, c.date, false
 		default:
 			named := t.things(c, reply)
 			if reply == language.No || !a.complete {
@@ -196,6 +198,9 @@ func (t turn) readAnswer() answer {
 	}
 	return a
 }
+
+// donePattern matches a yes to a procedure in words of its own: 三针都打完了.
+var donePattern = pattern(`(?:打|做|驱)(?:完|过|齐|好|全)了?的?$|uptodate`)
 
 // qualified reports whether a no is followed by a "but" about the same thing.
 func (t turn) qualified() bool {
@@ -241,10 +246,13 @@ func (t turn) things(c clause, reply language.Answer) []string {
 	return nil
 }
 
-var listPattern = pattern(`(?i)\s*(?:、|和|跟|以及|及|还有|還有|与|與|/|,? and |&|,)\s*`)
+var listPattern = pattern(`(?i)\s*(?:[、，/&和跟与與]|以?及|[还還]有|,? ?\band |,)\s*`)
 
 // listed splits 鸡肉、牛肉和鱼 into its items.
 func listed(text string) []string {
+	if hasHan(text) {
+		text = strings.ReplaceAll(text, " ", "、")
+	}
 	return slices.DeleteFunc(listPattern().Split(text, -1), blank)
 }
 
@@ -263,7 +271,7 @@ func (r *reader) answers(t turn) []Finding {
 }
 
 var (
-	askingPattern   = pattern(`[吗嗎呢?？]|^(?:那麼|那么|那|请问|請問)`)
+	questionMarks   = pattern(`[吗嗎呢?？]|^(?:那麼|那么|那|请问|請問)`)
 	eitherWords     = strings.NewReplacer("有没有", "有", "有沒有", "有", "是不是", "", "是否", "", "会不会", "会", "會不會", "會")
 	invertedPattern = pattern(`(?i)^(?:and |so )?(?:(is|was|has)|does|did) (\S+) (.+)`)
 )
@@ -274,7 +282,7 @@ func (q question) affirmed() string {
 	if len(clauses) == 0 || q.negated || grammarWords.has(q.text, "any", "wh", "aside") {
 		return ""
 	}
-	text := askingPattern().ReplaceAllString(eitherWords.Replace(clauses[len(clauses)-1]), "")
+	text := questionMarks().ReplaceAllString(eitherWords.Replace(clauses[len(clauses)-1]), "")
 	if m := invertedPattern().FindStringSubmatch(text); m != nil {
 		text = strings.Join(strings.Fields(m[2]+" "+strings.ToLower(m[1])+" "+m[3]), " ")
 	}

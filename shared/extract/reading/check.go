@@ -188,8 +188,10 @@ func (e evidence) describePet(claim *memory.Claim, c Candidate) {
 	case main.vet && (source == memory.VetConfirmed || source == "" && claim.Category == memory.Health):
 		claim.Source = memory.VetConfirmed
 	}
-	// Left to itself, a model dates an undated vaccination today.
-	claim.Date = main.date
+	if episodic := claim.Category == memory.Health || claim.Category == memory.Events; episodic || !main.borrowed {
+		claim.Date = main.date
+	}
+	// A model's own date counts only if past: left to itself, it dates everything today.
 	if date, err := civil.Parse(c.Date); err == nil && claim.Date == "" && date < civil.DateOf(e.Time) {
 		claim.Date = date
 	}

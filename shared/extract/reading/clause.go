@@ -45,6 +45,7 @@ type clause struct {
 	planned  bool
 	vet      bool       // it is given as a vet's finding
 	date     civil.Date // its own, or that of the story it continues
+	borrowed bool       // the date is not its own
 	subject
 }
 
@@ -73,10 +74,11 @@ func split(text string, p Passage) []clause {
 	for i, sentence := range language.Sentences(text) {
 		for _, whole := range language.Clauses(sentence) {
 			for _, part := range p.divide(whole) {
-				if key := language.Key(part); key != "" {
-					clauses = append(clauses, clause{text: part, key: key, sentence: i})
-				} else if n := len(clauses); n > 0 {
-					clauses[n-1].text += part // a stray question mark still asks
+				c, last := clause{text: part, key: language.Key(part), sentence: i}, len(clauses)-1
+				if last >= 0 && (c.key == "" || clauses[last].sentence == i && continuesList(clauses[last].text, part)) {
+					clauses[last].text, clauses[last].key = join([]clause{clauses[last], c}), clauses[last].key+c.key
+				} else if c.key != "" {
+					clauses = append(clauses, c)
 				}
 			}
 		}
@@ -84,8 +86,25 @@ func split(text string, p Passage) []clause {
 	return clauses
 }
 
+var (
+	openListPattern = pattern(`allergic to [\w ,-]+,$|对[^过]{1,12}$`)
+	listItemPattern = pattern(`^(?:and )?[\w-]+(?: [\w-]+)?(?: and [\w-]+(?: [\w-]+)?)?\W*$|^[^对不没]{1,8}过敏|^\p{Han}{1,3},$`)
+)
+
+// continuesList reports whether a comma has only parted two allergens: 对鸡肉，牛肉过敏.
+func continuesList(before, next string) bool {
+	before, next = language.Fold(before), language.Fold(next)
+	item, _, _ := strings.Cut(next, "过敏")
+	return openListPattern().MatchString(before) && listItemPattern().MatchString(next) &&
+		(!hasHan(before) || grammarWords.has(lastRune(trimEnd(before)), "allergen")) &&
+		grammarWords.has(item, "allergen") && !grammarWords.has(strings.TrimSuffix(item, "都"), "verbal")
+}
+
 // toldPattern marks Chinese words as a report rather than a topic: 它吐了, not 它呕吐.
 var toldPattern = pattern(`了|对.+过敏|有.+[病炎]|一直|老是|总是|经常|最近|今天|昨|这[两几]天|[a-z] [a-z]`)
+
+// kindPattern matches the end of 对鸡肉过敏的猫, which is a kind of cat.
+var kindPattern = pattern(`的[猫狗兔鸟宠].?$`)
 
 // divide cuts a clause where a new one begins without punctuation.
 func (p Passage) divide(text string) []string {
@@ -93,7 +112,8 @@ func (p Passage) divide(text string) []string {
 	start := 0
 	for _, m := range jointWords.Find(text) {
 		head := text[start:max(m.Start, start)]
-		told := m.Group == "tail" && length(head) > 2 && p.names(head) && toldPattern().MatchString(language.Fold(head))
+		told := m.Group == "tail" && length(head) > 2 && p.names(head) &&
+			toldPattern().MatchString(language.Fold(head)) && !kindPattern().MatchString(language.Fold(head))
 		if !blank(head) && (m.Group == "joint" || told) {
 			parts = append(parts, strings.TrimSpace(head))
 			start = m.Start
@@ -112,7 +132,8 @@ func (t *turn) judge() {
 		if i > 0 && c.sentence != t.clauses[i-1].sentence {
 			reach, vet = nil, false
 		}
-		if language.Remember.In(c.text) || c.named && c.about == thePet && errors.Is(reach, errGeneral) {
+		reported := errors.Is(reach, errGeneral) || errors.Is(reach, errEcho)
+		if language.Remember.In(c.text) || reported && (c.named && c.about == thePet || language.Correction.In(c.text)) {
 			reach = nil
 		}
 		hostile = hostile || stanceWords.has(c.text, "attack")
@@ -129,7 +150,7 @@ func (t *turn) judge() {
 			c.doubt = own
 		}
 		switch {
-		case language.IsQuestion(c.text):
+		case asks(c.text):
 			reach = nil
 		case reach == nil && slices.Contains([]error{errHypothetical, errGeneral, errEcho}, own):
 			reach = own
@@ -155,7 +176,7 @@ func (c clause) ownDoubt() error {
 		return errEcho
 	case stanceWords.has(c.text, "general"), c.about == anyAnimal:
 		return errGeneral
-	case language.IsQuestion(c.text):
+	case asks(c.text):
 		return errQuestion
 	case language.Hedge.In(c.text), stanceWords.has(c.text, "unsure"), hasHan(folded) && guessPattern().MatchString(folded):
 		return errHedge
@@ -163,6 +184,20 @@ func (c clause) ownDoubt() error {
 		return errOrder
 	}
 	return nil
+}
+
+var (
+	// tellingPattern matches the 呢 that insists rather than asks: 还没绝育呢.
+	tellingPattern = pattern(`((?:还|没|在|着).*)呢([^?]*)$`)
+	// askingPattern matches questions of chat that have no question word: 能洗澡不.
+	askingPattern = pattern(`.{2}[不没]\PL*$|几\p{Han}{1,5}(合适|好|才|可以|能)|^(一般|通常).*几|(的原因|的症状|的方法|注意事项)\PL*$`)
+)
+
+// asks reports whether a clause is a question.
+func asks(text string) bool {
+	text = tellingPattern().ReplaceAllString(language.Fold(text), "$1$2")
+	text = strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(text, "so "), "and "), "but ")
+	return language.IsQuestion(text) || askingPattern().MatchString(text) && language.ReadAnswer(text) == language.NoAnswer
 }
 
 // emptyHedgePattern matches a clause that is all hedge, and so hedges another.
@@ -197,7 +232,7 @@ func (t *turn) date() {
 		} else if i > 0 && t.clauses[i-1].sentence == c.sentence && !grammarWords.has(c.text, "present") {
 			before := t.clauses[i-1]
 			if before.date <= today || blank(withoutTime(before.text)) {
-				c.date = before.date
+				c.date, c.borrowed = before.date, !blank(withoutTime(before.text))
 			}
 		}
 		c.planned = c.planned || c.date > today

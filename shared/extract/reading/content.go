@@ -54,8 +54,8 @@ func timeless(text string, said time.Time) string {
 
 var (
 	petPattern   = pattern(`^(?:我们?家的?|我的|(?:my|our|the) )?(?:(?:猫咪?|狗狗?|狗子|兔子|宠物)(?:对|有|是|在|已|很|不|没|会|每|吐|拉|喜|爱|怕)|(?:cat|dog|rabbit|bunny|bird|puppy|kitten|pet) )`)
-	ownPattern   = pattern(`^(?:我们?家的?|我的|(?:my|our) )`)
-	pronounStart = pattern(`^(?:[它牠他她]的?|(?:he|she|it)(?:'s)? )`)
+	ownPattern   = pattern(`^(?:我?[给带])?(?:我们?家的?|我的|(?:my|our) )?`)
+	pronounStart = pattern(`^(?:(?:我?[给带])?[它牠他她]的?|(?:he|she|it)(?:'s)? )`)
 	ownerStart   = pattern(`^(?:我自己|本人|主人|用户|(?:the )?(?:owner|user) |i am |i'm |i )|^(我)[^们家的妈爸姐哥妹弟]`)
 )
 

@@ -215,7 +215,7 @@ func (e evidence) sameMatter(a, b string) bool {
 func (e evidence) flips(content string) bool {
 	return e.category != memory.Interaction && slices.ContainsFunc(language.Clauses(content), func(part string) bool {
 		source := e.closest(part)
-		return shared(terms(part), terms(source.text)) > 0 && language.Negation.In(part) != language.Negation.In(source.text)
+		return shared(terms(part), terms(source.text)) > 0 && against(part) != against(source.text)
 	})
 }
 
@@ -227,7 +227,11 @@ func (e evidence) bearsOut(content string, want []string) bool {
 	added := missing(want, terms(said+" "+dated))
 	slot, value := memory.ReadSlot("", content, e.Time)
 	saidSlot, saidValue := memory.ReadSlot(slot, join(e.clauses), e.Time)
-	switch main := e.closest(content); {
+	main := e.closest(content)
+	if saidSlot == "" { // 不是鸡肉，是牛肉 denies with one clause and states with the other
+		saidSlot, saidValue = memory.ReadSlot(slot, main.text, e.Time)
+	}
+	switch {
 	case main.planned && !stanceWords.has(content, "plan") && (main.date == "" || slot != "") && !slot.Safety():
 		return false
 	case slot != "" && (saidSlot != slot || saidValue.None != value.None || saidValue.Kg != value.Kg || !e.supports(slot)):
@@ -242,8 +246,7 @@ func (e evidence) bearsOut(content string, want []string) bool {
 			return false
 		}
 	}
-	newNumber := slices.ContainsFunc(added, func(term string) bool { return term[0] <= '9' })
-	return !newNumber && len(newTopics(content, said)) == 0 && (2*len(added) <= len(want) || sharesTopic(content, said) && len(want) <= 4)
+	return !slices.ContainsFunc(added, isNumber) && len(newTopics(content, said)) == 0 && (2*len(added) <= len(want) || sharesTopic(content, said) && len(want) <= 4)
 }
 
 func (e evidence) ownWords(clauses []clause) string {

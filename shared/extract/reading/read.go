@@ -59,18 +59,12 @@ func (r *reader) answeredBy(f Finding) bool {
 
 // essentials returns the risks that t states and its answer in full words.
 func (r *reader) essentials(t turn) []Finding {
-	var found []Finding
-	for _, c := range r.propose(t) {
-		f, err := r.only(t).check(c)
-		if err != nil || f.Claim.Slot == "" {
-			continue
-		}
-		_, value := memory.ReadSlot(f.Claim.Slot, f.Claim.Content, t.Time)
-		if f.Claim.Slot.Safety() && !value.None || f.Claim.Slot == t.question.slot {
-			found = append(found, f)
-		}
-	}
-	return found
+	var ruled Result
+	r.byRule(t, &ruled)
+	return slices.DeleteFunc(ruled.Findings, func(f Finding) bool {
+		slot, value := memory.ReadSlot(f.Claim.Slot, f.Claim.Content, t.Time)
+		return slot == "" || slot != t.question.slot && (!slot.Safety() || value.None)
+	})
 }
 
 // foundAs reports whether other, from the model, already says what f says.

@@ -12,30 +12,52 @@ import (
 // This file finds, without a model, the known fact that new words take back.
 
 // revise aims c at the known fact it contradicts: as a correction if the owner
-// says that was a mistake, and otherwise as a change. If c only says a known
-// risk again, it takes that fact's words, which renews it.
+// says that was a mistake, and otherwise as a change.
 func (r *reader) revise(t turn, c Candidate) Candidate {
-	subject := memory.Category(c.Category).Subject()
-	if i := r.revised(t, c.Content, subject); i >= 0 {
+	if i := r.revised(t, c.Content, memory.Category(c.Category).Subject()); i >= 0 {
 		c.Action, c.Target = string(memory.Conflict), shortID(i)
 		if language.Correction.In(t.Text) {
 			c.Action = string(memory.Correct)
-		}
-		return c
-	}
-	for _, k := range r.Known {
-		if k.Risk() && language.Covers(k.Content, c.Content) && language.Covers(c.Content, k.Content) {
-			c.Content = k.Content
 		}
 	}
 	return c
 }
 
+// renewing gives f the words of the known fact that it only repeats, so that it
+// renews that fact and does not stand beside it.
+func (r *reader) renewing(f Finding) Finding {
+	i := slices.IndexFunc(r.Known, func(k memory.Fact) bool { return f.Claim.Target == "" && repeats(f.Claim, k) })
+	if i >= 0 {
+		f.Claim.Content, f.Claim.Category = r.Known[i].Content, r.Known[i].Category
+	}
+	return f
+}
+
+func repeats(c memory.Claim, k memory.Fact) bool {
+	said, known := particulars(c.Content), particulars(k.Content)
+	added := missing(said, known)
+	switch {
+	case !current(k), c.Category.Subject() != k.Category.Subject(), c.Slot != k.Slot:
+		return false
+	case against(c.Content) != against(k.Content), slices.ContainsFunc(added, isNumber):
+		return false
+	case c.Slot == memory.Spayed:
+		return c.Date == ""
+	case c.Slot.Safety(), c.Slot == memory.DietBrand:
+		return len(added) == 0 && len(missing(known, said)) == 0
+	case c.Slot != "", c.Category == memory.Health, c.Category == memory.Events:
+		return false // it may have happened again
+	}
+	all := len(known) > 1 && len(missing(known, said)) == 0
+	return 2*len(added) < len(said) && (all || len(added) == 0 || sharesTopic(c.Content, k.Content) && 3*shared(known, said) >= 2*len(known))
+}
+
+func current(k memory.Fact) bool { return k.Status == memory.Active || k.Status == "" }
+
 // revised returns the index of the known fact that content contradicts, or -1.
 func (r *reader) revised(t turn, content string, subject memory.Subject) int {
 	return slices.IndexFunc(r.Known, func(k memory.Fact) bool {
-		current := k.Status == memory.Active || k.Status == ""
-		return current && k.Category.Subject() == subject && language.Key(k.Content) != language.Key(content) && r.contradicts(t, content, k)
+		return current(k) && k.Category.Subject() == subject && language.Key(k.Content) != language.Key(content) && r.contradicts(t, content, k)
 	})
 }
 
@@ -84,7 +106,7 @@ func particulars(text string) []string {
 func opposes(a, b string) bool {
 	x, y := particulars(a), particulars(b)
 	fewer := min(len(x), len(y))
-	return language.Negation.In(a) != language.Negation.In(b) && fewer > 0 && 3*shared(x, y) > 2*fewer && (fewer > 1 || len(x) == len(y))
+	return against(a) != against(b) && fewer > 0 && 3*shared(x, y) > 2*fewer && (fewer > 1 || len(x) == len(y))
 }
 
 // swapPatterns match "not this but that". Each has the groups wrong and right.

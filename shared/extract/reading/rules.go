@@ -21,15 +21,20 @@ func (p Passage) Rules() Result {
 		for _, f := range r.answers(t) {
 			result.add(f)
 		}
-		for _, c := range r.propose(t) {
-			if f, err := r.only(t).check(c); err != nil {
-				result.skip(c.Content, err)
-			} else {
-				result.add(f)
-			}
-		}
+		r.byRule(t, &result)
 	}
 	return result
+}
+
+// byRule adds to result what the rules find in t, apart from a short answer.
+func (r *reader) byRule(t turn, result *Result) {
+	for _, c := range r.propose(t) {
+		if f, err := r.only(t).check(c); err != nil {
+			result.skip(c.Content, err)
+		} else {
+			result.add(r.renewing(f))
+		}
+	}
 }
 
 // only returns a reader that looks for quotes in t alone.
@@ -41,24 +46,29 @@ func (r *reader) propose(t turn) []Candidate {
 		return nil
 	}
 	candidates := r.confirmed(t)
-	swap, swapped := r.swapped(t)
-	if swapped != nil {
+	swap, used := r.swapped(t)
+	if used != nil {
 		candidates = append(candidates, swap)
 	}
 	for i := 0; i < len(t.clauses); {
 		category := r.categoryAt(t, i)
-		if category == "" || slices.Contains(swapped, i) {
+		if category == "" || slices.Contains(used, i) {
 			i++
 			continue
 		}
 		end := i + 1
-		for end < len(t.clauses) && r.continues(t, i, end, category) {
+		for end < len(t.clauses) && !slices.Contains(used, end) && r.continues(t, i, end, category) {
 			end++
 		}
 		candidates = append(candidates, r.candidates(t, t.clauses[i:end], category)...)
 		i = end
 	}
-	return candidates
+	// Of 不吃皇家了，改吃渴望 the second half is the fact that takes the old one's place.
+	all := slices.Clone(candidates)
+	return slices.DeleteFunc(candidates, func(c Candidate) bool {
+		return c.Target != "" && language.Negation.In(c.Content) &&
+			slices.ContainsFunc(all, func(o Candidate) bool { return o.Target == c.Target && !language.Negation.In(o.Content) })
+	})
 }
 
 // confirmed returns the fact in a yes to a question such as 它怕打雷吗.
@@ -78,31 +88,67 @@ func (r *reader) categoryAt(t turn, i int) memory.Category {
 	if i == 0 && t.question.reply(c.text) != language.NoAnswer || language.IsFiller(c.text) {
 		return ""
 	}
-	if wishesStyle(c.text) && (!c.named || c.about != thePet) {
-		return memory.Interaction
+	if category := c.ownerFact(); category != "" || !r.hasPet() {
+		return category
 	}
-	if kind, human := ownerCategory(c.text); kind != "" && (c.about == theOwner && (c.named || c.ailing || !c.withPet && categoryOf(c.text) == "") ||
-		human && !c.named || c.about == otherPerson && c.ofOwner()) && !(c.withPet && kind == memory.Identity && !human && categoryOf(c.text) != "" && c.ofPet()) {
-		return kind
-	}
-	slot := plainSlot(c.text, t.Time)
 	text := r.tidy(c.text, memory.Health, t.Time)
-	category := categoryOf(text)
-	switch {
-	case !r.hasPet(), c.planned && !slot.Safety():
+	slot, category := plainSlot(text, t.Time), categoryOf(text)
+	switch known := r.revised(t, text, memory.Pet); {
+	case c.planned && !slot.Safety(), !c.named && blank(slotWords.without(text, string(slot))): // a lone 疫苗 is a heading
 		return ""
 	case slot != "":
 		return slot.Category()
-	case r.revised(t, text, memory.Pet) >= 0:
-		return r.Known[r.revised(t, text, memory.Pet)].Category
-	case grammarWords.has(text, "fine"), length(c.text) < 2, category == memory.Health && absentPattern().MatchString(language.Fold(text)):
+	case known >= 0:
+		return r.Known[known].Category
+	case grammarWords.has(text, "fine"), length(text) < 2, !t.anchored(i):
+		return ""
+	case category == memory.Health && absentPattern().MatchString(language.Fold(text)):
 		return ""
 	}
 	return category
 }
 
+// ownerFact returns the category of what c says of the owner, or "".
+func (c clause) ownerFact() memory.Category {
+	category, human := ownerCategory(c.text)
+	var meant bool
+	switch {
+	case category == memory.Interaction:
+		meant = !c.named || c.about != thePet
+	case c.about == otherPerson:
+		meant = c.ofOwner()
+	case human:
+		meant = !c.named || c.about == theOwner
+	case c.about == theOwner && c.named:
+		meant = !c.withPet || !c.ofPet() || category == memory.State && !partyWords.has(c.text, "care")
+	case c.about == theOwner:
+		meant = c.ailing || categoryOf(c.text) == ""
+	}
+	if !meant {
+		return ""
+	}
+	return category
+}
+
+// anchored reports whether a clause is plainly a statement about an animal, and
+// does not merely have a topic's word in it.
+func (t turn) anchored(i int) bool {
+	c := t.clauses[i]
+	switch {
+	case c.named && (c.about == theOwner || c.about == otherPerson):
+		return partyWords.has(c.text, "care") && (c.withPet || tells(c.text))
+	case c.named, tells(c.text):
+		return true
+	case t.question.text != "" && petWords.has(c.text, string(memory.Behavior), string(memory.Personality)):
+		return true
+	}
+	return slices.ContainsFunc(t.clauses[:i], func(earlier clause) bool {
+		return earlier.named && earlier.about == thePet && earlier.doubt == nil && earlier.sentence == c.sentence
+	})
+}
+
 // absentPattern matches the report that a symptom is absent.
-var absentPattern = pattern(`^[也都并还倒]?(?:没有?[^精力胃食劲]|不[吐拉咳痒疼发])|^(?:no|not|hasn't|has not|isn't|doesn't have) (?:been )?(?:vomit|diarr|cough|blood|fever|limp|pain)`)
+var absentPattern = pattern(`^[也都并还倒]?(?:没有?[^精力胃食劲]|不[吐拉咳痒疼发])|不过敏|排除了|^(?:no|not|hasn't|has not|isn't|doesn't have) (?:been )?(?:vomit|diarr|cough|blood|fever|limp|pain)`)
 
 // continues reports whether the clause at next adds detail to the fact that starts at first.
 func (r *reader) continues(t turn, first, next int, category memory.Category) bool {
@@ -126,8 +172,13 @@ func (r *reader) continues(t turn, first, next int, category memory.Category) bo
 	case was != "" || now != "":
 		return false
 	}
-	return !c.named && !c.planned && c.date == head.date && c.about == head.about && r.categoryAt(t, next) == "" &&
-		!grammarWords.has(c.text, "fine") && !jointWords.has(c.text, "joint") && !language.Correction.In(c.text)
+	if c.named || c.planned || c.date != head.date || c.about != head.about || grammarWords.has(c.text, "fine") ||
+		jointWords.has(c.text, "joint") || language.Correction.In(c.text) || language.Reference.In(c.text) {
+		return false
+	}
+	// A clause stands alone if it has a verb of its own and another topic.
+	alone := r.categoryAt(t, next) != "" && (len(petWords.Find(c.text)) > 0 || tells(c.text) || category.Subject() == memory.Owner)
+	return !alone || sharesTopic(c.text, head.text) && category != memory.Health
 }
 
 var dosingPattern = pattern(`[\d一二两三四五六七八九十半]+个?(?:天|周|月|星期|次|片|粒|颗|毫克| ?mg| ?ml)|[吃用]到|早晚|\b(?:daily|twice|once|days?|weeks?|until)\b`)
@@ -155,7 +206,7 @@ func (r *reader) candidates(t turn, clauses []clause, category memory.Category) 
 	return each
 }
 
-var allergenPattern = pattern(`(?i)[对對]([^对對，,]+?)(?:都|也|会|會|有点|有點|有些|很|严重|嚴重|有)*[过過]敏|allergic to ((?:[\w-]+ ?){1,3}(?:(?:,|,? ?and|&) (?:[\w-]+ ?){1,2})*)\W*$`)
+var allergenPattern = pattern(`(?i)[对對]([^对對]+?)(?:都|也|会|會|有点|有點|有些|很|严重|嚴重|有)*[过過]敏|allergic to ((?:[\w-]+ ?){1,3}(?:(?:,|,? ?and|&) (?:[\w-]+ ?){1,2})*)\W*$`)
 
 // allergens returns what text says the pet is allergic to, if it is worded plainly.
 func allergens(text string) []string {
@@ -165,7 +216,7 @@ func allergens(text string) []string {
 	}
 	items := listed(strings.TrimSpace(m[0][1] + m[0][2]))
 	if slices.ContainsFunc(items, func(item string) bool {
-		return grammarWords.has(item, "verbal") || !hasHan(item) && len(items) > 1 && categoryOf(item) == memory.Health
+		return grammarWords.has(item, "verbal") || len(items) > 1 && !hasHan(item) && length(item) > 1 && !grammarWords.has(item, "allergen")
 	}) {
 		return nil
 	}

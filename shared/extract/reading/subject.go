@@ -107,6 +107,7 @@ var (
 	togetherPattern = pattern(`[和跟].+都| and .+ (both|are|have)\b|^both `)
 	// ownedPattern is what may stand between a person and their animal.
 	ownedPattern = pattern(`^(们?(家|的|养|那|有|新|刚|了|里)+[一两]?[只条个]?\p{Han}{0,2}|(?:'s|s'|'| has an?| have an?)( \w+){0,2} ?)?$`)
+	agePattern   = pattern(`(year|month|week)s?[ -]$`)
 	kinPattern   = pattern(`^(的|'s )$`)
 	nearPattern  = pattern(`^(的?那?只?\p{Han}?| (\S+ ){0,3})$`)
 )
@@ -126,8 +127,8 @@ func (p Passage) partyAt(text string, mentions []mention, animal, last party) (w
 		switch {
 		case next.group == "person" && (kinPattern().MatchString(gap) || m.group != "pet" && blank(gap)):
 			return otherAnimal, 2 // its mother
-		case m.group == "he" && last == otherPerson && beast && ownedPattern().MatchString(gap+" "), m.group == "he" && beast && gap != "" && hasHan(gap) && ownedPattern().MatchString(gap):
-			return otherAnimal, 2
+		case m.group == "he" && beast && (gap == " " || ownedPattern().MatchString(gap)):
+			return otherAnimal, 2 // "her cat"
 		case m.group == "he" && last == otherPerson:
 			return otherPerson, 1
 		case m.group == "pet":
@@ -142,7 +143,8 @@ func (p Passage) partyAt(text string, mentions []mention, animal, last party) (w
 		}
 		return otherPerson, 1
 	case "another":
-		if beast && nearPattern().MatchString(gap) && (m.start == 0 || !strings.HasSuffix(text[:m.start], "year ") && !strings.HasSuffix(text[:m.start], "-")) {
+		named := len(mentions) > 2 && mentions[2].group == "pet" && blank(text[next.end:mentions[2].start]) // "my old cat Tom"
+		if beast && nearPattern().MatchString(gap) && !named && !agePattern().MatchString(text[:m.start]) {
 			return otherAnimal, 2
 		}
 		return nobody, 1

@@ -2,6 +2,7 @@ package reading
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"petlore/shared/language"
@@ -32,23 +33,48 @@ func categoryOf(text string) memory.Category {
 		return slot.Category()
 	}
 	topics := language.Topics(text)
-	ill := slices.ContainsFunc(topics, func(t language.Topic) bool { return memory.Category(t.Category) == memory.Health })
+	food := slices.ContainsFunc(topics, func(t language.Topic) bool { return memory.Category(t.Category) == memory.Diet })
 	switch {
-	case petWords.has(text, string(memory.Health)), ill && !petWords.has(text, "attitude"):
+	case petWords.has(text, string(memory.Health)):
 		return memory.Health
-	case petWords.has(text, string(memory.Personality)):
-		return memory.Personality
-	case petWords.has(text, string(memory.Diet)):
+	case petWords.has(text, string(memory.Diet)) && food && !slices.ContainsFunc(topics, plainlyIll):
 		return memory.Diet
-	case petWords.has(text, string(memory.Events)):
-		return memory.Events
-	case len(topics) > 0 && !ill:
-		return memory.Category(topics[0].Category)
-	case petWords.has(text, string(memory.Behavior), "attitude"):
+	case slices.ContainsFunc(topics, ill) && !petWords.has(text, "attitude"):
+		return memory.Health
+	}
+	for _, category := range []memory.Category{memory.Personality, memory.Diet, memory.Events} {
+		if petWords.has(text, string(category)) {
+			return category
+		}
+	}
+	switch {
+	case petWords.has(text, string(memory.Behavior), "attitude") && (!food || len(topics) > 1):
 		return memory.Behavior
+	case len(topics) > 0:
+		return memory.Category(topics[0].Category)
 	}
 	return ""
 }
+
+// places are the topics of health that say where, not that something is wrong.
+var places = strings.Fields("leg paw tail neck ear eye mouth teeth skin coat weight")
+
+func ill(t language.Topic) bool {
+	return memory.Category(t.Category) == memory.Health && !slices.Contains(places, t.Name) && t.Name != "vet visit"
+}
+
+// plainlyIll leaves out the refusal of food, which beside a named food is only taste.
+func plainlyIll(t language.Topic) bool { return ill(t) && t.Name != "appetite loss" }
+
+// tells reports whether text says something of an animal even with no subject:
+// it has a symptom or one of the verbs that owners use of pets.
+func tells(text string) bool {
+	return slices.ContainsFunc(language.Topics(text), ill) ||
+		petWords.has(text, string(memory.Health), string(memory.Diet), string(memory.Events), "attitude")
+}
+
+// against reports whether text is a no to its matter: 不喜欢洗澡 and 怕洗澡 are, 不怕洗澡 is not.
+func against(text string) bool { return language.Negation.In(text) != petWords.has(text, "dislike") }
 
 // ownerCategory returns the category of a statement by the owner about
 // themselves, and whether its words could only be said of a person.
@@ -59,7 +85,7 @@ func ownerCategory(text string) (category memory.Category, human bool) {
 		return memory.Interaction, true
 	case ownerWords.has(text, "home", "job", "identity"):
 		return memory.Identity, human
-	case ownerWords.has(text, "state"), language.Distress.In(text):
+	case ownerWords.has(text, "state"):
 		return memory.State, human
 	}
 	return "", false

@@ -110,8 +110,10 @@ func terms(text string) []string {
 // sameTerm reports whether two terms are one word, its ending apart.
 func sameTerm(a, b string) bool {
 	const root = 5 // "allergy" and "allergic" share as much
-	return a == b || len(a) > root && len(b) > root && a[0] > '9' && a[:root] == b[:root]
+	return a == b || len(a) > root && len(b) > root && !isNumber(a) && a[:root] == b[:root]
 }
+
+func isNumber(term string) bool { return '0' <= term[0] && term[0] <= '9' }
 
 // missing returns the terms of want that are not among have.
 func missing(want, have []string) []string {
