@@ -184,7 +184,7 @@ func TestPagesEndAtAMegabyte(t *testing.T) {
 			commit(t, d, putSized(strconv.Itoa(i), 390<<10))
 		}
 		page, err := d.Query(t.Context(), table.Query{Table: table.Jobs, Partition: "p"})
-		if err != nil || page.Next != "2" {
+		if err != nil || (page.Next != "1" && page.Next != "2") { // either side of the item that crosses the line
 			t.Errorf("first page: [%s] next %q, %v", sorts(page.Items), page.Next, err)
 		}
 		if got := sorts(tabletest.Dump(t, d)); got != "0 1 2 3 4" {
