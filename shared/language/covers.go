@@ -52,7 +52,7 @@ func contentOf(clause string) (content []unit, denied bool) {
 		for len(rest) > 0 && rest[0].End <= u.start {
 			rest = rest[1:]
 		}
-		if u.kind != markUnit && !isStopWord(u.key) && (len(rest) == 0 || u.start < rest[0].Start) {
+		if u.isContent() && (len(rest) == 0 || u.start < rest[0].Start) {
 			content = append(content, u)
 		}
 	}

@@ -27,7 +27,7 @@ func Detect(text string, fallback Lang) Lang {
 		switch {
 		case u.kind == hanUnit:
 			han++
-		case u.kind == wordUnit && isStopWord(u.key):
+		case u.kind == wordUnit && !u.isContent():
 			words++
 			grammar++
 		case u.kind == wordUnit && len(u.key) > len("kg"):

@@ -115,10 +115,10 @@ type trie struct {
 	entries [][]entry // by node: the words that end there
 }
 
-type edge struct {
-	from int32
-	key  string
-}
+// An edge leaves a node by a unit. One integer holds both, for Go's fastest kind of map.
+type edge uint64
+
+func edgeOf(from int32, by unit) edge { return edge(by.id ^ uint64(from)) }
 
 type entry struct {
 	word      string
@@ -158,11 +158,11 @@ func (t *trie) group(name string) int {
 func (t *trie) add(e entry) {
 	var node int32
 	for u := range units(e.word) {
-		next, ok := t.edges[edge{node, u.key}]
+		next, ok := t.edges[edgeOf(node, u)]
 		if !ok {
 			next = int32(len(t.entries))
 			t.entries = append(t.entries, nil)
-			t.edges[edge{node, u.key}] = next
+			t.edges[edgeOf(node, u)] = next
 		}
 		node = next
 	}
@@ -175,7 +175,7 @@ func (t *trie) add(e entry) {
 func (t *trie) longest(text []unit) (found int32, length int) {
 	var node int32
 	for i, u := range text {
-		if node = t.edges[edge{node, u.key}]; node == 0 {
+		if node = t.edges[edgeOf(node, u)]; node == 0 {
 			break
 		}
 		if len(t.entries[node]) > 0 {

@@ -22,7 +22,7 @@ func termsIn(folded string, all []unit) []string {
 	terms := make([]string, 0, 2*len(all))
 	afterContent := false
 	for i, u := range all {
-		content := u.kind != markUnit && !isStopWord(u.key)
+		content := u.isContent()
 		if content && afterContent && joined(all[i-1], u) {
 			terms = append(terms, folded[all[i-1].start:u.end])
 		}

@@ -1,6 +1,7 @@
 package language
 
 import (
+	"hash/maphash"
 	"iter"
 	"strings"
 	"sync"
@@ -12,6 +13,7 @@ import (
 // mark.
 type unit struct {
 	key        string // what is compared: for a word, its stem
+	id         uint64 // stands for key in maps, which are twice as fast with it
 	kind       unitKind
 	start, end int // bytes in the folded text
 }
@@ -48,12 +50,22 @@ func units(text string) iter.Seq[unit] {
 				at = u.end
 				continue
 			}
-			if !yield(u) {
+			if u.id = idOf(u.key); !yield(u) {
 				return
 			}
 			at = u.end
 		}
 	}
+}
+
+var idSeed = maphash.MakeSeed()
+
+// idOf returns a key's one character in the upper half, or else its hash.
+func idOf(key string) uint64 {
+	if r, size := utf8.DecodeRuneInString(key); size == len(key) {
+		return uint64(r) << 32
+	}
+	return maphash.String(idSeed, key)
 }
 
 // readWord returns the key and the end of the word at text[start]. "don't" has the key of "dont".
@@ -98,15 +110,15 @@ func lastRune(s string) rune {
 	return r
 }
 
-var stopWords = sync.OnceValue(func() map[string]bool {
-	set := map[string]bool{}
+var stopWords = sync.OnceValue(func() map[uint64]bool {
+	set := map[uint64]bool{}
 	for line := range dataLines(wordFile("stop")) {
 		for u := range units(line) {
-			set[u.key] = true
+			set[u.id] = true
 		}
 	}
 	return set
 })
 
-// isStopWord reports whether a unit's key is grammar rather than content.
-func isStopWord(key string) bool { return stopWords()[key] }
+// isContent reports whether u is neither a mark nor a stop word.
+func (u unit) isContent() bool { return u.kind != markUnit && !stopWords()[u.id] }

@@ -72,6 +72,9 @@ var timeRules = []struct {
 		return c.away(m, 1)
 	}},
 	{pattern(`(大前天|前天|昨[天晚日夜]|今[天早晚日晨]|刚才|刚刚|明[天早晚日]|大后天|后天|day before yesterday|day after tomorrow|yesterday|last night|today|tonight|this (?:morning|afternoon|evening)|just now|tomorrow)`), calendar.namedDay},
+	{pattern(`(前年|去年)的?(?:这个?时候|这会|这阵|此时|同期)|(?:this time|around now) (last year)|(last year) (?:at|around|about) this time`), func(c calendar, m []string) (Span, bool) {
+		return monthSpan(c.on(c.today.Year()+offsets[strings.Join(m, "")], c.today.Month(), 1), daysPerMonth), true
+	}},
 	{pattern(zhYear + `?的?([春夏秋冬][天季]|暑假|寒假|春节|过年|国庆|中秋|圣诞|年初|年底)`), calendar.season},
 	{pattern(zhYear + `([初底末])`), calendar.season},
 	{pattern(`\b(last|this|next|in|in the|over the|during the|at) (spring|summer|autumn|fall|winter|christmas|thanksgiving|halloween|easter)\b` + enYear), func(c calendar, m []string) (Span, bool) {

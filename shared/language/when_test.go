@@ -26,7 +26,7 @@ func TestWhen(t *testing.T) {
 		"2026-06":    {"下个月", "next month"},
 		"2025-11":    {"半年前那个伤", "half a year ago", "去年11月"},
 		"2025-07":    {"去年夏天", "last summer"},
-		"2025-05":    {"去年", "last year", "一年前", "last May"},
+		"2025-05":    {"去年", "去年这个时候", "this time last year", "last year", "一年前", "last May"},
 		"2024-11":    {"一年半前", "a year and a half ago", "二零二四年十一月"},
 		"":           {"三个月大", "每周三次", "4.6kg", "this may hurt", "2月30日", "13月", "一起玩", "a bad fall"},
 	} {

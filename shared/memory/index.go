@@ -8,12 +8,11 @@ import (
 )
 
 // index is an inverted index over the facts of a Set. It only grows: a reworded fact becomes a new
-// document, and its old one goes stale. Nothing in it is a pointer, so a cache of many indexes gives
-// the garbage collector nothing to trace.
+// document, and its old one goes stale. Terms are kept as hashes, so it holds no text.
 type index struct {
 	seed     maphash.Seed
-	newest   map[uint64]int32 // by the hash of a term: its latest posting
-	postings []posting        // [0] ends every chain
+	lists    map[uint64]int32 // by the hash of a term: its place in postings
+	postings [][]posting      // [0] stays empty, for unknown terms
 	docs     []document
 	docAt    []int32 // by position: the fact's current document
 	length   float32 // of all current documents
@@ -21,13 +20,13 @@ type index struct {
 
 // A posting says that a term occurs in a document.
 type posting struct {
-	doc, previous int32
-	count         float32
+	doc   int32
+	count float32
 }
 
 type document struct {
 	pos    int32
-	length float32
+	length float32 // in terms
 }
 
 // cueWeight is what a term counts for among a fact's cues, which are a model's guess.
@@ -40,11 +39,11 @@ var slotTopics = map[Slot]string{
 }
 
 func newIndex(facts []*Fact) *index {
-	const typicalTerms, typicalNewTerms = 24, 4 // for each fact
+	const newTermsPerFact = 2
 	x := &index{
 		seed:     maphash.MakeSeed(),
-		newest:   make(map[uint64]int32, len(facts)*typicalNewTerms),
-		postings: make([]posting, 1, 1+len(facts)*typicalTerms),
+		lists:    make(map[uint64]int32, len(facts)*newTermsPerFact),
+		postings: make([][]posting, 1, 1+len(facts)*newTermsPerFact),
 	}
 	for pos, f := range facts {
 		x.add(pos, f)
@@ -112,13 +111,16 @@ func (x *index) addText(doc int32, text string, weight float32) (length float32)
 }
 
 func (x *index) post(key uint64, doc int32, count float32) {
-	previous := x.newest[key]
-	if p := &x.postings[previous]; previous != 0 && p.doc == doc {
-		p.count += count
+	i := x.lists[key]
+	if i == 0 {
+		i = int32(len(x.postings))
+		x.lists[key], x.postings = i, append(x.postings, nil)
+	}
+	if list := x.postings[i]; len(list) > 0 && list[len(list)-1].doc == doc {
+		list[len(list)-1].count += count
 		return
 	}
-	x.newest[key] = int32(len(x.postings))
-	x.postings = append(x.postings, posting{doc, previous, count})
+	x.postings[i] = append(x.postings[i], posting{doc, count})
 }
 
 func (x *index) termKey(term string) uint64 { return maphash.String(x.seed, term) }
@@ -134,8 +136,7 @@ type occurrence struct {
 
 // occurrences appends those of a term or topic to buf.
 func (x *index) occurrences(buf []occurrence, key uint64) []occurrence {
-	for i := x.newest[key]; i != 0; i = x.postings[i].previous {
-		p := x.postings[i]
+	for _, p := range x.postings[x.lists[key]] {
 		if d := x.docs[p.doc]; x.docAt[d.pos] == p.doc {
 			buf = append(buf, occurrence{d, p.count})
 		}

@@ -128,7 +128,7 @@ func newBlock(q *query) *block {
 // reports whether c is now in the block.
 func (b *block) fit(c candidate, layer Layer, limit int) bool {
 	room := min(limit-b.spent[layer], totalBudget-b.total)
-	if b.shown[c.fact] || language.Tokens(c.fact.Content) > room {
+	if b.shown[c.fact] || language.Tokens(c.fact.Content)+language.Tokens(string(c.fact.Date)) > room {
 		return b.shown[c.fact]
 	}
 	if b.shown[c.replaced] {

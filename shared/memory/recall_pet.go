@@ -12,6 +12,10 @@ const (
 	recentDays    = 30
 	maxChallenges = 2  // shown beside one safety fact, the newest first
 	layerLines    = 80 // more than the largest layer has room for
+
+	// perImportance is in units of relevance. It stays well below a match, so it only orders facts
+	// that the question says little about.
+	perImportance = 0.25
 )
 
 // coreQuotas is how many facts of each category the core layer volunteers. They take turns, so that
@@ -86,25 +90,31 @@ func (v *petSurvey) visit(pos int, f *Fact) {
 	if f.Status == Outdated || f.Status == Archived && relevance == 0 {
 		return // never volunteered
 	}
-	score := f.Score(v.now)
-	rank := relevance + prior(f, score)
+	rank := relevance + perImportance*float32(f.Importance)
 	switch holds := f.Holds(v.now); {
 	case holds && f.Slot.Safety():
 		v.safety = append(v.safety, pos)
 		return
 	case holds && f.Slot != "":
 		v.slots = append(v.slots, pos)
-	case holds && score > fadedScore:
-		for i, quota := range coreQuotas {
-			if f.Category == quota.category {
-				v.core[i].add(pos, float32(score))
-			}
-		}
+	case holds:
+		v.offerToCore(pos, f)
 	}
 	if v.isRecent(f) {
 		v.recent.add(pos, rank)
 	} else {
 		v.likely.add(pos, rank)
+	}
+}
+
+func (v *petSurvey) offerToCore(pos int, f *Fact) {
+	for i, quota := range coreQuotas {
+		if f.Category != quota.category {
+			continue
+		}
+		if score := f.Score(v.now); score > fadedScore {
+			v.core[i].add(pos, float32(score))
+		}
 	}
 }
 
@@ -117,13 +127,6 @@ func (f *Fact) recallable(now time.Time) bool {
 		return f.OutdatedReason == Conflict && !f.Expired(now)
 	}
 	return false
-}
-
-// prior is how likely a fact is to matter before the question is known, in units of relevance. It
-// stays well below a match, so it only orders facts that the question says little about.
-func prior(f *Fact, score float64) float32 {
-	const perImportance, perScore = 0.1, 0.002
-	return float32(perImportance*float64(f.Importance) + perScore*score)
 }
 
 func (v *petSurvey) isRecent(f *Fact) bool {

@@ -38,7 +38,11 @@ const priorFacts = 20
 // evidence is why a fact bears on a question.
 type evidence struct {
 	words, topics, time, meaning float32
+	topic                        topicRef // that gave most of topics
 }
+
+// A topicRef is a place in query.topics.
+type topicRef struct{ named, association int16 }
 
 func (e evidence) relevance() float32 { return e.words + e.topics + e.time + e.meaning }
 
@@ -117,20 +121,23 @@ func (s *Set) weighTopics(q *query, all []evidence) {
 	if len(q.topics) == 0 {
 		return
 	}
-	closest := make([]float32, len(all))
+	credited := make([]float32, len(all)) // for the topic in hand
 	var found []occurrence
-	for _, associations := range q.topics {
-		for _, a := range associations {
+	for i, associations := range q.topics {
+		for j, a := range associations {
 			found = s.index.occurrences(found[:0], s.index.topicKey(a.Topic))
 			weight := topicWeight * float32(a.Strength) * s.rarity(len(found))
 			for _, o := range found {
-				closest[o.pos] = max(closest[o.pos], weight*min(o.count, 1))
+				e, w := &all[o.pos], weight*min(o.count, 1)
+				if w > e.topics {
+					e.topic = topicRef{int16(i), int16(j)}
+				}
+				if w > credited[o.pos] {
+					e.topics, credited[o.pos] = e.topics+w-credited[o.pos], w
+				}
 			}
 		}
-		for pos, w := range closest {
-			all[pos].topics += w
-		}
-		clear(closest)
+		clear(credited)
 	}
 }
 

@@ -159,7 +159,7 @@ func (l *labels) why(c candidate, q *query) string {
 		parts = append(parts, l.Why[whyWords])
 	}
 	if e.topics >= notable {
-		parts = append(parts, fmt.Sprintf(l.Why[whyTopic], q.closestTopic(c)))
+		parts = append(parts, fmt.Sprintf(l.Why[whyTopic], q.topics[e.topic.named][e.topic.association].Topic))
 	}
 	if e.time >= notable {
 		parts = append(parts, l.Why[whyTime])
@@ -168,24 +168,4 @@ func (l *labels) why(c candidate, q *query) string {
 		parts = append(parts, l.Why[whyMeaning])
 	}
 	return strings.Join(parts, "; ")
-}
-
-// closestTopic names the topic of c that the question calls up most strongly.
-func (q *query) closestTopic(c candidate) string {
-	var topics []string
-	for _, f := range []*Fact{c.fact, c.replaced} {
-		if f != nil {
-			_, named := language.Analyze(f.Content + "\n" + strings.Join(f.Cues, "\n"))
-			topics = append(append(topics, named...), slotTopics[f.Slot])
-		}
-	}
-	var closest language.Association
-	for _, associations := range q.topics {
-		for _, a := range associations {
-			if a.Strength > closest.Strength && slices.Contains(topics, a.Topic) {
-				closest = a
-			}
-		}
-	}
-	return closest.Topic
 }
