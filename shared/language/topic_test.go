@@ -8,8 +8,9 @@ import (
 
 func TestTerms(t *testing.T) {
 	for text, want := range map[string][]string{
-		"它的貓糧，4.6斤":               {"猫", "猫粮", "粮", "4.6", "斤"},
-		"What's he been chewing?": {"chew"},
+		"它的貓糧，4.6斤":                    {"猫", "猫粮", "粮", "4.6", "斤"},
+		"What's he been chewing?":      {"chew"},
+		"ate, eats; adoption, adopted": {"eat", "eat", "adopt", "adopt"},
 	} {
 		if got := Terms(text); !slices.Equal(got, want) {
 			t.Errorf("Terms(%q) = %q, want %q", text, got, want)

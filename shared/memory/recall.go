@@ -26,6 +26,7 @@ var budgets = map[Layer]int{CoreLayer: 200, RecentLayer: 300, HistoryLayer: 500,
 
 const (
 	totalBudget = 1100 // of the layers together; the block's frame comes out of it too
+	usualBudget = 700  // how far a block is filled with guesses, unless the question is about the past
 	maxMatches  = 3
 )
 
@@ -50,7 +51,12 @@ type Recalled struct {
 // Safety facts are always included, even beyond the total budget; all else is fitted into what they
 // leave.
 func Recall(pet, owner *Set, question Question) Recollection {
-	q := analyze(question)
+	q, smallTalk := &query{Question: question}, isSmallTalk(question.Text)
+	if smallTalk {
+		q.Vector = Vector{} // 早上好 asks nothing about mornings
+	} else {
+		q = analyze(question)
+	}
 	p, o := pet.petCandidates(q), owner.ownerCandidates(q)
 	b := newBlock(q)
 	for _, c := range p.safety {
@@ -70,24 +76,15 @@ func Recall(pet, owner *Set, question Question) Recollection {
 	for _, c := range p.recent {
 		b.fit(c, RecentLayer, budgets[RecentLayer])
 	}
-	spare := spareHistory(q.Text)
-	for _, c := range p.likely {
-		b.fit(c, HistoryLayer, spare)
+	if !smallTalk {
+		b.fillHistory(p.likely)
 	}
 	return b.recollection()
 }
 
-var guessBudget = 300
-
-// spareHistory returns how far the history layer is filled with facts that fall short of a match.
-func spareHistory(text string) int {
-	switch state := language.StateOf(text); {
-	case language.Past.In(text):
-		return budgets[HistoryLayer]
-	case language.IsFiller(text), state == language.StateFarewell:
-		return 0
-	}
-	return guessBudget
+// isSmallTalk reports whether text only greets, thanks or takes leave.
+func isSmallTalk(text string) bool {
+	return language.IsFiller(text) || language.StateOf(text) == language.StateFarewell && len(language.Topics(text)) == 0
 }
 
 // A candidate is a fact that may go into the block.
@@ -145,6 +142,18 @@ func (b *block) fit(c candidate, layer Layer, limit int) bool {
 	return b.fit(c, layer, limit)
 }
 
+// fillHistory spends spare budget on facts that fall short of a match. A question often needs a fact
+// that it shares no word with, and the model is a better judge of that than any ranking.
+func (b *block) fillHistory(likely []candidate) {
+	limit := budgets[HistoryLayer]
+	if !language.Past.In(b.q.Text) {
+		limit = min(limit, b.spent[HistoryLayer]+usualBudget-b.total)
+	}
+	for _, c := range likely {
+		b.fit(c, HistoryLayer, limit)
+	}
+}
+
 func (b *block) force(c candidate, layer Layer) {
 	if b.shown[c.replaced] {
 		c.replaced = nil
@@ -187,10 +196,12 @@ func (b *block) recollection() Recollection {
 	}
 	slices.SortStableFunc(b.picks, func(x, y pick) int { return slices.Index(layers, x.layer) - slices.Index(layers, y.layer) })
 	memories := make([]Recalled, len(b.picks))
-	matches := shortlist{limit: maxMatches, floor: matchThreshold}
+	matches := shortlist{limit: maxMatches}
 	for i, p := range b.picks {
 		memories[i] = Recalled{Fact: *p.fact, Layer: p.layer, Why: b.labels.why(p.candidate, b.q)}
-		matches.add(i, p.evidence.relevance())
+		if p.evidence.convincing() {
+			matches.add(i, p.evidence.relevance())
+		}
 	}
 	for _, i := range matches.positions() {
 		memories[i].Match = true

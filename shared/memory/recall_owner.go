@@ -55,7 +55,7 @@ func (s *Set) ownerCandidates(q *query) []candidate {
 	best := shortlist{limit: layerLines}
 	for pos, f := range s.facts {
 		if _, ok := cues.call(f, evidence[pos]); ok && f.Holds(q.Now) {
-			rank := float32(f.Score(q.Now)*cues.sceneWeight(f)) * (1 + evidence[pos].relevance()/matchThreshold)
+			rank := float32(f.Score(q.Now)*cues.sceneWeight(f)) * (1 + evidence[pos].relevance())
 			if f.Category == Interaction {
 				rank += preferenceRank
 			}
@@ -87,7 +87,7 @@ func (c ownerCues) call(f *Fact, e evidence) (reason, bool) {
 	case slices.Contains(wantedIn[c.state], f.Category):
 		return whyState, true
 	}
-	return "", e.relevance()-e.time >= matchThreshold // having been said today is no reason
+	return "", e.convincing()
 }
 
 func (c ownerCues) sceneWeight(f *Fact) float64 {

@@ -15,7 +15,7 @@ const (
 
 	// perImportance is in units of relevance. It stays well below a match, so it only orders facts
 	// that the question says little about.
-	perImportance = 0.25
+	perImportance = 0.05
 )
 
 // coreQuotas is how many facts of each category the core layer volunteers. They take turns, so that

@@ -73,6 +73,7 @@ func TestRecallPlacesEachFact(t *testing.T) {
 		{"你好", aged(300, Diet, "爱吃鱼", Fact{}), "", ""},
 		{"你好", aged(10, Events, "搬了家", Fact{}), RecentLayer, "2026-05-05"},
 		{"你好", aged(40, Events, "搬了家", Fact{}), "", ""},
+		{"早上好", aged(40, Health, "早上好几次干呕", Fact{}), "", ""},
 		{"该注意什么", aged(40, Events, "搬了家", Fact{}), HistoryLayer, ""},
 		{"又拉稀了", aged(400, Health, "腹泻", Fact{Status: Archived}), HistoryLayer, ""},
 		{"该注意什么", aged(400, Health, "腹泻", Fact{Status: Archived}), "", ""},
@@ -105,6 +106,14 @@ func TestRecallMatchesAmongMany(t *testing.T) {
 		if got := recalledAs(r, f.ID); !got.Match {
 			t.Errorf("%q does not match %q: %+v", question, f.ID, got)
 		}
+	}
+}
+
+func TestOnlyConvincingFactsGainAMention(t *testing.T) {
+	pet := setOf(aged(0, Health, "腹泻", Fact{}), aged(0, Events, "拍了写真", Fact{}))
+	r := Recall(pet, nil, asking("今天拉稀了"))
+	if got := recalledAs(r, "腹泻"); !got.Match || !strings.Contains(got.Why, "diarrhoea") || recalledAs(r, "拍了写真").Match {
+		t.Errorf("got %+v, want a match by topic and none by the day alone", r.Memories)
 	}
 }
 

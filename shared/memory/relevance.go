@@ -18,17 +18,17 @@ type Question struct {
 	Lang   language.Lang
 }
 
-// Relevance is counted in the units of BM25: one rare word in common is worth about 4.
-var (
-	saturation    float32 = 1.2 // BM25's k1
-	lengthPenalty float32 = 0.4 // BM25's b; low, since a longer fact says more rather than rambles
+// Relevance is counted in rare words: sharing a word that no other fact has is worth 1.
+const (
+	saturation    = 0.7  // BM25's k1
+	lengthPenalty = 0.25 // BM25's b; low, since a longer fact says more rather than rambles
 
-	characterWeight float32 = 0.4 // a lone Chinese character is only part of a word
-	topicWeight     float32 = 1.0
-	timeWeight      float32 = 1.0
-	meaningWeight   float32 = 1.5 // for each standard deviation above the subject's mean similarity
+	characterWeight = 0.4 // a lone Chinese character is only part of a word
+	topicWeight     = 1.0
+	timeWeight      = 1.5
+	meaningWeight   = 0.35 // for each standard deviation above the subject's mean similarity
 
-	matchThreshold float32 = 3 // from here a fact matches the question
+	matchThreshold = 0.7 // from here a fact matches the question
 )
 
 // priorFacts are imagined beside the real ones, and share nothing with any question. Without them no
@@ -45,6 +45,10 @@ type evidence struct {
 type topicRef struct{ named, association int16 }
 
 func (e evidence) relevance() float32 { return e.words + e.topics + e.time + e.meaning }
+
+// convincing reports whether the fact is about what was asked, and not merely the best on offer:
+// something always happened at the time, and something is always nearest in meaning.
+func (e evidence) convincing() bool { return e.words+e.topics+e.meaning/2 >= matchThreshold }
 
 // Search returns up to limit facts that bear on q, the most relevant first, of any status that keep
 // accepts. keep must not use the set.
@@ -95,9 +99,11 @@ func (s *Set) weigh(q *query) []evidence {
 	return all
 }
 
-// rarity is the inverse document frequency of something that n facts have.
+// rarity is the inverse document frequency of something that n facts have, scaled to be 1 when n
+// is, so that a threshold means the same for ten facts as for ten thousand.
 func (s *Set) rarity(n int) float32 {
-	return float32(math.Log(float64(len(s.facts)+priorFacts+1) / (float64(n) + 0.5)))
+	idf := func(n int) float64 { return math.Log(float64(len(s.facts)+priorFacts+1) / (float64(n) + 0.5)) }
+	return float32(idf(n) / idf(1))
 }
 
 func (s *Set) weighWords(q *query, all []evidence) {
