@@ -141,3 +141,6 @@ func timeLeft(ctx context.Context) time.Duration {
 	}
 	return maxRun
 }
+
+// HasTime reports whether a job may start a step that could take this long.
+func HasTime(ctx context.Context, step time.Duration) bool { return timeLeft(ctx) > step }

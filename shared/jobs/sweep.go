@@ -20,9 +20,9 @@ const (
 // Dispatch asks for a job to be run soon, without waiting for it.
 type Dispatch func(context.Context, store.Job) error
 
-// Sweep dispatches a bounded number of the due jobs of each kind, and returns
-// how many. One failure does not hold up the rest.
-func Sweep(ctx context.Context, st *store.Store, kinds []store.JobKind, dispatch Dispatch) (int, error) {
+// Sweep dispatches a bounded number of the due jobs of each kind. One failure
+// does not hold up the rest.
+func Sweep(ctx context.Context, st *store.Store, kinds []store.JobKind, dispatch Dispatch) error {
 	var (
 		mu      sync.Mutex
 		sent    int
@@ -50,5 +50,5 @@ func Sweep(ctx context.Context, st *store.Store, kinds []store.JobKind, dispatch
 	}
 	_ = g.Wait() // the errors are in errs
 	metrics.Emit(ctx, metrics.Count("JobsDispatched", sent), metrics.Duration("JobsOverdue", overdue))
-	return sent, errors.Join(errs...)
+	return errors.Join(errs...)
 }

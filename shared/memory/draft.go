@@ -93,9 +93,14 @@ func (d *Draft) Embed(f Fact, v Vector) {
 	}
 }
 
+// CountedIn reports whether a conversation has already counted as a mention.
+func (m Mentions) CountedIn(conversationID string) bool {
+	return slices.Contains(m.MentionedIn, conversationID)
+}
+
 func (d *Draft) mention(f *Fact) (counted bool) {
 	if id := d.event.ConversationID; id != "" {
-		if slices.Contains(f.MentionedIn, id) {
+		if f.CountedIn(id) {
 			return false
 		}
 		kept := f.MentionedIn[:min(len(f.MentionedIn), rememberedConversations-1)]

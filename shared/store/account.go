@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"petlore/shared/fault"
+	"petlore/shared/memory"
 	"petlore/shared/store/table"
 )
 
@@ -71,6 +72,14 @@ func (a Account) OpenDefault(petID string) (Access, error) {
 
 // Subject names the memory that a gives access to.
 func (a Access) Subject() Subject { return Subject{OwnerID: a.ID, PetID: a.Pet.ID} }
+
+// SubjectOf names the memory of a's pet or of its owner.
+func (a Access) SubjectOf(kind memory.Subject) Subject {
+	if kind == memory.Owner {
+		return Subject{OwnerID: a.ID}
+	}
+	return a.Subject()
+}
 
 // Scope is the scope of an update that stores none of the owner's words.
 func (a Access) Scope() Scope { return Scope{OwnerID: a.ID, PetID: a.Pet.ID} }

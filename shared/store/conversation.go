@@ -43,6 +43,9 @@ type Conversation struct {
 	UpdatedAt    time.Time `json:"updatedAt"` // of the last turn
 }
 
+// IsChat reports whether c took place with one of our advisors.
+func (c Conversation) IsChat() bool { return c.Advisor != "" }
+
 // Learned points at a memory that a conversation gave rise to.
 type Learned struct {
 	MemoryID string         `json:"memoryId"`

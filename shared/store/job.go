@@ -106,3 +106,6 @@ func (s *Store) DueJobs(ctx context.Context, kind JobKind, shard, limit int) ([]
 func (s *Store) JobsOf(ctx context.Context, kind JobKind, ownerID string) ([]Job, error) {
 	return all[Job](ctx, s, prefixed(table.Jobs, jobPartition(kind, shardOf(ownerID)), ownerID+"#"))
 }
+
+// Cancel removes a job that is no longer owed.
+func (tx *Tx) Cancel(j Job) { tx.delete(j.key()) }
