@@ -1,0 +1,141 @@
+package extract
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"petlore/shared/extract/reading"
+	"petlore/shared/memory"
+	"petlore/shared/store"
+)
+
+const (
+	factsPerCommit = 20
+	maxLearned     = 100 // kept on a conversation until its next reply
+)
+
+var errOvertaken = errors.New("another run has read these turns")
+
+// commit reconciles a chunk's findings with memory and returns those it could
+// not keep. The cursor moves with the last of them. If memory has changed
+// meanwhile they are reconciled again, with no new model call.
+func (s Service) commit(ctx context.Context, access store.Access, ch chunk, findings []reading.Finding) ([]reading.Skip, error) {
+	var refused []reading.Skip
+	for {
+		batch := findings[:min(len(findings), factsPerCommit)]
+		findings = findings[len(batch):]
+		var w writer
+		err := s.Store.Update(ctx, access.TextScope(), func(tx *store.Tx) error {
+			w = writer{tx: tx, access: access, chunk: ch, occasion: memory.Occasion{
+				Now: s.Store.Now().In(access.Zone()), Origin: ch.conversation.Origin, ConversationID: ch.conversation.ID,
+			}}
+			return w.write(ctx, batch, len(findings) == 0)
+		})
+		if errors.Is(err, errOvertaken) {
+			return refused, nil
+		}
+		if refused = append(refused, w.refused...); err != nil || len(findings) == 0 {
+			return refused, err
+		}
+	}
+}
+
+// writer is one attempt at one commit.
+type writer struct {
+	tx       *store.Tx
+	access   store.Access
+	chunk    chunk
+	occasion memory.Occasion
+	learned  []store.Learned
+	refused  []reading.Skip
+}
+
+func (w *writer) write(ctx context.Context, findings []reading.Finding, last bool) error {
+	c, err := w.tx.Conversation(ctx, w.chunk.conversation.ID)
+	if err != nil {
+		return err
+	}
+	if c.ExtractedThrough != w.chunk.conversation.ExtractedThrough {
+		return errOvertaken
+	}
+	prints, err := w.tx.Fingerprints(ctx)
+	if err != nil {
+		return err
+	}
+	w.learned = c.Learned
+	if err := w.settle(ctx); err != nil {
+		return err
+	}
+	for _, f := range findings {
+		// The same message may have come by the other route while the model ran.
+		if alreadyRead(prints, w.chunk.prints[f.Message], f.Claim.SaidAt) {
+			continue
+		}
+		if err := w.add(ctx, f.Claim); err != nil {
+			return err
+		}
+	}
+	if last {
+		c.ExtractedThrough = w.chunk.through
+		for _, p := range w.chunk.prints {
+			prints[p] = w.occasion.Now.UnixMilli()
+		}
+	}
+	c.Learned = w.learned[max(len(w.learned)-maxLearned, 0):]
+	w.tx.PutConversation(c)
+	w.tx.PutFingerprints(prints)
+	return nil
+}
+
+func (w *writer) add(ctx context.Context, claim memory.Claim) error {
+	draft, err := w.tx.Draft(ctx, claim.Category.Subject(), w.occasion)
+	if err != nil {
+		return err
+	}
+	var out memory.Outcome
+	if err = Permitted(w.access, claim); err == nil {
+		out, err = draft.Add(claim)
+	}
+	if err != nil {
+		w.refused = append(w.refused, reading.Skip{Content: claim.Content, Reason: err.Error()})
+		return nil //nolint:nilerr // one refused claim does not fail the others
+	}
+	w.learn(out)
+	return nil
+}
+
+// settle carries out the owner's answers about pending facts.
+func (w *writer) settle(ctx context.Context) error {
+	for _, id := range slices.Sorted(maps.Keys(w.chunk.verdicts)) {
+		draft, err := w.tx.Draft(ctx, memory.Pet, w.occasion)
+		if err != nil {
+			return err
+		}
+		if f, _ := draft.Get(id); f.Status != memory.Pending {
+			continue // settled meanwhile on the memory page
+		}
+		action, do := memory.Delete, draft.Delete
+		if w.chunk.verdicts[id] {
+			action, do = memory.Confirm, draft.Confirm
+		}
+		f, err := do(id)
+		if err != nil {
+			return err
+		}
+		w.learn(memory.Outcome{Action: action, Fact: f})
+	}
+	return nil
+}
+
+func (w *writer) learn(out memory.Outcome) {
+	i := slices.IndexFunc(w.learned, func(l store.Learned) bool { return l.MemoryID == out.Fact.ID })
+	if i >= 0 && out.Action == memory.Renew {
+		return
+	}
+	if i >= 0 {
+		w.learned = slices.Delete(w.learned, i, i+1)
+	}
+	w.learned = append(w.learned, store.Learned{MemoryID: out.Fact.ID, Subject: out.Fact.Subject, Action: out.Action})
+}

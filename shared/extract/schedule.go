@@ -1,0 +1,62 @@
+package extract
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"petlore/shared/fault"
+	"petlore/shared/store"
+)
+
+// idleAfter is how long a chat must be silent to count as left. Phones kill
+// the request that a page sends as it closes, so that one cannot be relied on.
+const idleAfter = 10 * time.Minute
+
+// JobFor returns the extraction that a conversation is owed after a turn.
+func JobFor(ownerID string, c store.Conversation) store.Job {
+	job := store.Job{Kind: store.Extract, OwnerID: ownerID, PetID: c.PetID, Ref: c.ID}
+	if c.Pressing <= c.ExtractedThrough {
+		job.Due = c.UpdatedAt.Add(idleAfter)
+	}
+	return job
+}
+
+// Hasten makes the waiting extractions of a subject due now, as when a new chat
+// about it starts.
+func Hasten(ctx context.Context, st *store.Store, access store.Access) error {
+	owed, err := st.JobsOf(ctx, store.Extract, access.ID)
+	for _, ref := range owed {
+		if ref.PetID != access.Pet.ID || ref.Leased {
+			continue
+		}
+		err = errors.Join(err, st.Update(ctx, access.Scope(), func(tx *store.Tx) error {
+			job, found, err := tx.Job(ctx, ref)
+			if found && !job.Leased {
+				job.Due = time.Time{}
+				tx.Enqueue(job)
+			}
+			return err
+		}))
+	}
+	return err
+}
+
+// Drop gives up an owner's waiting extractions, for good: the words stay unread
+// even if consent is given again.
+func Drop(ctx context.Context, st *store.Store, ownerID string) error {
+	owed, err := st.JobsOf(ctx, store.Extract, ownerID)
+	for _, job := range owed {
+		err = errors.Join(err, st.Update(ctx, store.Scope{OwnerID: ownerID}, func(tx *store.Tx) error {
+			tx.Cancel(job)
+			c, err := tx.Conversation(ctx, job.Ref)
+			if errors.Is(err, fault.NotFound) {
+				return nil
+			}
+			c.ExtractedThrough = c.Turns
+			tx.PutConversation(c)
+			return err
+		}))
+	}
+	return err
+}
