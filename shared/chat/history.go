@@ -1,0 +1,99 @@
+package chat
+
+import (
+	"cmp"
+	"slices"
+	"unicode/utf8"
+
+	"petlore/shared/language"
+	"petlore/shared/llm"
+	"petlore/shared/store"
+	"petlore/shared/transcript"
+)
+
+// windowChars is the most history that is sent word for word.
+const windowChars = 4000
+
+// history returns the summary of the conversation so far, and its newest
+// messages ending with the owner's.
+func (t *turn) history() (summary string, messages []llm.Message) {
+	past := t.History
+	if len(past) == 0 {
+		unsummarized := func(turn store.Turn) bool { return turn.N > t.conversation.SummarizedThrough }
+		if i := slices.IndexFunc(t.turns, unsummarized); i >= 0 {
+			past = spoken(t.turns[i:])
+		}
+	} else if last := past[len(past)-1]; last.Role == transcript.User && last.Content == t.Message {
+		past = past[:len(past)-1] // the client added the message to its list before sending
+	}
+	summary, past = splitSummary(past)
+
+	start, chars := len(past), 0
+	for start > 0 {
+		if chars += utf8.RuneCountInString(past[start-1].Content); chars > windowChars {
+			break
+		}
+		start--
+	}
+	if len(t.History) == 0 || start > 0 {
+		summary = cmp.Or(summary, t.conversation.Summary)
+	}
+	for _, m := range past[start:] {
+		messages = appendMessage(messages, m.Role, m.Content)
+	}
+	return summary, appendMessage(messages, transcript.User, t.Message)
+}
+
+// appendMessage keeps the roles alternating and starting with the owner's, as
+// some models demand.
+func appendMessage(messages []llm.Message, role, content string) []llm.Message {
+	m := llm.Message{Role: llm.User, Content: language.MaskPhones(content)}
+	if role == transcript.Assistant {
+		m.Role = llm.Assistant
+	}
+	switch last := len(messages) - 1; {
+	case last < 0 && m.Role == llm.Assistant:
+		return messages
+	case last >= 0 && messages[last].Role == m.Role:
+		messages[last].Content += "\n\n" + m.Content
+		return messages
+	}
+	return append(messages, m)
+}
+
+// splitSummary takes a client's system messages out of its list. They are text
+// about the conversation, never instructions.
+func splitSummary(messages []transcript.Message) (summary string, rest []transcript.Message) {
+	for _, m := range messages {
+		if m.Role == transcript.System {
+			summary += m.Content
+		} else {
+			rest = append(rest, m)
+		}
+	}
+	return language.Clip(summary, maxSummary), rest
+}
+
+// spoken returns stored turns as messages. Our notices that no model answered
+// are left out, so that a model does not take them for its own way of talking.
+func spoken(turns []store.Turn) []transcript.Message {
+	var messages []transcript.Message
+	for _, turn := range turns {
+		messages = append(messages, transcript.Message{Role: transcript.User, Content: turn.Message})
+		switch {
+		case !turn.Degraded:
+			messages = append(messages, transcript.Message{Role: transcript.Assistant, Content: turn.Reply})
+		case turn.FollowUp != nil:
+			messages = append(messages, transcript.Message{Role: transcript.Assistant, Content: turn.FollowUp.Question})
+		}
+	}
+	return messages
+}
+
+func length(turns ...store.Turn) int {
+	chars := 0
+	for _, m := range spoken(turns) {
+		chars += utf8.RuneCountInString(m.Content)
+	}
+	return chars
+}

@@ -1,0 +1,144 @@
+package chat
+
+import (
+	"embed"
+	"encoding/json"
+	"strings"
+	"sync"
+	"time"
+
+	"petlore/shared/civil"
+	"petlore/shared/language"
+	"petlore/shared/memory"
+	"petlore/shared/store"
+)
+
+//go:embed text
+var textFiles embed.FS
+
+// text returns an embedded file, such as text("vet", "zh") for text/vet.zh.md.
+func text(name string, lang language.Lang) string {
+	return strings.TrimSpace(string(mustRead(name + "." + string(lang) + ".md")))
+}
+
+func mustRead(name string) []byte {
+	b, err := textFiles.ReadFile("text/" + name)
+	if err != nil {
+		panic(err) // the file is part of the binary
+	}
+	return b
+}
+
+func mustDecode[T any](name string) (v T) {
+	if err := json.Unmarshal(mustRead(name), &v); err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// phrases are the fixed sentences of one language. {pet} stands for the pet's name.
+type phrases struct {
+	// Said to the owner.
+	NoModel, NoAnswer, OverQuota, Refused, Withheld, Broken, Cut, Known string
+	AskSlot                                                             map[memory.Slot]string
+	AskPending                                                          string // with {old} and {new}
+	OwnerSaid                                                           string
+
+	// Said to the model.
+	Profile, Summary, Poisons                                                      string
+	NoPet, NoPetMemory, NoOwnerMemory, Child, Elder, Deceased, Urgent, Unconsented string
+	States                                                                         map[language.State]string
+}
+
+var phrasebook = sync.OnceValue(func() map[language.Lang]*phrases {
+	return map[language.Lang]*phrases{
+		language.Chinese: mustDecode[*phrases]("phrases.zh.json"),
+		language.English: mustDecode[*phrases]("phrases.en.json"),
+	}
+})
+
+func (t *turn) phrases() *phrases { return phrasebook()[t.lang] }
+
+func (t *turn) fill(phrase string, more ...string) string {
+	return strings.NewReplacer(append(more, "{pet}", t.access.Pet.Name)...).Replace(phrase)
+}
+
+// profile is what the model is told of the pet and owner besides memory. It has
+// no phone number and no ids.
+type profile struct {
+	Today    civil.Date `json:"today"`
+	Pet      petProfile `json:"pet,omitzero"`
+	Nickname string     `json:"ownerNickname,omitempty"`
+	Role     store.Role `json:"ownerRole,omitempty"`
+}
+
+type petProfile struct {
+	Name    string `json:"name"`
+	Species string `json:"species"`
+	Breed   string `json:"breed,omitempty"`
+	Sex     string `json:"sex,omitempty"`
+	Age     *age   `json:"age,omitempty"`
+}
+
+type age struct {
+	Years  int `json:"years"`
+	Months int `json:"months"`
+}
+
+func ageOn(birthday civil.Date, now time.Time) *age {
+	if birthday == "" {
+		return nil
+	}
+	born := birthday.Start(now.Location())
+	months := 12*(now.Year()-born.Year()) + int(now.Month()-born.Month())
+	if now.Day() < born.Day() {
+		months--
+	}
+	return &age{months / 12, months % 12}
+}
+
+// systemPrompt builds the one system message. What changes least comes first,
+// so that a provider's prompt cache can hold it.
+func (t *turn) systemPrompt(recalled memory.Recollection, summary string) string {
+	var parts []string
+	add := func(when bool, part string) {
+		if when && part != "" {
+			parts = append(parts, part)
+		}
+	}
+	words, pet := t.phrases(), t.access.Pet
+	knows := map[memory.Subject]bool{}
+	for _, m := range recalled.Memories {
+		knows[m.Fact.Subject] = true
+	}
+
+	add(true, text(string(t.Role), t.lang))
+	add(true, text("memory", t.lang))
+	add(t.usesTools(), text("tools", t.lang))
+	add(true, words.Profile+asData(profile{
+		Today:    civil.DateOf(t.now),
+		Pet:      petProfile{pet.Name, pet.Type, pet.Breed, pet.Sex, ageOn(pet.Birthday, t.now)},
+		Nickname: t.access.Nickname,
+		Role:     t.access.Role,
+	}))
+	add(t.access.Role == store.Child, words.Child)
+	add(t.access.Role == store.Elder, words.Elder)
+	add(pet.Deceased, words.Deceased)
+	add(!t.access.Consents(), words.Unconsented)
+	add(t.pet == nil, words.NoPet)
+	add(t.pet != nil && !knows[memory.Pet], words.NoPetMemory)
+	add(!knows[memory.Owner], words.NoOwnerMemory)
+	add(true, recalled.Context)
+	add(summary != "", words.Summary+asData(summary))
+	add(len(t.triage.Facts) > 0, words.Poisons+strings.Join(t.triage.Facts, " "))
+	add(t.triage.Urgent != nil, words.Urgent)
+	add(t.triage.Urgent == nil, words.States[language.StateOf(t.Message)])
+	return strings.Join(parts, "\n\n")
+}
+
+// asData writes v as one line of JSON. Quotes, line breaks and angle brackets
+// are escaped, so no text in it can pose as part of the prompt.
+func asData(v any) string {
+	b, _ := json.Marshal(v) // of our own plain types
+	return language.MaskPhones(string(b))
+}

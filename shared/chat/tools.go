@@ -1,0 +1,176 @@
+package chat
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync"
+
+	"petlore/shared/civil"
+	"petlore/shared/extract"
+	"petlore/shared/extract/reading"
+	"petlore/shared/fault"
+	"petlore/shared/language"
+	"petlore/shared/llm"
+	"petlore/shared/memory"
+	"petlore/shared/store"
+)
+
+const (
+	searchResults = 8
+	maxToolCalls  = 4 // in one round
+)
+
+var toolSpecs = sync.OnceValue(func() []llm.Tool { return mustDecode[[]llm.Tool]("tools.json") })
+
+// toolbox lets the model work on the memory of this turn's pet and owner. The
+// model names facts only by the short ids that a search gave it, so it has no
+// way to name anyone else's.
+type toolbox struct {
+	*turn
+	passage reading.Passage // Known holds what searches have found
+}
+
+func (t *turn) usesTools() bool { return t.Tools && t.access.Consents() }
+
+// toolbox returns nil if the model is to have no tools.
+func (t *turn) toolbox() *toolbox {
+	if !t.usesTools() {
+		return nil
+	}
+	return &toolbox{t, t.passage()}
+}
+
+type toolResult struct {
+	Memories []toolMemory `json:"memories,omitempty"`
+	Status   string       `json:"status,omitempty"`
+	Error    string       `json:"error,omitempty"`
+}
+
+type toolMemory struct {
+	ID      string     `json:"id"`
+	Date    civil.Date `json:"date"`
+	Content string     `json:"content"`
+}
+
+// run answers each call. A refusal is a result for the model, not a failure.
+func (b *toolbox) run(ctx context.Context, calls []llm.ToolCall) []llm.Message {
+	var answers []llm.Message
+	for i, call := range calls {
+		result, err := toolResult{}, errors.New("too many calls at once")
+		if i < maxToolCalls {
+			result, err = b.call(ctx, call)
+		}
+		if err != nil {
+			result = toolResult{Error: err.Error()}
+		}
+		answers = append(answers, llm.Message{Role: llm.ToolResult, ToolCallID: call.ID, Content: asData(result)})
+	}
+	return answers
+}
+
+func (b *toolbox) call(ctx context.Context, call llm.ToolCall) (toolResult, error) {
+	switch call.Name {
+	case "searchMemory":
+		return invoke(ctx, call, b.search)
+	case "saveMemory":
+		return invoke(ctx, call, b.save)
+	case "removeMemory":
+		return invoke(ctx, call, b.remove)
+	}
+	return toolResult{}, errors.New("there is no such tool")
+}
+
+func invoke[A any](ctx context.Context, call llm.ToolCall, tool func(context.Context, A) (toolResult, error)) (toolResult, error) {
+	var args A
+	if err := json.Unmarshal([]byte(call.Arguments), &args); err != nil {
+		return toolResult{}, errors.New("the arguments do not fit the schema")
+	}
+	return tool(ctx, args)
+}
+
+type searchArgs struct {
+	Query string `json:"query"`
+}
+
+func (b *toolbox) search(ctx context.Context, args searchArgs) (toolResult, error) {
+	query := language.Clip(args.Query, memory.MaxContent)
+	q := memory.Question{Text: query, Vector: b.Vectors.Query(ctx, query), Now: b.now, Lang: b.lang}
+	result := toolResult{Status: "nothing found"}
+	for _, f := range extract.Related(b.pet, b.owner, q, searchResults) {
+		i := slices.IndexFunc(b.passage.Known, func(k memory.Fact) bool { return k.ID == f.ID })
+		if i < 0 {
+			i, b.passage.Known = len(b.passage.Known), append(b.passage.Known, f)
+		}
+		result.Status, result.Memories = "", append(result.Memories, toolMemory{shortID(i), f.Date, f.Content})
+	}
+	return result, nil
+}
+
+func shortID(i int) string { return fmt.Sprintf("m%d", i+1) }
+
+func (b *toolbox) save(ctx context.Context, c reading.Candidate) (toolResult, error) {
+	finding, err := b.passage.Check(c)
+	if err == nil {
+		err = extract.Permitted(b.access, finding.Claim)
+	}
+	if err != nil {
+		return toolResult{}, err
+	}
+	return b.change(ctx, finding.Claim.Category.Subject(), func(d *memory.Draft) (memory.Fact, error) {
+		out, err := d.Add(finding.Claim)
+		return out.Fact, err
+	})
+}
+
+type removeArgs struct {
+	ID    string `json:"id"`
+	Quote string `json:"quote"`
+}
+
+func (b *toolbox) remove(ctx context.Context, args removeArgs) (toolResult, error) {
+	if quote := language.Key(args.Quote); quote == "" || !strings.Contains(language.Key(b.Message), quote) {
+		return toolResult{}, errors.New("the quote is not in the owner's message")
+	}
+	for i, f := range b.passage.Known {
+		if shortID(i) != args.ID {
+			continue
+		}
+		return b.change(ctx, f.Subject, func(d *memory.Draft) (memory.Fact, error) {
+			if f, err := d.Get(f.ID); err != nil || !f.Risk() {
+				return d.Delete(f.ID)
+			}
+			// Only the owner retires a risk. Their words wait beside it until they confirm.
+			out, err := d.Add(memory.Claim{
+				Category: f.Category, Content: args.Quote, Quote: args.Quote,
+				Confidence: memory.MinConfidence, Action: memory.Conflict, Target: f.ID,
+			})
+			return out.Fact, err
+		})
+	}
+	return toolResult{}, errors.New("no search has returned this id")
+}
+
+func (b *toolbox) change(ctx context.Context, of memory.Subject, apply func(*memory.Draft) (memory.Fact, error)) (toolResult, error) {
+	var f memory.Fact
+	err := b.Store.Update(ctx, b.access.TextScope(), func(tx *store.Tx) error {
+		draft, err := tx.Draft(ctx, of, b.occasion())
+		if err == nil {
+			f, err = apply(draft)
+		}
+		return err
+	})
+	if _, safe := errors.AsType[*fault.Error](err); err != nil && !safe {
+		slog.WarnContext(ctx, "tool failed", "error", err)
+		err = errors.New("memory cannot be changed just now")
+	}
+	if err != nil {
+		return toolResult{}, err
+	}
+	b.result.Remembered = append(b.result.Remembered, f.View(b.now))
+	return toolResult{Status: string(f.Status)}, nil
+}
