@@ -1,0 +1,62 @@
+package account
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"petlore/shared/civil"
+	"petlore/shared/fault"
+)
+
+const maxName = 40 // characters
+
+// This file applies the fields that a request names. Each function leaves its
+// field alone when the request has nil for it.
+
+func set[T any](field, value *T) {
+	if value != nil {
+		*field = *value
+	}
+}
+
+func setName(name string, field, value *string) error {
+	if value == nil {
+		return nil
+	}
+	if *field = strings.TrimSpace(*value); utf8.RuneCountInString(*field) > maxName {
+		return fault.New(fault.TooLarge, "%s is over the limit of %d characters", name, maxName)
+	}
+	return nil
+}
+
+func setOneOf[T ~string](name string, field, value *T, allowed ...T) error {
+	if value != nil && !slices.Contains(allowed, *value) {
+		return fault.New(fault.Invalid, "%s must be one of %q", name, allowed)
+	}
+	set(field, value)
+	return nil
+}
+
+func setBirthday(field *civil.Date, value *string, now time.Time) (err error) {
+	if value == nil {
+		return nil
+	}
+	if *field, err = parseDate("birthday", *value); *field > civil.DateOf(now) {
+		return fault.New(fault.Invalid, "birthday is in the future")
+	}
+	return err
+}
+
+// parseDate reads an optional date.
+func parseDate(name, value string) (civil.Date, error) {
+	if value == "" {
+		return "", nil
+	}
+	date, err := civil.Parse(value)
+	if err != nil {
+		return "", fault.New(fault.Invalid, "%s: %v", name, err)
+	}
+	return date, nil
+}

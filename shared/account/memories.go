@@ -1,0 +1,160 @@
+package account
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"petlore/shared/civil"
+	"petlore/shared/fault"
+	"petlore/shared/memory"
+	"petlore/shared/store"
+)
+
+const maxBatch = 40
+
+// NewMemory is a fact that the owner enters by hand.
+type NewMemory struct {
+	Category   memory.Category `json:"category" enum:"health,behavior,diet,events,personality,identity,state,interaction"`
+	Content    string          `json:"content" example:"对鸡肉过敏"`
+	Date       string          `json:"date,omitempty"`
+	Slot       memory.Slot     `json:"slot,omitempty" doc:"Read from the content if not given"`
+	Importance int             `json:"importance,omitempty" minimum:"1" maximum:"5"`
+	Source     memory.Source   `json:"source,omitempty" enum:"vet_confirmed,user_stated,inferred,external"`
+	Confidence *int            `json:"confidence,omitempty" minimum:"0" maximum:"100"`
+}
+
+// AddMemories adds facts, all or none, and returns them in the same order.
+func (r Records) AddMemories(ctx context.Context, a store.Access, memories ...NewMemory) ([]memory.View, error) {
+	if len(memories) > maxBatch {
+		return nil, fault.New(fault.TooLarge, "memories is over the limit of %d in a batch", maxBatch)
+	}
+	views := make([]memory.View, len(memories))
+	err := r.change(ctx, a, a.TextScope(), func(d *memory.Draft) error {
+		for i, m := range memories {
+			out, err := m.addTo(d)
+			if f, ok := errors.AsType[*fault.Error](err); ok && len(memories) > 1 {
+				return fault.New(f.Code, "memories[%d]: %s", i, f.Detail)
+			} else if err != nil {
+				return err
+			}
+			views[i].ID = out.Fact.ID
+		}
+		for i := range views {
+			f, _ := d.Get(views[i].ID) // as the later ones have left it
+			views[i] = f.View(r.Store.Now())
+		}
+		return nil
+	})
+	return views, err
+}
+
+func (m NewMemory) addTo(d *memory.Draft) (memory.Outcome, error) {
+	date, err := parseDate("date", m.Date)
+	if err != nil {
+		return memory.Outcome{}, err
+	}
+	claim := memory.Claim{
+		Category: m.Category, Content: m.Content, Date: date, Slot: m.Slot,
+		Importance: m.Importance, Source: m.Source, Confidence: 100,
+	}
+	set(&claim.Confidence, m.Confidence)
+	return d.Add(claim)
+}
+
+// Target is the fact that an owner means to change.
+type Target struct {
+	ID        string
+	Version   int  // the one the owner saw; 0 for whichever is current
+	Confirmed bool // the owner knows that it may be sensitive
+}
+
+// MemoryChange names the parts of a fact to change.
+type MemoryChange struct {
+	Category   *memory.Category `json:"category,omitempty"`
+	Content    *string          `json:"content,omitempty"`
+	Date       *string          `json:"date,omitempty"`
+	Slot       *memory.Slot     `json:"slot,omitempty" doc:"Empty to take the fact out of its slot"`
+	Importance *int             `json:"importance,omitempty" minimum:"1" maximum:"5"`
+	Source     *memory.Source   `json:"source,omitempty"`
+	Confidence *int             `json:"confidence,omitempty" minimum:"0" maximum:"100"`
+}
+
+// EditMemory changes a fact in place.
+func (r Records) EditMemory(ctx context.Context, a store.Access, t Target, c MemoryChange) (memory.View, error) {
+	var date *civil.Date
+	if c.Date != nil {
+		parsed, err := parseDate("date", *c.Date)
+		if err != nil {
+			return memory.View{}, err
+		}
+		date = &parsed
+	}
+	return r.alter(ctx, a, a.TextScope(), t, func(d *memory.Draft, f memory.Fact) (memory.Fact, error) {
+		return d.Edit(f.ID, memory.Revision{
+			Content: c.Content, Category: c.Category, Date: date, Slot: c.Slot,
+			Importance: c.Importance, Confidence: c.Confidence, Source: c.Source,
+		})
+	})
+}
+
+// ConfirmMemory renews a fact, or accepts a pending one.
+func (r Records) ConfirmMemory(ctx context.Context, a store.Access, t Target) (memory.View, error) {
+	t.Confirmed = true
+	return r.alter(ctx, a, a.Scope(), t, func(d *memory.Draft, f memory.Fact) (memory.Fact, error) { return d.Confirm(f.ID) })
+}
+
+// DeleteMemory takes a fact out of use, or rejects a pending one.
+func (r Records) DeleteMemory(ctx context.Context, a store.Access, t Target) (memory.View, error) {
+	return r.alter(ctx, a, a.Scope(), t, func(d *memory.Draft, f memory.Fact) (memory.Fact, error) { return d.Delete(f.ID) })
+}
+
+// UndoMemory reverts a fact's last change. It needs the version, since a
+// repeated undo would otherwise undo itself.
+func (r Records) UndoMemory(ctx context.Context, a store.Access, t Target) (memory.View, error) {
+	return r.alter(ctx, a, a.Scope(), t, func(d *memory.Draft, f memory.Fact) (memory.Fact, error) {
+		if t.Version == 0 {
+			return f, fault.New(fault.Invalid, "version is required: give the version whose change to undo")
+		}
+		last, err := r.Store.Event(ctx, a.Subject(), f.Seq)
+		if err != nil {
+			return f, err
+		}
+		return d.Undo(f.ID, last)
+	})
+}
+
+// alter applies do to the target, if the owner saw its current version and has
+// confirmed any change to a sensitive fact, the target's partner included.
+func (r Records) alter(ctx context.Context, a store.Access, scope store.Scope, t Target, do func(*memory.Draft, memory.Fact) (memory.Fact, error)) (view memory.View, err error) {
+	err = r.change(ctx, a, scope, func(d *memory.Draft) error {
+		f, err := d.Get(t.ID)
+		if err != nil {
+			return err
+		}
+		if cmp.Or(t.Version, f.Version) != f.Version {
+			return fault.New(fault.Conflict, "version is stale: the memory is at version %d", f.Version)
+		}
+		if f, err = do(d, f); err != nil {
+			return err
+		}
+		sensitive := func(c memory.Change) bool { return c.Before != nil && c.Before.Sensitive() }
+		if !t.Confirmed && slices.ContainsFunc(d.Event().Changes, sensitive) {
+			return fault.New(fault.ConfirmationRequired, "this memory is sensitive; repeat with ?confirm=true")
+		}
+		view = f.View(r.Store.Now())
+		return nil
+	})
+	return view, err
+}
+
+func (r Records) change(ctx context.Context, a store.Access, scope store.Scope, do func(*memory.Draft) error) error {
+	return r.Store.Update(ctx, scope, func(tx *store.Tx) error {
+		d, err := tx.Draft(ctx, a.Subject().Kind(), memory.Occasion{Now: r.now(a), Origin: memory.FromUserInput})
+		if err != nil {
+			return err
+		}
+		return do(d)
+	})
+}

@@ -1,0 +1,75 @@
+package account
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"petlore/shared/embedding"
+	"petlore/shared/extract"
+	"petlore/shared/fault"
+	"petlore/shared/language"
+	"petlore/shared/store"
+)
+
+// Records gives owners their own data. Each method works on the subject that
+// its Access is open on.
+type Records struct {
+	Store   *store.Store
+	Vectors embedding.Service
+}
+
+func (r Records) now(a store.Access) time.Time { return r.Store.Now().In(a.Zone()) }
+
+// ProfileChange names the parts of a profile to change.
+type ProfileChange struct {
+	Nickname        *string        `json:"nickname,omitempty"`
+	Role            *store.Role    `json:"role,omitempty" enum:"adult,elder,child"`
+	Birthday        *string        `json:"birthday,omitempty"`
+	Phone           *string        `json:"phone,omitempty"`
+	Timezone        *string        `json:"timezone,omitempty" example:"Asia/Shanghai"`
+	Language        *language.Lang `json:"language,omitempty" enum:"zh,en"`
+	Consent         *bool          `json:"consent,omitempty"`
+	GuardianConsent *bool          `json:"guardianConsent,omitempty"`
+}
+
+// UpdateProfile changes the owner's profile. Withdrawing consent also drops
+// what was waiting to be extracted.
+func (r Records) UpdateProfile(ctx context.Context, a store.Access, change ProfileChange) (store.Profile, error) {
+	var owner store.Owner
+	err := r.Store.Update(ctx, store.Scope{OwnerID: a.ID}, func(tx *store.Tx) (err error) {
+		if owner, err = tx.Owner(ctx); err != nil {
+			return err
+		}
+		consented := owner.Consents()
+		if err := change.apply(&owner.Profile, r.now(a)); err != nil {
+			return err
+		}
+		if owner.Consents() && !consented {
+			owner.ConsentedAt = r.Store.Now().UTC()
+		}
+		tx.PutOwner(owner)
+		return nil
+	})
+	if err == nil && !owner.Consents() {
+		err = extract.Drop(ctx, r.Store, a.ID)
+	}
+	return owner.Profile, err
+}
+
+func (c ProfileChange) apply(p *store.Profile, now time.Time) error {
+	if c.Timezone != nil {
+		if _, err := time.LoadLocation(*c.Timezone); err != nil || *c.Timezone == "" || *c.Timezone == "Local" {
+			return fault.New(fault.Invalid, "timezone must be an IANA name such as Asia/Shanghai")
+		}
+	}
+	set(&p.Timezone, c.Timezone)
+	set(&p.Consent, c.Consent)
+	set(&p.GuardianConsent, c.GuardianConsent)
+	return cmp.Or(
+		setName("nickname", &p.Nickname, c.Nickname),
+		setName("phone", &p.Phone, c.Phone),
+		setOneOf("role", &p.Role, c.Role, store.Adult, store.Elder, store.Child),
+		setOneOf("language", &p.Language, c.Language, language.Chinese, language.English),
+		setBirthday(&p.Birthday, c.Birthday, now))
+}

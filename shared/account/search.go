@@ -1,0 +1,175 @@
+package account
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"petlore/shared/civil"
+	"petlore/shared/fault"
+	"petlore/shared/ids"
+	"petlore/shared/language"
+	"petlore/shared/memory"
+	"petlore/shared/store"
+	"petlore/shared/transcript"
+)
+
+var statuses = []memory.Status{memory.Active, memory.Pending, memory.Archived, memory.Outdated, memory.Deleted}
+
+// Filter narrows a list of memories. Every part is optional.
+type Filter struct {
+	Category memory.Category
+	From, To string
+	Status   string // several with commas, or "all"
+	Query    string // ranks by relevance
+}
+
+// Memories lists facts, newest first or by relevance.
+func (r Records) Memories(ctx context.Context, a store.Access, filter Filter, p store.Paging) (store.Page[memory.View], error) {
+	page := store.Page[memory.View]{Items: []memory.View{}}
+	keep, err := filter.compile(a.Subject().Kind())
+	if err != nil {
+		return page, err
+	}
+	set, err := r.Store.Memory(ctx, a.Subject())
+	if err != nil {
+		return page, err
+	}
+	var facts []memory.Fact
+	if filter.Query == "" {
+		facts, page.NextCursor, err = newest(set, keep, p)
+	} else {
+		facts, page.NextCursor, err = r.ranked(ctx, a, set, filter.Query, keep, p)
+	}
+	for _, f := range facts {
+		page.Items = append(page.Items, f.View(r.Store.Now()))
+	}
+	return page, err
+}
+
+// newest pages by id, which sorts by time of creation.
+func newest(set *memory.Set, keep func(*memory.Fact) bool, p store.Paging) ([]memory.Fact, string, error) {
+	if p.Cursor != "" && !ids.Valid(p.Cursor) {
+		return nil, "", store.ErrBadCursor
+	}
+	facts := set.Select(func(f *memory.Fact) bool { return (p.Cursor == "" || f.ID < p.Cursor) && keep(f) })
+	slices.SortFunc(facts, func(a, b memory.Fact) int { return cmp.Compare(b.ID, a.ID) })
+	if len(facts) <= p.Limit {
+		return facts, "", nil
+	}
+	return facts[:p.Limit], facts[p.Limit-1].ID, nil
+}
+
+// ranked pages by position in the ranking.
+func (r Records) ranked(ctx context.Context, a store.Access, set *memory.Set, text string, keep func(*memory.Fact) bool, p store.Paging) ([]memory.Fact, string, error) {
+	skip, err := strconv.Atoi(cmp.Or(p.Cursor, "0"))
+	if err != nil || skip < 0 || skip > set.Len() {
+		return nil, "", store.ErrBadCursor
+	}
+	q, err := r.question(ctx, a, text)
+	if err != nil {
+		return nil, "", err
+	}
+	end := skip + p.Limit
+	facts := set.Search(q, func(f memory.Fact) bool { return keep(&f) }, end+1)
+	if len(facts) <= end {
+		return facts[min(skip, len(facts)):], "", nil
+	}
+	return facts[skip:end], strconv.Itoa(end), nil
+}
+
+func (f Filter) compile(subject memory.Subject) (func(*memory.Fact) bool, error) {
+	if f.Category != "" && f.Category.Subject() != subject {
+		return nil, fault.New(fault.Invalid, "category %.40q is not one of the %s's categories", f.Category, subject)
+	}
+	var from, to civil.Date
+	var err error
+	if from, err = parseDate("from", f.From); err != nil {
+		return nil, err
+	}
+	if to, err = parseDate("to", f.To); err != nil {
+		return nil, err
+	}
+	wanted, err := f.statuses()
+	return func(fact *memory.Fact) bool {
+		return cmp.Or(f.Category, fact.Category) == fact.Category && slices.Contains(wanted, fact.Status) && fact.Date.Within(from, to)
+	}, err
+}
+
+func (f Filter) statuses() (wanted []memory.Status, err error) {
+	switch {
+	case f.Status == "all":
+		return statuses, nil
+	case f.Status == "" && f.Query == "":
+		return []memory.Status{memory.Active, memory.Pending}, nil
+	case f.Status == "":
+		return []memory.Status{memory.Active, memory.Pending, memory.Archived}, nil
+	}
+	for name := range strings.SplitSeq(f.Status, ",") {
+		if wanted = append(wanted, memory.Status(name)); !slices.Contains(statuses, memory.Status(name)) {
+			return nil, fault.New(fault.Invalid, "status must be all, or some of %v", statuses)
+		}
+	}
+	return wanted, nil
+}
+
+// Memory returns one fact, whatever its status.
+func (r Records) Memory(ctx context.Context, a store.Access, id string) (memory.View, error) {
+	set, err := r.Store.Memory(ctx, a.Subject())
+	if err != nil {
+		return memory.View{}, err
+	}
+	f, ok := set.Get(id)
+	if !ok {
+		return memory.View{}, fault.New(fault.NotFound, "there is no such memory")
+	}
+	return f.View(r.Store.Now()), nil
+}
+
+// Preview is what a turn would put in front of the model.
+type Preview struct {
+	Context  string          `json:"context"`
+	Tokens   int             `json:"tokens"`
+	Memories []PreviewMemory `json:"memories"`
+}
+
+// PreviewMemory is one recalled fact, with the reason.
+type PreviewMemory struct {
+	ID      string       `json:"id"`
+	Layer   memory.Layer `json:"layer"`
+	Content string       `json:"content"`
+	Why     string       `json:"why"`
+}
+
+// Recall shows what a message would bring to mind. It changes nothing.
+func (r Records) Recall(ctx context.Context, a store.Access, text string) (Preview, error) {
+	preview := Preview{Memories: []PreviewMemory{}}
+	q, err := r.question(ctx, a, text)
+	if err != nil {
+		return preview, err
+	}
+	pet, err := r.Store.Memory(ctx, a.Subject())
+	if err != nil {
+		return preview, err
+	}
+	owner, err := r.Store.Memory(ctx, a.SubjectOf(memory.Owner))
+	if err != nil {
+		return preview, err
+	}
+	recalled := memory.Recall(pet, owner, q)
+	preview.Context, preview.Tokens = recalled.Context, recalled.Tokens
+	for _, m := range recalled.Memories {
+		preview.Memories = append(preview.Memories, PreviewMemory{m.Fact.ID, m.Layer, m.Fact.Content, m.Why})
+	}
+	return preview, nil
+}
+
+func (r Records) question(ctx context.Context, a store.Access, text string) (memory.Question, error) {
+	if utf8.RuneCountInString(text) > transcript.MaxMessage {
+		return memory.Question{}, fault.New(fault.TooLarge, "q is over the limit of %d characters", transcript.MaxMessage)
+	}
+	return memory.Question{Text: text, Vector: r.Vectors.Query(ctx, text), Now: r.now(a), Lang: language.Detect(text, a.Language)}, nil
+}
