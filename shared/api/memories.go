@@ -1,0 +1,139 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"time"
+
+	"petlore/shared/account"
+	"petlore/shared/memory"
+	"petlore/shared/store"
+)
+
+// Aimed is the input of a change to one memory. It is exported for huma.
+type Aimed struct {
+	ID      string `path:"mid"`
+	Confirm bool   `query:"confirm" doc:"Needed to change a sensitive memory"`
+	Version int    `query:"version" minimum:"1" doc:"May be given in the body instead"`
+}
+
+// Versioned is the part of a body that says which version the owner saw. It is
+// exported for huma.
+type Versioned struct {
+	Version int `json:"version,omitempty" minimum:"1"`
+}
+
+func (in Aimed) target(v *Versioned) account.Target {
+	if v != nil {
+		in.Version = cmp.Or(v.Version, in.Version)
+	}
+	return account.Target{ID: in.ID, Version: in.Version, Confirmed: in.Confirm}
+}
+
+func memoryRoutes(r *router, records account.Records, subject string) {
+	all, one := subject+"/memories", subject+"/memories/{mid}"
+
+	type listInput struct {
+		Paged
+		Category memory.Category `query:"category"`
+		From     string          `query:"from"`
+		To       string          `query:"to"`
+		Status   string          `query:"status" doc:"Several with commas, or all. By default active and pending, and with q archived too"`
+		Query    string          `query:"q" doc:"Rank by relevance to this text"`
+	}
+	private(r, route{pattern: "GET " + all, summary: "List or search memories"},
+		func(ctx context.Context, a store.Access, in *listInput) (store.Page[memory.View], error) {
+			filter := account.Filter{Category: in.Category, From: in.From, To: in.To, Status: in.Status, Query: in.Query}
+			return records.Memories(ctx, a, filter, in.paging())
+		})
+
+	private(r, route{"POST " + all, "Add a memory", http.StatusCreated},
+		func(ctx context.Context, a store.Access, in *body[account.NewMemory]) (memory.View, error) {
+			views, err := records.AddMemories(ctx, a, in.Body)
+			return views[0], err
+		})
+
+	type batch struct {
+		Memories []account.NewMemory `json:"memories"`
+	}
+	private(r, route{"POST " + all + "/batch", "Add up to 40 memories, all or none", http.StatusCreated},
+		func(ctx context.Context, a store.Access, in *body[batch]) (page store.Page[memory.View], err error) {
+			page.Items, err = records.AddMemories(ctx, a, in.Body.Memories...)
+			return page, err
+		})
+
+	type readInput struct {
+		ID string `path:"mid"`
+	}
+	private(r, route{pattern: "GET " + one, summary: "Read a memory"},
+		func(ctx context.Context, a store.Access, in *readInput) (memory.View, error) {
+			return records.Memory(ctx, a, in.ID)
+		})
+
+	type edit struct {
+		account.MemoryChange
+		Versioned
+	}
+	type editInput struct {
+		Aimed
+		Body edit
+	}
+	private(r, route{pattern: "PUT " + one, summary: "Change a memory"},
+		func(ctx context.Context, a store.Access, in *editInput) (memory.View, error) {
+			return records.EditMemory(ctx, a, in.target(&in.Body.Versioned), in.Body.MemoryChange)
+		})
+
+	actionRoute(r, route{pattern: "DELETE " + one, summary: "Delete a memory, or reject a pending one"}, records.DeleteMemory)
+	actionRoute(r, route{pattern: "POST " + one + "/confirm", summary: "Renew a memory, or accept a pending one"}, records.ConfirmMemory)
+	actionRoute(r, route{pattern: "POST " + one + "/undo", summary: "Revert a memory's last change"}, records.UndoMemory)
+	logRoute(r, records.Store, subject)
+}
+
+func actionRoute(r *router, rt route, do func(context.Context, store.Access, account.Target) (memory.View, error)) {
+	type input struct {
+		Aimed
+		Body *Versioned
+	}
+	private(r, rt, func(ctx context.Context, a store.Access, in *input) (memory.View, error) {
+		return do(ctx, a, in.target(in.Body))
+	})
+}
+
+func logRoute(r *router, st *store.Store, subject string) {
+	type input struct {
+		Paged
+		Correction bool   `query:"correction" doc:"Only the owner's corrections"`
+		MemoryID   string `query:"memoryId" doc:"Only the history of this memory"`
+	}
+	private(r, route{pattern: "GET " + subject + "/events", summary: "List the changes to memory, newest first"},
+		func(ctx context.Context, a store.Access, in *input) (store.Page[store.LogEntry], error) {
+			return st.Log(ctx, a.Subject(), in.paging(), func(e store.LogEntry) bool {
+				return (e.Correction || !in.Correction) && cmp.Or(in.MemoryID, e.MemoryID) == e.MemoryID
+			})
+		})
+}
+
+func snapshotRoutes(r *router, records account.Records) {
+	snapshotRoute(r, records.Store, "/pets/{id}", (*memory.Set).PetSnapshot)
+	snapshotRoute(r, records.Store, "/me", (*memory.Set).OwnerSnapshot)
+
+	type input struct {
+		Query string `query:"q" doc:"The message to recall for"`
+	}
+	private(r, route{pattern: "GET /pets/{id}/recall", summary: "Show what a turn would put in front of the model"},
+		func(ctx context.Context, a store.Access, in *input) (account.Preview, error) {
+			return records.Recall(ctx, a, in.Query)
+		})
+}
+
+func snapshotRoute[S any](r *router, st *store.Store, subject string, snapshot func(*memory.Set, time.Time) S) {
+	private(r, route{pattern: "GET " + subject + "/snapshot", summary: "Read the present state of memory"},
+		func(ctx context.Context, a store.Access, _ *none) (s S, err error) {
+			set, err := st.Memory(ctx, a.Subject())
+			if err != nil {
+				return s, err
+			}
+			return snapshot(set, st.Now().In(a.Zone())), nil
+		})
+}

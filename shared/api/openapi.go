@@ -1,0 +1,49 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"path"
+	"reflect"
+	"strings"
+	"sync"
+
+	"github.com/danielgtaylor/huma/v2"
+)
+
+// About adds /healthz and /openapi.json. The document describes every route
+// that all returns, also those that other functions serve.
+func About(all func() []Routes) Routes {
+	return func(r *router) {
+		type health struct {
+			Status string `json:"status"`
+		}
+		public(r, route{pattern: "GET /healthz", summary: "Say that the process is up"}.operation(),
+			func(context.Context, *none) (health, error) { return health{"ok"}, nil })
+
+		document := sync.OnceValues(func() ([]byte, error) { return newRouter(r.Config, all()).api.OpenAPI().MarshalJSON() })
+		r.mux.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, req *http.Request) {
+			doc, err := document()
+			if err != nil {
+				problemFor(req.Context(), err).write(w)
+				return
+			}
+			w.Header().Set("Content-Type", "application/json")
+			_, _ = w.Write(doc) // nobody is left to tell
+		})
+	}
+}
+
+// schemaName puts the package before a type's name, since several packages have
+// a Request and a Result.
+func schemaName(t reflect.Type, hint string) string {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	name := huma.DefaultSchemaNamer(t, hint)
+	pkg := path.Base(t.PkgPath())
+	if t.PkgPath() == "" || pkg == "api" || pkg == "store" {
+		return name
+	}
+	return strings.ToUpper(pkg[:1]) + pkg[1:] + name
+}

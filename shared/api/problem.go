@@ -1,0 +1,97 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"petlore/shared/fault"
+)
+
+const problemType = "application/problem+json"
+
+var statusOf = map[fault.Code]int{
+	fault.Invalid:              http.StatusUnprocessableEntity,
+	fault.Unauthenticated:      http.StatusUnauthorized,
+	fault.ConsentRequired:      http.StatusForbidden,
+	fault.Disabled:             http.StatusForbidden,
+	fault.NotFound:             http.StatusNotFound,
+	fault.ConfirmationRequired: http.StatusConflict,
+	fault.Conflict:             http.StatusConflict,
+	fault.TooLarge:             http.StatusRequestEntityTooLarge,
+	fault.QuotaExceeded:        http.StatusTooManyRequests,
+	fault.Unavailable:          http.StatusServiceUnavailable,
+}
+
+// problem is an error in the form of RFC 9457.
+type problem struct {
+	Title  string     `json:"title"`
+	Status int        `json:"status"`
+	Code   fault.Code `json:"code"`
+	Detail string     `json:"detail"`
+
+	headers http.Header
+}
+
+func (p *problem) Error() string             { return p.Detail }
+func (p *problem) GetStatus() int            { return p.Status }
+func (p *problem) GetHeaders() http.Header   { return p.headers }
+func (p *problem) ContentType(string) string { return problemType }
+
+func (p *problem) write(w http.ResponseWriter) {
+	for name, values := range p.headers {
+		w.Header()[name] = values
+	}
+	w.Header().Set("Content-Type", problemType)
+	w.WriteHeader(p.Status)
+	_ = json.NewEncoder(w).Encode(p) // nobody is left to tell
+}
+
+// problemFor is where errors become statuses. What is not a fault is a surprise:
+// it is logged, and the caller learns only that trying again may help.
+func problemFor(ctx context.Context, err error) *problem {
+	f, ok := errors.AsType[*fault.Error](err)
+	if !ok {
+		slog.ErrorContext(ctx, "request failed", "error", err)
+		f = fault.New(fault.Unavailable, "something went wrong on our side; try again")
+	}
+	status := statusOf[f.Code]
+	p := &problem{Title: http.StatusText(status), Status: status, Code: f.Code, Detail: f.Detail, headers: http.Header{}}
+	if f.RetryAfter > 0 {
+		p.headers.Set("Retry-After", strconv.Itoa(int(math.Ceil(f.RetryAfter.Seconds()))))
+	}
+	if f.Code == fault.Unauthenticated {
+		p.headers.Set("WWW-Authenticate", "Bearer")
+	}
+	return p
+}
+
+const maxCauses = 5
+
+// newProblem words the errors that huma finds in a request, without echoing it.
+func newProblem(status int, message string, errs ...error) huma.StatusError {
+	var causes []string
+	for _, err := range errs[:min(len(errs), maxCauses)] {
+		if d, ok := errors.AsType[*huma.ErrorDetail](err); ok {
+			_, field, _ := strings.Cut(d.Location, ".")
+			causes = append(causes, cmp.Or(field, d.Location)+": "+d.Message)
+		}
+	}
+	p := &problem{Title: http.StatusText(status), Status: status, Code: fault.Invalid, Detail: cmp.Or(strings.Join(causes, "; "), message)}
+	switch {
+	case status == http.StatusRequestEntityTooLarge:
+		p.Code, p.Detail = fault.TooLarge, fmt.Sprintf("the body is over the limit of %d bytes", maxBody)
+	case status >= http.StatusInternalServerError:
+		p.Code = fault.Unavailable
+	}
+	return p
+}

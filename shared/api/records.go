@@ -1,0 +1,97 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"petlore/shared/account"
+	"petlore/shared/fault"
+	"petlore/shared/habit"
+	"petlore/shared/store"
+)
+
+// subjects are the prefixes under which a memory's routes exist.
+var subjects = []string{"/pets/{id}", "/me"}
+
+// Paged is the input of a list. It is exported for huma, which skips embedded
+// types that are not.
+type Paged struct {
+	Limit  int    `query:"limit" default:"50" minimum:"1" maximum:"200"`
+	Cursor string `query:"cursor"`
+}
+
+func (p Paged) paging() store.Paging { return store.Paging(p) }
+
+// Records is the routes by which owners reach their own data.
+func Records(records account.Records) Routes {
+	return func(r *router) {
+		ownerRoutes(r, records)
+		petRoutes(r, records)
+		snapshotRoutes(r, records)
+		for _, subject := range subjects {
+			memoryRoutes(r, records, subject)
+			conversationRoutes(r, records.Store, subject)
+		}
+	}
+}
+
+func ownerRoutes(r *router, records account.Records) {
+	private(r, route{pattern: "GET /me", summary: "Read the profile"},
+		func(_ context.Context, a store.Access, _ *none) (store.Profile, error) { return a.Profile, nil })
+	private(r, route{pattern: "PUT /me", summary: "Change the profile or consent"}, withBody(records.UpdateProfile))
+
+	type signal struct {
+		Kind string `json:"kind" example:"skipped_long_reply"`
+	}
+	private(r, route{pattern: "POST /me/signals", summary: "Report something the owner did"},
+		func(ctx context.Context, a store.Access, in *body[signal]) (signal, error) {
+			return in.Body, habit.NoteSignal(ctx, records.Store, a.Account, in.Body.Kind)
+		})
+}
+
+func petRoutes(r *router, records account.Records) {
+	private(r, route{pattern: "GET /pets", summary: "List the pets, oldest first"},
+		func(_ context.Context, a store.Access, in *Paged) (store.Page[store.Pet], error) {
+			last := slices.IndexFunc(a.Pets, func(p store.Pet) bool { return p.ID == in.Cursor })
+			page := store.Page[store.Pet]{Items: a.Pets[last+1:]}
+			if in.Cursor != "" && last < 0 {
+				return page, store.ErrBadCursor
+			}
+			if len(page.Items) > in.Limit {
+				page.Items, page.NextCursor = page.Items[:in.Limit], page.Items[in.Limit-1].ID
+			}
+			return page, nil
+		})
+	private(r, route{"POST /pets", "Add a pet", http.StatusCreated}, withBody(records.AddPet))
+	private(r, route{pattern: "GET /pets/{id}", summary: "Read a pet"},
+		func(_ context.Context, a store.Access, _ *none) (store.Pet, error) { return a.Pet, nil })
+	private(r, route{pattern: "PUT /pets/{id}", summary: "Change a pet"}, withBody(records.UpdatePet))
+}
+
+func conversationRoutes(r *router, st *store.Store, subject string) {
+	private(r, route{pattern: "GET " + subject + "/conversations", summary: "List past chats, newest first"},
+		func(ctx context.Context, a store.Access, in *Paged) (store.Page[store.Conversation], error) {
+			return st.Conversations(ctx, a.ID, in.paging(), func(c store.Conversation) bool { return c.IsChat() && c.PetID == a.Pet.ID })
+		})
+
+	type chatInput struct {
+		Paged
+		ID string `path:"cid"`
+	}
+	type pastChat struct {
+		store.Conversation
+		store.Page[store.Turn]
+	}
+	private(r, route{pattern: "GET " + subject + "/conversations/{cid}", summary: "Read a past chat, oldest turn first"},
+		func(ctx context.Context, a store.Access, in *chatInput) (chat pastChat, err error) {
+			if chat.Conversation, err = st.Conversation(ctx, a.ID, in.ID); err != nil {
+				return chat, err
+			}
+			if chat.PetID != a.Pet.ID {
+				return chat, fault.New(fault.NotFound, "there is no such conversation")
+			}
+			chat.Page, err = st.Turns(ctx, a.ID, in.ID, 0, in.paging())
+			return chat, err
+		})
+}
