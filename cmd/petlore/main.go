@@ -1,0 +1,60 @@
+// Command petlore runs every function in one process, and is the operator's tool.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"petlore/shared/logs"
+)
+
+// command is one word of the command line.
+type command struct {
+	name, args, summary string
+	run                 func(ctx context.Context, c *call) error
+}
+
+var commands = []command{
+	{"serve", "", "serve every function and the owner's page", serve},
+	{"invoke", "FUNCTION", "run one function on one event", invoke},
+	{"token", "OPENID", "print a token and a link to the page", token},
+}
+
+func main() {
+	slog.SetDefault(logs.New(slog.NewTextHandler(os.Stderr, nil)))
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	stop()
+	if err != nil && !errors.Is(err, flag.ErrHelp) {
+		fmt.Fprintln(os.Stderr, "petlore:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
+	if len(args) == 0 || slices.Contains([]string{"help", "-h", "-help", "--help"}, args[0]) {
+		usage(stdout)
+		return nil
+	}
+	i := slices.IndexFunc(commands, func(c command) bool { return c.name == args[0] })
+	if i < 0 {
+		usage(stderr)
+		return fmt.Errorf("there is no command %q", args[0])
+	}
+	return commands[i].run(ctx, newCall(commands[i], args[1:], stdout, stderr))
+}
+
+func usage(w io.Writer) {
+	fmt.Fprintln(w, "Usage: petlore COMMAND [flags]   (petlore COMMAND -h lists them)")
+	for _, c := range commands {
+		fmt.Fprintf(w, "  %-36s %s\n", c.name+" "+c.args, c.summary)
+	}
+}

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"petlore/shared/api"
+	"petlore/shared/app"
+	"petlore/shared/demo"
+	"petlore/shared/store/bolt"
+)
+
+const (
+	readTimeout   = 30 * time.Second
+	idleTimeout   = 2 * time.Minute
+	shutdownGrace = 30 * time.Second
+	expireEvery   = time.Hour
+)
+
+func serve(ctx context.Context, c *call) (err error) {
+	addr := c.String("addr", "127.0.0.1:8080", "the `address` to listen on")
+	data := c.String("data", defaultData, "the `folder` that holds the data")
+	dev := c.Bool("dev", false, "accept the login code dev:<name> and Lambda's invocation route; loopback only")
+	withDemo := c.Bool("demo", false, "add a sample cat, whose owner's openid is "+demo.OpenID)
+	if _, err := c.parse(); err != nil {
+		return err
+	}
+	if *dev && !api.Loopback(*addr) {
+		return fmt.Errorf("--dev lets anyone log in as anyone, so it needs a loopback address, not %q", *addr)
+	}
+	a, db, err := app.OpenLocal(*data, app.Environment(), *dev)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+	if *withDemo {
+		if err := a.SeedDemo(ctx); err != nil {
+			return fmt.Errorf("add the demo data: %w", err)
+		}
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", *addr)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(c.stdout, "Petlore is at http://%s (model: %s)\n", listener.Addr(), cmp.Or(a.Settings.LLM.Model, "none"))
+
+	// Background work outlives the signal until the last request has its answer.
+	workCtx, stopWork := context.WithCancel(context.WithoutCancel(ctx))
+	var work sync.WaitGroup
+	work.Go(func() { a.Work(workCtx) })
+	work.Go(func() { expire(workCtx, db) })
+	defer work.Wait()
+	defer stopWork()
+
+	return serveUntil(ctx, listener, &http.Server{
+		Handler:      a.Handler(),
+		ReadTimeout:  readTimeout,
+		WriteTimeout: readTimeout + api.StreamFactor*a.Settings.AnswerTimeout,
+		IdleTimeout:  idleTimeout,
+	})
+}
+
+// serveUntil serves until ctx ends, then lets the requests in flight finish.
+func serveUntil(ctx context.Context, listener net.Listener, server *http.Server) error {
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
+	defer cancel()
+	return server.Shutdown(ctx)
+}
+
+// expire does for the data file what time to live does in DynamoDB.
+func expire(ctx context.Context, db *bolt.DB) {
+	for tick := time.Tick(expireEvery); ; {
+		if _, err := db.Expire(time.Now()); err != nil {
+			slog.Error("old rows not removed", "error", err)
+		}
+		select {
+		case <-tick:
+		case <-ctx.Done():
+			return
+		}
+	}
+}

@@ -1,0 +1,6 @@
+// Command askTrainer answers a question about behaviour with the pet's memory in view.
+package main
+
+import "petlore/shared/app"
+
+func main() { app.StartLambda((*app.App).AskTrainer) }

@@ -1,0 +1,6 @@
+// Command askVet answers a health question with the pet's memory in view.
+package main
+
+import "petlore/shared/app"
+
+func main() { app.StartLambda((*app.App).AskVet) }

@@ -1,0 +1,6 @@
+// Command extractMemory turns a conversation into remembered facts.
+package main
+
+import "petlore/shared/app"
+
+func main() { app.StartLambda((*app.App).ExtractMemory) }

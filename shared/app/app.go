@@ -1,0 +1,103 @@
+// Package app reads the settings and wires the use cases together. functions.go
+// says what each function is made of.
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"time"
+
+	"petlore/shared/account"
+	"petlore/shared/embedding"
+	"petlore/shared/jobs"
+	"petlore/shared/llm"
+	"petlore/shared/quota"
+	"petlore/shared/store"
+	"petlore/shared/store/table"
+	"petlore/shared/wechat"
+)
+
+// App is one process's Petlore.
+type App struct {
+	Settings Settings
+	Store    *store.Store
+	Sessions account.Sessions
+	Records  account.Records
+
+	opts    Options
+	model   llm.Model      // nil for none
+	wechat  *wechat.Client // nil for none
+	vectors embedding.Service
+	quota   quota.Meter
+	pool    *jobs.Pool
+}
+
+// Options are what differs between a Lambda, a laptop and a test.
+type Options struct {
+	Driver table.Driver
+
+	// Invoke asks the named function to run a job. If it is nil, jobs wait in
+	// this process for [App.Work] or [App.Drain].
+	Invoke func(ctx context.Context, function string, job store.Job) error
+
+	Dev    bool             // accept dev: codes and Lambda's invocation route
+	Now    func() time.Time // nil for the real clock
+	Chance func() float64   // nil for real chance
+}
+
+// New wires an app. It makes no call to anything.
+func New(s Settings, opts Options) (*App, error) {
+	if err := s.validate(); err != nil {
+		return nil, fmt.Errorf("settings: %w", err)
+	}
+	if opts.Chance == nil {
+		opts.Chance = rand.Float64
+	}
+	a := &App{Settings: s, opts: opts}
+	if opts.Invoke == nil {
+		a.pool = jobs.NewPool()
+	}
+	a.Store = store.New(opts.Driver, store.Options{Now: opts.Now, EmbedModel: s.Embed.Model, Prompt: a.prompt})
+	a.quota = quota.Meter{Store: a.Store, Limit: s.DailyModelLimit}
+	a.vectors = embedding.Service{Store: a.Store}
+	if err := a.connect(); err != nil {
+		return nil, fmt.Errorf("settings: %w", err)
+	}
+	a.Records = account.Records{Store: a.Store, Vectors: a.vectors}
+	a.Sessions = account.Sessions{
+		Store: a.Store, WeChat: a.wechat, DevCodes: opts.Dev,
+		TokenSecret: []byte(s.TokenSecret), IdentityKey: []byte(cmp.Or(s.IdentityKey, s.TokenSecret)),
+	}
+	return a, nil
+}
+
+// connect makes a client for each outside service that is set.
+func (a *App) connect() (err error) {
+	s := a.Settings
+	if s.WeChat.AppID != "" {
+		a.wechat = wechat.New(wechat.Config{AppID: s.WeChat.AppID, Secret: s.WeChat.AppSecret, BaseURL: s.WeChat.BaseURL})
+	}
+	if s.LLM.Model != "" {
+		cfg := llm.Config{BaseURL: s.LLM.BaseURL, APIKey: s.LLM.APIKey, Model: s.LLM.Model, ExtraBody: s.LLMExtra}
+		if a.model, err = llm.NewModel(cfg); err != nil {
+			return fmt.Errorf("LLM: %w", err)
+		}
+	}
+	if s.Embed.Model != "" {
+		cfg := llm.Config{BaseURL: s.Embed.BaseURL, APIKey: s.Embed.APIKey, Model: s.Embed.Model}
+		if a.vectors.Embedder, err = llm.NewEmbedder(cfg); err != nil {
+			return fmt.Errorf("EMBED: %w", err)
+		}
+	}
+	return nil
+}
+
+// prompt starts a job that has just been committed. If that fails, the sweep will.
+func (a *App) prompt(ctx context.Context, job store.Job) {
+	if err := a.dispatch(ctx, job); err != nil {
+		slog.WarnContext(ctx, "job left to the sweep", "kind", job.Kind, "error", err)
+	}
+}

@@ -1,0 +1,89 @@
+package app
+
+import (
+	"context"
+	"time"
+
+	"petlore/shared/api"
+	"petlore/shared/chat"
+	"petlore/shared/extract"
+	"petlore/shared/jobs"
+	"petlore/shared/store"
+)
+
+// Function is one cloud function: the routes, jobs and schedule that it serves.
+type Function struct {
+	Name     string
+	routes   []api.Routes
+	jobs     map[store.JobKind]jobs.Handler
+	schedule func(ctx context.Context, at time.Time) error
+}
+
+// Functions returns every function.
+func (a *App) Functions() []Function {
+	return []Function{
+		a.AskVet(), a.AskTrainer(), a.ExtractMemory(), a.SummarizeHistory(),
+		a.Login(), a.OwnRecords(), a.Upkeep(),
+	}
+}
+
+// AskVet answers a health question.
+func (a *App) AskVet() Function { return a.ask("askVet", chat.Vet) }
+
+// AskTrainer answers a question about behaviour.
+func (a *App) AskTrainer() Function { return a.ask("askTrainer", chat.Trainer) }
+
+func (a *App) ask(name string, role chat.Role) Function {
+	advisor := &chat.Advisor{
+		Role: role, Store: a.Store, Model: a.model, Quota: a.quota, Vectors: a.vectors,
+		Tools: a.Settings.LLMTools, Chance: a.opts.Chance,
+	}
+	if a.Settings.WeChat.Moderation {
+		advisor.Moderator = a.wechat
+	}
+	return Function{Name: name, routes: []api.Routes{api.Ask(name, advisor)}}
+}
+
+// ExtractMemory turns conversations into facts.
+func (a *App) ExtractMemory() Function {
+	service := extract.Service{Store: a.Store, Model: a.model, Quota: a.quota, Vectors: a.vectors}
+	return Function{
+		Name:   "extractMemory",
+		routes: []api.Routes{api.Extract(service)},
+		jobs:   map[store.JobKind]jobs.Handler{store.Extract: service.Job},
+	}
+}
+
+// SummarizeHistory keeps long conversations short.
+func (a *App) SummarizeHistory() Function {
+	summarizer := chat.Summarizer{Store: a.Store, Model: a.model, Quota: a.quota}
+	return Function{
+		Name:   "summarizeHistory",
+		routes: []api.Routes{api.Summarize(summarizer)},
+		jobs:   map[store.JobKind]jobs.Handler{store.Summarize: summarizer.Job},
+	}
+}
+
+// Login turns a WeChat code into a token.
+func (a *App) Login() Function {
+	return Function{Name: "login", routes: []api.Routes{api.Login()}}
+}
+
+// OwnRecords is the records function: an owner's own data.
+func (a *App) OwnRecords() Function {
+	return Function{Name: "records", routes: []api.Routes{
+		api.Records(a.Records),
+		api.About(a.routes),
+	}}
+}
+
+// Upkeep sweeps for overdue jobs and does those that belong to no other function.
+func (a *App) Upkeep() Function {
+	return Function{
+		Name: "upkeep",
+		jobs: map[store.JobKind]jobs.Handler{
+			store.Embed: a.vectors.Job,
+		},
+		schedule: a.sweep,
+	}
+}

@@ -1,0 +1,69 @@
+package app
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"log/slog"
+	"os"
+
+	"github.com/aws/aws-lambda-go/lambda"
+
+	"petlore/shared/demo"
+	"petlore/shared/logs"
+	"petlore/shared/metrics"
+	"petlore/shared/store/bolt"
+)
+
+// StartLambda is the whole of a function's main. It never returns.
+func StartLambda(function func(*App) Function) {
+	vars := Environment()
+	handler := slog.NewJSONHandler(os.Stdout, &slog.HandlerOptions{Level: metrics.Level})
+	slog.SetDefault(logs.New(handler).With("Stack", vars["STACK_NAME"]))
+
+	open := OpenAWS
+	if vars["AWS_SAM_LOCAL"] == "true" && vars["AWS_ENDPOINT_URL_DYNAMODB"] == "" {
+		open = func(ctx context.Context, vars map[string]string) (*App, error) {
+			a, _, err := OpenDemo(ctx, vars) // its store goes with the container
+			return a, err
+		}
+	}
+	a, err := open(context.Background(), vars)
+	if err != nil {
+		slog.Error("cannot start", "error", err)
+		os.Exit(1)
+	}
+	l := a.lambda(function(a))
+	lambda.Start(func(ctx context.Context, payload json.RawMessage) (any, error) {
+		defer a.Drain(ctx) // under sam local there is no other function to invoke
+		return l.Invoke(ctx, payload)
+	})
+}
+
+// OpenDemo returns an app on the demo data in a throw-away store, which calls no
+// AWS service, and the function that removes the store.
+func OpenDemo(ctx context.Context, vars map[string]string) (*App, func() error, error) {
+	s, err := ParseSettings(vars)
+	if err != nil {
+		return nil, nil, err
+	}
+	if s.TokenSecret == "" {
+		s.TokenSecret = rand.Text()
+	}
+	db, err := bolt.OpenTemp()
+	if err != nil {
+		return nil, nil, err
+	}
+	a, err := New(s, Options{Driver: db})
+	if err == nil {
+		err = a.SeedDemo(ctx)
+	}
+	if err != nil {
+		_ = db.Close() // err says more
+		return nil, nil, err
+	}
+	return a, db.Close, nil
+}
+
+// SeedDemo adds the sample owner and cat, unless they are there.
+func (a *App) SeedDemo(ctx context.Context) error { return demo.Seed(ctx, a.Sessions, a.Records) }

@@ -1,0 +1,77 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/caarlos0/env/v11"
+)
+
+const minSecret = 16 // characters
+
+// Settings are read from the environment. An empty variable counts as unset.
+type Settings struct {
+	LLM      Endpoint `envPrefix:"LLM_"`
+	LLMExtra string   `env:"LLM_EXTRA_BODY"`
+	LLMTools bool     `env:"LLM_TOOLS"`
+	Embed    Endpoint `envPrefix:"EMBED_"`
+	WeChat   WeChat   `envPrefix:"WECHAT_"`
+
+	TokenSecret     string        `env:"TOKEN_SECRET"`
+	IdentityKey     string        `env:"IDENTITY_KEY"` // TOKEN_SECRET if unset
+	DailyModelLimit int           `env:"DAILY_MODEL_LIMIT" envDefault:"200"`
+	AnswerTimeout   time.Duration `env:"ANSWER_TIMEOUT" envDefault:"25s"`
+
+	Stack       string `env:"STACK_NAME"`   // begins the names of the tables and functions on AWS
+	SecretsPath string `env:"SECRETS_PATH"` // in SSM Parameter Store
+}
+
+// Endpoint is an OpenAI-compatible server and a model on it.
+type Endpoint struct {
+	BaseURL string `env:"BASE_URL"`
+	APIKey  string `env:"API_KEY"`
+	Model   string `env:"MODEL"`
+}
+
+// WeChat is the mini program that owners log in through.
+type WeChat struct {
+	AppID          string `env:"APP_ID"`
+	AppSecret      string `env:"APP_SECRET"`
+	BaseURL        string `env:"BASE_URL"`
+	TemplateID     string `env:"TEMPLATE_ID"`
+	TemplateFields string `env:"TEMPLATE_FIELDS" envDefault:"pet=thing1,content=thing2,time=time3"`
+	Moderation     bool   `env:"MODERATION"`
+}
+
+// Environment returns the process's variables in the form ParseSettings takes.
+func Environment() map[string]string { return env.ToMap(os.Environ()) }
+
+// ParseSettings reads settings from a set of variables.
+func ParseSettings(vars map[string]string) (Settings, error) {
+	s, err := env.ParseAsWithOptions[Settings](env.Options{Environment: vars})
+	if err != nil {
+		return s, fmt.Errorf("settings: %w", err)
+	}
+	return s, nil
+}
+
+// validate catches settings that are half given, which would otherwise quietly
+// turn a feature off.
+func (s Settings) validate() error {
+	var errs []error
+	require := func(ok bool, message string) {
+		if !ok {
+			errs = append(errs, errors.New(message))
+		}
+	}
+	require(len(s.TokenSecret) >= minSecret, fmt.Sprintf("TOKEN_SECRET must have at least %d characters", minSecret))
+	require((s.LLM.BaseURL == "") == (s.LLM.Model == ""), "set both LLM_BASE_URL and LLM_MODEL, or neither")
+	require((s.Embed.BaseURL == "") == (s.Embed.Model == ""), "set both EMBED_BASE_URL and EMBED_MODEL, or neither")
+	require((s.WeChat.AppID == "") == (s.WeChat.AppSecret == ""), "set both WECHAT_APP_ID and WECHAT_APP_SECRET, or neither")
+	require(!s.WeChat.Moderation || s.WeChat.AppID != "", "WECHAT_MODERATION needs WECHAT_APP_ID and WECHAT_APP_SECRET")
+	require(s.DailyModelLimit >= 0, "DAILY_MODEL_LIMIT must not be negative")
+	require(s.AnswerTimeout > 0, "ANSWER_TIMEOUT must be positive")
+	return errors.Join(errs...)
+}
