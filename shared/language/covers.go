@@ -45,8 +45,9 @@ func Covers(a, b string) bool {
 // contentOf returns the units of a clause that are neither grammar nor negation, and whether it has
 // a negation.
 func contentOf(clause string) (content []unit, denied bool) {
-	all := unitsOf(Fold(clause))
-	negations := cueWords[Negation].find(all)
+	folded := Fold(clause)
+	all := unitsOf(folded)
+	negations := cueWords[Negation].find(folded, all)
 	rest := negations
 	for _, u := range all {
 		for len(rest) > 0 && rest[0].End <= u.start {

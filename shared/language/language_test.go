@@ -91,12 +91,13 @@ var fruit = NewLexicon(`
 葡萄, 葡萄干, grape, trail mix
 !葡萄糖, !grape seed
 [snack]
-葡萄干, won't eat
+葡萄干, won't eat, =canned
 `)
 
 func TestLexicon(t *testing.T) {
 	for text, want := range map[string][]string{
 		"ＯＫ，吃了葡萄乾和葡萄":                     {"grape 葡萄乾", "snack 葡萄乾", "grape 葡萄"},
+		"Can he have Canned food?":        {"snack Canned"},
 		"喝了葡萄糖":                           nil,
 		"葡萄 糖":                            {"grape 葡萄"},
 		"GRAPES, grapefruit, grape seeds": {"grape GRAPES"},

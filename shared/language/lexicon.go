@@ -18,7 +18,7 @@ import (
 // Words are separated by commas or line breaks, and one word may be in several groups. They are
 // folded like the text, so the simplified form also finds the traditional. English matches whole
 // words in any regular inflection ("raisins"; list "ate" beside "eat"), with or without hyphens and
-// the apostrophe of "n't".
+// the apostrophe of "n't". A word marked with = matches only as written: "=canned" is not "can".
 //
 // Text is read from left to right, and the longest word wins whatever its group. A word marked with
 // ! is a look-alike: it is consumed like any other but not reported, which hides the words inside
@@ -52,7 +52,7 @@ func lazyLexicon(source func() string) *Lexicon {
 // Find returns the listed words in text, in order. A word of several groups is one match for each.
 func (l *Lexicon) Find(text string) []Match {
 	folded := Fold(text)
-	matches := l.find(unitsOf(folded))
+	matches := l.find(folded, unitsOf(folded))
 	if folded != text {
 		unfoldOffsets(matches, folded, text)
 	}
@@ -67,13 +67,13 @@ func (l *Lexicon) Has(text, group string) bool {
 // Groups returns the names of the groups, in the order of the list.
 func (l *Lexicon) Groups() []string { return slices.Clone(l.trie().groups) }
 
-func (l *Lexicon) find(text []unit) []Match {
+func (l *Lexicon) find(folded string, text []unit) []Match {
 	t := l.trie()
 	var matches []Match
 	for len(text) > 0 {
 		node, n := t.longest(text)
 		for _, e := range t.entries[node] {
-			if !e.lookAlike {
+			if !e.lookAlike && (!e.exact || e.word == folded[text[0].start:text[n-1].end]) {
 				matches = append(matches, Match{t.groups[e.group], e.word, text[0].start, text[n-1].end})
 			}
 		}
@@ -121,9 +121,9 @@ type edge uint64
 func edgeOf(from int32, by unit) edge { return edge(by.id ^ uint64(from)) }
 
 type entry struct {
-	word      string
-	group     int32
-	lookAlike bool
+	word             string
+	group            int32
+	lookAlike, exact bool
 }
 
 func parseTrie(source string) *trie {
@@ -141,7 +141,8 @@ func parseTrie(source string) *trie {
 		}
 		for word := range strings.SplitSeq(Fold(line), ",") {
 			word, lookAlike := strings.CutPrefix(strings.TrimSpace(word), "!")
-			t.add(entry{word, int32(group), lookAlike})
+			word, exact := strings.CutPrefix(word, "=")
+			t.add(entry{word, int32(group), lookAlike, exact})
 		}
 	}
 	return t
@@ -166,7 +167,7 @@ func (t *trie) add(e entry) {
 		}
 		node = next
 	}
-	if node != 0 && !slices.ContainsFunc(t.entries[node], func(old entry) bool { return old.group == e.group }) {
+	if node != 0 && !slices.ContainsFunc(t.entries[node], func(old entry) bool { return old.group == e.group && (!old.exact || old.word == e.word) }) {
 		t.entries[node] = append(t.entries[node], e)
 	}
 }

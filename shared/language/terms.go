@@ -17,7 +17,7 @@ func Terms(text string) []string {
 func Analyze(text string) (terms, topics []string) {
 	folded := Fold(text)
 	all := unitsOf(folded)
-	for _, t := range topicsIn(all) {
+	for _, t := range topicsIn(folded, all) {
 		topics = append(topics, t.Name)
 	}
 	return termsIn(folded, all), topics

@@ -72,12 +72,13 @@ func commaList(s string) []string {
 
 // Topics returns the topics that text names, each once, in the order that it names them.
 func Topics(text string) []Topic {
-	return slices.DeleteFunc(topicsIn(unitsOf(Fold(text))), func(t Topic) bool { return t.Category == setting })
+	folded := Fold(text)
+	return slices.DeleteFunc(topicsIn(folded, unitsOf(folded)), func(t Topic) bool { return t.Category == setting })
 }
 
-func topicsIn(text []unit) []Topic {
+func topicsIn(folded string, text []unit) []Topic {
 	var topics []Topic
-	for _, m := range topicWords.find(text) {
+	for _, m := range topicWords.find(folded, text) {
 		if t := topicOf(m.Group); !slices.Contains(topics, t) {
 			topics = append(topics, t)
 		}

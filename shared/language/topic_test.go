@@ -24,7 +24,7 @@ func TestTopics(t *testing.T) {
 		{"chicken", "diet"}:        {"雞胸肉", "poultry"},
 		{"moving house", "events"}: {"下个月搬家", "we relocated"},
 		{"timid", "personality"}:   {"胆子小", "very shy"},
-		{}:                         {"葡萄糖", "今天天气真好", "keep an eye on it"},
+		{}:                         {"葡萄糖", "今天天气真好", "keep an eye on it", "Can I leave my pet at that age?"},
 	} {
 		for _, text := range texts {
 			if got := append(Topics(text), Topic{}); got[0] != want || len(got) > 2 {
