@@ -49,7 +49,7 @@ func (m *message) follows(i, gap int) bool {
 
 func (m *message) endsClause(i int) bool {
 	next, _ := utf8.DecodeRuneInString(m.text[m.tokens[i].end:])
-	return !unicode.IsLetter(next) && !m.follows(i+1, nearby)
+	return !unicode.IsLetter(next)
 }
 
 // markName reads the pet's name as the pet, except where it is what was eaten.
@@ -92,7 +92,7 @@ func (m *message) markDenials() {
 		switch {
 		case t.is("not"):
 			denying = true
-			if m.follows(i, 1) && m.gap(i-1, i) == 1 && m.endsClause(i) { // 一个尿团都没有
+			if m.follows(i, 1) && m.gap(i-1, i) == 1 && m.endsClause(i) && m.text[t.start] > unicode.MaxASCII { // 一个尿团都没有
 				m.tokens[i-1].denied = true
 			}
 		case t.is("filler", "pet"):
