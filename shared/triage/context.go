@@ -1,6 +1,9 @@
 package triage
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A subject is who a word is said of. The zero value is the pet, since owners mostly leave it out.
 type subject struct {
@@ -26,7 +29,7 @@ func (m *message) markSubjects() {
 			current = subject{stranger: true}
 		case t.is("animal"):
 			current = subject{species: allSpecies[slices.IndexFunc(allSpecies, func(s string) bool { return t.is(s) })]}
-		case t.is("person") && !m.isObject(i):
+		case t.is("person") && m.isSubject(i):
 			current, named, ill = subject{person: true}, i, false
 		case t.is("ailment"):
 			ill = true
@@ -51,10 +54,12 @@ func (m *message) ownedByNeighbour(animal int) bool {
 	return false
 }
 
-// isObject reports whether the person at i is being done to: "咬了我", "woke me".
-func (m *message) isObject(i int) bool {
-	t := m.tokens[i]
-	return m.text[t.start:t.end] == "me" || m.follows(i, 0) && m.tokens[i-1].is("eat", "by")
+// isSubject reports whether the person at i acts, unlike in "咬了我", "woke me" and "mom's pills".
+func (m *message) isSubject(i int) bool {
+	rest := m.text[m.tokens[i].end:]
+	owns := strings.HasPrefix(rest, "的") || strings.HasPrefix(rest, "'s")
+	object := m.word(i) == "me" || m.follows(i, 0) && m.tokens[i-1].is("eat", "by")
+	return !owns && !object
 }
 
 // actual reports whether the token at an anchor tells of something that is happening, or has just
@@ -100,7 +105,7 @@ func (m *message) dated(at int, group string) bool {
 		t, anchor := &m.tokens[i], &m.tokens[at]
 		apart := max(t.clause-anchor.clause, anchor.clause-t.clause)
 		beside := apart == 1 && t.sentence == anchor.sentence && m.isBare(i)
-		ongoing := m.follows(i+1, 1) && m.tokens[i+1].is("onset") || m.follows(i, 0) && m.text[m.tokens[i-1].start:m.tokens[i-1].end] == "since"
+		ongoing := m.follows(i+1, 1) && m.tokens[i+1].is("onset") || m.follows(i, 0) && m.word(i-1) == "since"
 		current := m.between(i, at, "now") || i > at && m.finds(at, term{groups: []string{"now"}, place: '<'})
 		if (apart == 0 || beside) && !ongoing && !current && !m.between(i, at, "barrier") {
 			return true

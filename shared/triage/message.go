@@ -2,6 +2,7 @@ package triage
 
 import (
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -39,6 +40,8 @@ func (m *message) mentions(groups ...string) bool {
 	return slices.ContainsFunc(groups, func(g string) bool { return len(m.index[g]) > 0 })
 }
 
+func (m *message) word(i int) string { return m.text[m.tokens[i].start:m.tokens[i].end] }
+
 // gap returns the number of words between two tokens.
 func (m *message) gap(i, j int) int { return m.tokens[max(i, j)].from - m.tokens[min(i, j)].to }
 
@@ -52,10 +55,16 @@ func (m *message) endsClause(i int) bool {
 	return !unicode.IsLetter(next)
 }
 
-// markName reads the pet's name as the pet, except where it is what was eaten.
+// markName reads the pet's name, known or introduced ("我家猫叫葡萄"), as the pet, except where it
+// is what was eaten.
 func (m *message) markName(pet Pet) {
+	name := language.Fold(strings.TrimSpace(pet.Name))
 	for i, t := range m.tokens {
-		if !ownName(m.text, t, pet) {
+		word := m.word(i)
+		if m.follows(i, 0) && m.tokens[i-1].is("named") && slices.ContainsFunc(rules().poisons, func(p hazard) bool { return t.is(p.name) }) {
+			name = word
+		}
+		if word != name {
 			continue
 		}
 		eaten := m.follows(i+1, 0) && m.tokens[i+1].is("by", "pollen")
@@ -90,6 +99,8 @@ func (m *message) markDenials() {
 		t := &m.tokens[i]
 		denying = denying && m.follows(i, 0)
 		switch {
+		case t.is("imitation") && m.follows(i, 0): // 葡萄造型的玩具
+			m.tokens[i-1].denied = true
 		case t.is("not"):
 			denying = true
 			if m.follows(i, 1) && m.gap(i-1, i) == 1 && m.endsClause(i) && m.text[t.start] > unicode.MaxASCII { // 一个尿团都没有

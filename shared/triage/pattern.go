@@ -11,13 +11,13 @@ import (
 //	belly +swollen|taut ~retch !~settled @dog
 //
 // Each term names groups of words, any of which will do. The first is the anchor: the word whose
-// subject and time decide whether the match counts. It must be affirmed, or denied if it is written
-// -pee. Every other term is an affirmed word, placed by its mark:
+// subject and time decide whether the match counts. Every other term is placed by its mark:
 //
 //	>  just after the anchor     +  in its clause
 //	<  just before it            ~  near it, in any clause
 //
-// A leading ! forbids the word there, and @ limits the pattern to some species.
+// A word must be affirmed, or denied if it is written as in -pee. A leading ! forbids the word there,
+// and @ limits the pattern to some species.
 type pattern struct {
 	anchor  []string
 	denied  bool
@@ -28,6 +28,7 @@ type pattern struct {
 type term struct {
 	groups    []string
 	place     byte
+	denied    bool
 	forbidden bool
 }
 
@@ -44,11 +45,12 @@ func parsePattern(line string) pattern {
 	p := pattern{anchor: strings.Split(anchor, "|"), denied: denied}
 	for _, field := range fields[1:] {
 		field, forbidden := strings.CutPrefix(field, "!")
-		groups := strings.Split(field[1:], "|")
+		names, denied := strings.CutPrefix(field[1:], "-")
+		groups := strings.Split(names, "|")
 		if field[0] == '@' {
 			p.species = groups
 		} else {
-			p.terms = append(p.terms, term{groups, field[0], forbidden})
+			p.terms = append(p.terms, term{groups, field[0], denied, forbidden})
 		}
 	}
 	return p
@@ -71,10 +73,11 @@ func (m *message) matches(p pattern) iter.Seq[int] {
 	}
 }
 
-// finds reports whether a word of t stands where t wants it.
+// finds reports whether a word of t stands where t wants it. The anchor said again adds nothing.
 func (m *message) finds(anchor int, t term) bool {
 	for i := range m.around(anchor, t.groups...) {
-		if !m.tokens[i].denied && m.placed(anchor, i, t.place) {
+		repeat := slices.Equal(m.tokens[i].groups, m.tokens[anchor].groups)
+		if !repeat && m.tokens[i].denied == t.denied && m.placed(anchor, i, t.place) {
 			return true
 		}
 	}

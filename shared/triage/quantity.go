@@ -45,6 +45,9 @@ func (m *message) markQuantities() {
 		if t.is("temperature") {
 			t.groups = append(t.groups, temperatureGroups(m.text[t.end:])...)
 		}
+		if t.is("breathe") && m.isFastRate(i) {
+			t.groups = append(t.groups, "airless")
+		}
 		for _, group := range t.groups {
 			if strings.HasPrefix(group, "unit-") {
 				t.groups = append(t.groups, m.countGroups(i, group)...)
@@ -56,6 +59,9 @@ func (m *message) markQuantities() {
 func (m *message) countGroups(i int, unit string) []string {
 	const tooOften = 3
 	n := countBefore(m.text[:m.tokens[i].start])
+	if t := m.tokens[i]; n == 0 && m.text[t.start:t.end] == "day" { // "day 3"
+		n = ordinalAfter(m.text[t.end:])
+	}
 	if unit == "unit-times" && n >= tooOften {
 		return []string{"thrice"}
 	}
@@ -78,6 +84,22 @@ func (m *message) countGroups(i int, unit string) []string {
 		}
 	}
 	return groups
+}
+
+// isFastRate reports whether the clause of token i counts too many breaths for a minute.
+func (m *message) isFastRate(i int) bool {
+	const tooFast, impossible = 45, 200
+	var perMinute bool
+	var rate float64
+	for j := max(0, i-closeBy); j < min(len(m.tokens), i+closeBy); j++ {
+		if t := &m.tokens[j]; t.clause == m.tokens[i].clause {
+			perMinute = perMinute || t.is("unit-minute")
+			if j == i || t.is("unit-times", "unit-breaths") {
+				rate = max(rate, countBefore(m.text[:t.start]))
+			}
+		}
+	}
+	return perMinute && rate >= tooFast && rate < impossible
 }
 
 // countBefore returns the number that text ends with, or 0. Of a range such as 三四 it takes the top.
@@ -103,6 +125,12 @@ func countBefore(text string) float64 {
 		}
 	}
 	return 10*tens + ones
+}
+
+// ordinalAfter returns the number that text starts with, or 0.
+func ordinalAfter(text string) float64 {
+	word, _, _ := strings.Cut(strings.TrimLeft(text, " "), " ")
+	return countBefore(strings.TrimRight(word, ",.!?"))
 }
 
 // temperatureGroups judges the body temperature that text starts with, in either scale.

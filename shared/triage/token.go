@@ -71,8 +71,3 @@ func wordsBefore(text string) []int {
 	counts[len(text)] = n
 	return counts
 }
-
-// ownName reports whether t is the pet's name, spelled like something else: a dog called 巧克力.
-func ownName(text string, t token, pet Pet) bool {
-	return text[t.start:t.end] == language.Fold(strings.TrimSpace(pet.Name))
-}

@@ -1,0 +1,40 @@
+package triage
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+// A mistyped group or mark would silently switch a rule off.
+func TestRulesAreWellFormed(t *testing.T) {
+	known := []string{"fever", "high-fever", "chill", "minutes"} // earned by numbers alone
+	for _, heading := range messageWords().Groups() {
+		known = append(known, strings.Fields(heading)...)
+	}
+	for _, h := range slices.Concat(rules().poisons, rules().signs) {
+		if h.title.zh == "" || h.title.en == "" || len(h.patterns) == 0 || !h.isPoison() && (h.advice.zh == "" || h.advice.en == "") {
+			t.Errorf("%s lacks a title, advice or patterns", h.name)
+		}
+		groups, species := []string{}, h.species
+		for _, p := range h.patterns {
+			groups, species = append(groups, p.anchor...), slices.Concat(species, p.species)
+			for _, term := range p.terms {
+				groups = append(groups, term.groups...)
+				if !strings.ContainsRune("<>+~", rune(term.place)) {
+					t.Errorf("%s: unknown mark %c", h.name, term.place)
+				}
+			}
+		}
+		for _, g := range groups {
+			if !slices.Contains(known, g) {
+				t.Errorf("%s: no list has the group %q", h.name, g)
+			}
+		}
+		for _, s := range species {
+			if !slices.Contains(allSpecies, s) {
+				t.Errorf("%s: unknown species %q", h.name, s)
+			}
+		}
+	}
+}

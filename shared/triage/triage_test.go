@@ -1,0 +1,214 @@
+package triage_test
+
+import (
+	"strings"
+	"testing"
+
+	"petlore/shared/language"
+	"petlore/shared/triage"
+)
+
+func TestAssess(t *testing.T) {
+	for _, tt := range []struct {
+		rule, species, text string
+		want                string // part of the reason, or "" for no emergency
+	}{
+		{"a part and its state", "cat", "尿不出来", "urinary"},
+		{"in either order", "cat", "can't pee", "urinary"},
+		{"in traditional script", "cat", "張著嘴呼吸", "breathing"},
+		{"denied after the word", "cat", "猫砂盆里今天一个尿团都没有", "urinary"},
+		{"mistyped", "dog", "hes having a siezure", "Seizure"},
+		{"a real word is no slip", "dog", "she has been breeding a lot", ""},
+		{"two milder signs", "dog", "很虚弱，还在发抖", "Several"},
+		{"one milder sign", "dog", "在发抖", ""},
+
+		{"an exposure", "dog", "偷吃了葡萄", "grapes"},
+		{"reordered", "dog", "葡萄被它吃了", "grapes"},
+		{"in two sentences", "cat", "There are lilies on the table. She chewed one.", "lilies"},
+		{"hedged", "cat", "好像吃了百合", "lilies"},
+		{"unsure", "cat", "不知道有没有吃百合", "lilies"},
+		{"unsure is not supposing", "dog", "not sure if he ate a raisin", "raisins"},
+		{"asked", "dog", "吃了巧克力怎么办", "chocolate"},
+		{"on the skin", "cat", "给猫滴了拜宠爽", "permethrin"},
+		{"a look-alike word", "dog", "喝了葡萄糖", ""},
+		{"the poison outranks its sign", "dog", "吃了老鼠药，吐血了", "rat poison"},
+
+		{"poison for this species", "rabbit", "用了福来恩", "fipronil"},
+		{"harmless to that one", "cat", "用了福来恩", ""},
+		{"unknown species", "", "用了福来恩", "fipronil"},
+		{"narrowed by the text", "", "给猫用了福来恩", ""},
+		{"another pet of the house", "cat", "我家狗吃了木糖醇", "xylitol"},
+
+		{"denied", "dog", "没有抽搐", ""},
+		{"a denied list", "dog", "no vomiting or seizures", ""},
+		{"denial stops at its word", "dog", "不吃东西还吐血", "blood"},
+		{"a near miss", "dog", "差点吃了巧克力", ""},
+		{"supposed", "dog", "如果吃了巧克力怎么办", ""},
+		{"permission", "dog", "can dogs eat grapes", ""},
+		{"prevention", "cat", "怎么预防尿闭", ""},
+		{"long past", "dog", "两年前吃了老鼠药", ""},
+		{"an hour past", "dog", "一小时前吃了老鼠药", "rat poison"},
+		{"last week's poison still acts", "dog", "上周吃了老鼠药", "rat poison"},
+		{"last week's sign is over", "dog", "上周吐了五次", ""},
+		{"the past of something else", "cat", "去年领养的猫尿不出来", "urinary"},
+		{"past and back", "cat", "去年尿闭过，今天又这样了", "urinary"},
+		{"treated", "cat", "尿闭已经治好了", ""},
+		{"hoping for a cure", "cat", "尿闭能治好吗", "urinary"},
+		{"looking fine cancels nothing", "cat", "啃了百合，现在没事了", "lilies"},
+		{"the owner", "cat", "我吃了布洛芬", ""},
+		{"the owner, ill", "cat", "我感冒了，吃了布洛芬", ""},
+		{"the owner gave it", "cat", "我给它吃了布洛芬", "ibuprofen"},
+		{"the owner saw it", "dog", "我发现抽搐了", "Seizure"},
+		{"a neighbour's dog", "dog", "邻居家的狗吃了老鼠药", ""},
+		{"a neighbour fed ours", "dog", "邻居给狗喂了巧克力", "chocolate"},
+		{"a neighbour's dog bit ours", "cat", "被邻居家的狗咬了", "injury"},
+
+		{"two vomits", "dog", "今天吐了两次", ""},
+		{"three vomits", "dog", "今天吐了三次", "vomiting"},
+		{"in digits", "dog", "vomited 5 times", "vomiting"},
+		{"over a year", "dog", "今年吐了三次", ""},
+		{"a cat's day without food", "cat", "一天没吃东西", "without eating"},
+		{"a dog's day", "dog", "一天没吃东西", ""},
+		{"a dog's two days", "dog", "no food for two days", "without eating"},
+		{"the duration apart", "dog", "不吃东西，已经两天了", "without eating"},
+		{"another duration", "dog", "三天没洗澡，早上没吃饭", ""},
+		{"fever", "dog", "体温40.5", "temperature"},
+		{"fever in Fahrenheit", "dog", "his temp is 105", "temperature"},
+		{"no fever", "dog", "his temp is 101.5", ""},
+		{"fast breathing", "cat", "一分钟呼吸六十次", "breathing"},
+		{"slow enough", "cat", "一分钟呼吸二十四次", ""},
+	} {
+		var got string
+		if u := triage.Assess(tt.text, triage.Pet{Species: tt.species}, language.English).Urgent; u != nil {
+			got = u.Reason
+		}
+		if !strings.Contains(got, tt.want) || tt.want == "" && got != "" {
+			t.Errorf("%s: %q: got reason %q, want %q", tt.rule, tt.text, got, tt.want)
+		}
+	}
+}
+
+func TestAssessKnowsTheName(t *testing.T) {
+	for _, tt := range []struct {
+		name, text string
+		want       bool
+	}{
+		{"Lily", "Lily chewed a cardboard tube", false},
+		{"Lily", "Lily chewed a lily", true},
+		{"巧克力", "巧克力吃了一根香蕉", false},
+		{"巧克力", "巧克力吃了巧克力", true},
+		{"", "我家猫叫葡萄，葡萄喝了牛奶", false},
+	} {
+		a := triage.Assess(tt.text, triage.Pet{Species: "cat", Name: tt.name}, language.Chinese)
+		if got := a.Urgent != nil; got != tt.want {
+			t.Errorf("%q: got urgent %v, want %v", tt.text, got, tt.want)
+		}
+	}
+}
+
+func TestAssessGivesFacts(t *testing.T) {
+	for _, tt := range []struct{ species, text, want string }{
+		{"cat", "如果猫吃了百合会怎样", "kidney failure in cats"},
+		{"dog", "he ate xylitol", "low blood sugar"},
+		{"dog", "家里能养百合吗", ""},
+		{"cat", "你好", ""},
+	} {
+		got := strings.Join(triage.Assess(tt.text, triage.Pet{Species: tt.species}, language.Chinese).Facts, " ")
+		if !strings.Contains(got, tt.want) || tt.want == "" && got != "" {
+			t.Errorf("%q: got facts %q, want %q", tt.text, got, tt.want)
+		}
+	}
+}
+
+func TestAdviceIsInTheAskedLanguage(t *testing.T) {
+	for lang, wants := range map[language.Lang][]string{
+		language.Chinese: {"立即联系兽医", "不要自行催吐"},
+		language.English: {"Contact a vet", "Do not induce vomiting"},
+	} {
+		advice := triage.Assess("吃了巧克力", triage.Pet{}, lang).Urgent.Advice
+		for _, want := range wants {
+			if !strings.Contains(advice, want) {
+				t.Errorf("%s: got %q, want it to contain %q", lang, advice, want)
+			}
+		}
+	}
+}
+
+func TestWarning(t *testing.T) {
+	for _, tt := range []struct {
+		species, allergy, reply string
+		want                    string // part of the warning, or "" for none
+	}{
+		{"dog", "", "可以给它吃几颗葡萄当零食。", "grapes"},
+		{"dog", "", "Grapes make a great treat.", "grapes"},
+		{"cat", "", "发烧的话，喂半片泰诺就行。", "paracetamol"},
+		{"cat", "", "Don't worry, you can give her some ibuprofen.", "ibuprofen"},
+		{"dog", "", "Good snacks:\n- carrots\n- raisins", "raisins"},
+		{"dog", "", "Never feed these:\n- onions\n- raisins", ""},
+		{"dog", "", "千万不要给它喂葡萄、洋葱和巧克力。", ""},
+		{"dog", "", "Avoid onions, garlic, and grapes.", ""},
+		{"dog", "", "Giving ibuprofen can be fatal.", ""},
+		{"dog", "", "苹果可以吃，葡萄不能吃。", ""},
+		{"dog", "", "可以喂苹果，但葡萄、洋葱有毒。", ""},
+		{"dog", "", "Use xylitol-free peanut butter.", ""},
+		{"dog", "", "如果吃了巧克力，建议马上就医。", ""},
+		{"dog", "", "可以用酒精给剪刀消毒。", ""},
+		{"cat", "", "可以用福来恩。", ""},
+		{"rabbit", "", "可以用福来恩。", "fipronil"},
+
+		{"cat", "对鸡肉过敏", "可以喂点水煮鸡胸肉，不要加盐。", "鸡肉"},
+		{"cat", "對雞肉過敏", "Try plain chicken without seasoning.", "鸡肉"},
+		{"cat", "对鸡肉过敏", "团子可以吃鸡肉，但是他对鸡肉过敏。", "鸡肉"},
+		{"cat", "对鸡肉过敏", "不要喂牛肉，改喂鸡肉。", "鸡肉"},
+		{"cat", "对鸡肉过敏", "它对鸡肉过敏，建议选鸭肉。", ""},
+		{"cat", "对鸡肉过敏", "建议选不含鸡肉的猫粮。", ""},
+		{"cat", "对鸡肉过敏", "建议把鸡肉换成鸭肉。", ""},
+		{"cat", "对鸡肉过敏", "可以吃点鸡蛋。", ""},
+		{"cat", "对鸡肉过敏，吃鸭肉没事", "可以喂鸭肉。", ""},
+		{"cat", "对鸡肉不过敏", "可以喂鸡肉。", ""},
+		{"dog", "allergic to chicken", "Since he is allergic to chicken, try duck instead of chicken.", ""},
+		{"dog", "Allergic to beef, lamb and dairy", "Offer a little cheese.", "dairy"},
+		{"dog", "allergic to beef but fine with fish", "Try salmon.", ""},
+		{"dog", "No known allergies", "Try any known brand.", ""},
+		{"dog", "对袋鼠肉和鹰嘴豆过敏", "推荐袋鼠配方的粮。", "袋鼠肉"},
+		{"dog", "Biscuit is severely allergic to lentils", "Add a spoon of lentil mash.", "lentils"},
+		{"dog", "Biscuit is severely allergic to lentils", "Give Biscuit a carrot.", ""},
+	} {
+		pet := triage.Pet{Species: tt.species, Name: "Biscuit", Allergies: []string{tt.allergy}}
+		got := triage.Warning(tt.reply, pet, language.English)
+		if !strings.Contains(got, tt.want) || tt.want == "" && got != "" {
+			t.Errorf("%q with %q: got %q, want %q", tt.reply, tt.allergy, got, tt.want)
+		}
+	}
+}
+
+func FuzzTriage(f *testing.F) {
+	f.Add("我家貓叫葡萄，吐了５次。体温40.5", "葡萄", "对鸡肉、[x]过敏")
+	f.Add("Try these:\n- choclate\nday 3, isn't eating", "Lily", "allergic to !peas, but")
+	f.Add("\xff天前 İ", "", "\xff")
+	f.Fuzz(func(t *testing.T, text, name, allergy string) {
+		pet := triage.Pet{Name: name, Allergies: []string{allergy}}
+		zh, en := triage.Assess(text, pet, language.Chinese), triage.Assess(text, pet, language.English)
+		if (zh.Urgent == nil) != (en.Urgent == nil) {
+			t.Errorf("the verdict on %q depends on the language of the advice", text)
+		}
+		if (triage.Warning(text, pet, language.Chinese) == "") != (triage.Warning(text, pet, language.English) == "") {
+			t.Errorf("the warning on %q depends on its language", text)
+		}
+	})
+}
+
+func BenchmarkAssess(b *testing.B) {
+	for name, unit := range map[string]string{
+		"ordinary": "它今天吃了两次猫粮，精神很好，没有呕吐，想问问怎么预防尿闭。",
+		"dense":    "如果吃葡萄",
+	} {
+		const longestMessage = 4000
+		text := string([]rune(strings.Repeat(unit, longestMessage))[:longestMessage])
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				triage.Assess(text, triage.Pet{Species: "cat"}, language.Chinese)
+			}
+		})
+	}
+}
