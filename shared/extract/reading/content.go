@@ -23,7 +23,7 @@ const (
 
 // timePattern matches a relative time. The first group is a word that cannot
 // stand without it, and the last a word that goes with it.
-var timePattern = pattern(`(吃到|用到|直到|持续到|比|是|在|\buntil |\bsince |\bthan |\bfrom )?(从|自从)?(` + zhTime + `|` + enTime + `)(的时候|开始|以来|起(?:就)|的)?`)
+var timePattern = pattern(`(吃到|用到|直到|持续到|比|\buntil |\bsince |\bthan |\bfrom )?(从|自从)?(` + zhTime + `|` + enTime + `)(的时候|开始|以来|起(?:就)|的)?`)
 
 // withoutTime returns the folded text less its relative times.
 func withoutTime(text string) string { return timePattern().ReplaceAllString(language.Fold(text), "") }
@@ -40,7 +40,8 @@ func timeless(text string, said time.Time) string {
 		}
 		span, dated := language.When(folded[m[6]:m[7]], said)
 		from, to, date := m[0], m[1], ""
-		if m[2] >= 0 || dated && span.Date > civil.DateOf(said) {
+		named := strings.HasSuffix(folded[:m[0]], "是") && blank(folded[m[1]:]) // 生日是昨天
+		if m[2] >= 0 || named || dated && span.Date > civil.DateOf(said) {
 			if !dated {
 				continue
 			}

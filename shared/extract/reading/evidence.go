@@ -19,6 +19,7 @@ type evidence struct {
 	context  string   // what else a fact may draw on: the question answered, the fact revised
 	before   string   // what the quote left out of its first clause
 	reply    language.Answer
+	leans    bool // it is a short answer, which makes sense only with its question
 }
 
 func (r *reader) evidence(q quotation, category memory.Category, target *memory.Fact) (evidence, error) {
@@ -48,7 +49,8 @@ func (r *reader) evidence(q quotation, category memory.Category, target *memory.
 			e.context += c.text + " "
 		}
 	}
-	if q.from == 0 && (e.reply == language.Yes || e.reply == language.No || length(q.Text) <= shortAnswer) {
+	e.leans = q.from == 0 && q.question.text != "" && length(q.Text) <= shortAnswer
+	if e.leans || e.reply == language.Yes || e.reply == language.No {
 		e.context += q.question.text + " "
 	}
 	if target != nil {
@@ -215,6 +217,9 @@ func (e evidence) sameMatter(a, b string) bool {
 func (e evidence) flips(content string) bool {
 	return e.category != memory.Interaction && slices.ContainsFunc(language.Clauses(content), func(part string) bool {
 		source := e.closest(part)
+		if e.leans && !language.Negation.In(source.text) && !petWords.has(source.text, "attitude") {
+			return against(part) && !against(e.question.text) // 吸尘器, after 它怕什么
+		}
 		return shared(terms(part), terms(source.text)) > 0 && against(part) != against(source.text)
 	})
 }

@@ -99,7 +99,7 @@ var commonPattern = pattern(`过敏|不耐受|药|停|不再|每天|[好用完�
 
 // particulars returns the terms that tell one fact from another of its kind.
 func particulars(text string) []string {
-	return terms(commonPattern().ReplaceAllString(framingWords.without(language.Fold(text), "framing"), " "))
+	return terms(framingWords.without(commonPattern().ReplaceAllString(language.Fold(text), " "), "framing"))
 }
 
 // opposes reports whether one text denies what the other affirms.
