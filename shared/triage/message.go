@@ -79,7 +79,7 @@ func (m *message) markName(pet Pet) {
 
 // markAlone finds the tokens that make up a clause by themselves, as in "不吃东西，已经两天了".
 func (m *message) markAlone() {
-	const spareWords = 4
+	const spareWords = 6
 	words := wordsBefore(m.text)
 	bounds := append([]int{0}, ends(m.text, language.Clauses(m.text))...)
 	for i := range m.tokens {

@@ -17,7 +17,7 @@ func TestAssess(t *testing.T) {
 		{"in either order", "cat", "can't pee", "urinary"},
 		{"in traditional script", "cat", "張著嘴呼吸", "breathing"},
 		{"denied after the word", "cat", "猫砂盆里今天一个尿团都没有", "urinary"},
-		{"mistyped", "dog", "hes having a siezure", "Seizure"},
+		{"mistyped", "dog", "hes having a seizrue", "Seizure"},
 		{"a real word is no slip", "dog", "she has been breeding a lot", ""},
 		{"two milder signs", "dog", "很虚弱，还在发抖", "Several"},
 		{"one milder sign", "dog", "在发抖", ""},
