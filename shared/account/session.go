@@ -89,8 +89,8 @@ func (s Sessions) Open(ctx context.Context, openID string) (Session, error) {
 
 // Owner returns the owner with this openid, making one if there is none.
 func (s Sessions) Owner(ctx context.Context, openID string) (store.Owner, error) {
-	if openID == "" || len(openID) > maxOpenID {
-		return store.Owner{}, fault.New(fault.Invalid, "an openid must have from 1 to %d characters", maxOpenID)
+	if err := checkOpenID(openID); err != nil {
+		return store.Owner{}, err
 	}
 	owner := store.Owner{
 		ID: ids.New(), Identity: s.hash(openID), OpenID: openID, CreatedAt: s.Store.Now().UTC(),
@@ -112,6 +112,13 @@ func (s Sessions) Owner(ctx context.Context, openID string) (store.Owner, error)
 	}
 	account, err := s.Store.Account(ctx, known.OwnerID)
 	return account.Owner, err
+}
+
+func checkOpenID(openID string) error {
+	if openID == "" || len(openID) > maxOpenID {
+		return fault.New(fault.Invalid, "an openid must have from 1 to %d characters", maxOpenID)
+	}
+	return nil
 }
 
 func (s Sessions) hash(openID string) string {

@@ -28,6 +28,7 @@ func Records(records account.Records) Routes {
 	return func(r *router) {
 		ownerRoutes(r, records)
 		petRoutes(r, records)
+		privacyRoutes(r, records)
 		snapshotRoutes(r, records)
 		for _, subject := range subjects {
 			memoryRoutes(r, records, subject)

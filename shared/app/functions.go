@@ -9,6 +9,7 @@ import (
 	"petlore/shared/extract"
 	"petlore/shared/jobs"
 	"petlore/shared/store"
+	"petlore/shared/upkeep"
 )
 
 // Function is one cloud function: the routes, jobs and schedule that it serves.
@@ -79,10 +80,12 @@ func (a *App) OwnRecords() Function {
 
 // Upkeep sweeps for overdue jobs and does those that belong to no other function.
 func (a *App) Upkeep() Function {
+	service := upkeep.Service{Store: a.Store}
 	return Function{
 		Name: "upkeep",
 		jobs: map[store.JobKind]jobs.Handler{
 			store.Embed: a.vectors.Job,
+			store.Erase: service.Erase,
 		},
 		schedule: a.sweep,
 	}

@@ -32,6 +32,12 @@ func (c *setCache) get(s Subject) (*memory.Set, bool) {
 	return c.lru.Get(s)
 }
 
+func (c *setCache) remove(s Subject) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.lru.Remove(s)
+}
+
 func (c *setCache) add(s Subject, set *memory.Set) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -65,6 +65,13 @@ type Turn struct {
 	Degraded bool      `json:"degraded,omitempty"` // no model wrote the reply
 }
 
+// storedTurn says whose a turn is, since expiry may remove its head first.
+type storedTurn struct {
+	Turn
+	ConversationID string `json:"conversationId"`
+	PetID          string `json:"petId,omitempty"`
+}
+
 // FollowUp is a question that ends a reply.
 type FollowUp struct {
 	Slot     memory.Slot `json:"slot"`
@@ -138,5 +145,5 @@ func (tx *Tx) AddTurn(c *Conversation, t Turn) {
 	c.Turns++
 	c.UpdatedAt, t.N = tx.store.Now().UTC(), c.Turns
 	key := conversationKey(tx.scope.OwnerID, turnSort(c.ID, t.N))
-	tx.put(table.Item{Key: key, Expires: c.UpdatedAt.Add(conversationLife)}, t)
+	tx.put(table.Item{Key: key, Expires: c.UpdatedAt.Add(conversationLife)}, storedTurn{t, c.ID, c.PetID})
 }

@@ -9,6 +9,8 @@ import (
 	"petlore/shared/store/table"
 )
 
+const identityRow = "owner"
+
 // Identity is what is kept under the keyed hash of an openid. A ban and the
 // day's usage live here so that erasing an account does not shake them off.
 type Identity struct {
@@ -28,17 +30,34 @@ func identityKey(hash, sort string) table.Key {
 
 // Identity reads an identity, which is zero if it has never been seen.
 func (tx *Tx) Identity(ctx context.Context, hash string) (Identity, error) {
-	id, _, err := load[Identity](ctx, tx, identityKey(hash, "owner"))
+	id, _, err := load[Identity](ctx, tx, identityKey(hash, identityRow))
 	return id, err
 }
 
 // PutIdentity writes an identity, or removes it if nothing is left of it.
 func (tx *Tx) PutIdentity(hash string, id Identity) {
-	if key := identityKey(hash, "owner"); id == (Identity{}) {
+	if key := identityKey(hash, identityRow); id == (Identity{}) {
 		tx.delete(key)
 	} else {
 		tx.put(table.Item{Key: key}, id)
 	}
+}
+
+// SetBanned bans an identity and disables its account, or undoes both. It
+// reports whether there is an account.
+func (tx *Tx) SetBanned(ctx context.Context, hash string, banned bool) (bool, error) {
+	id, err := tx.Identity(ctx, hash)
+	id.Banned = banned
+	tx.PutIdentity(hash, id)
+	if err != nil || id.OwnerID == "" {
+		return false, err
+	}
+	owner, found, err := load[Owner](ctx, tx, accountKey(id.OwnerID, profileRow))
+	if found { // if not, it has just been erased, and the identity's version is stale
+		owner.Disabled = banned
+		tx.PutOwner(owner)
+	}
+	return found, err
 }
 
 // AddUsage adds to an identity's count of model calls on a day, and returns the

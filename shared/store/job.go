@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"slices"
+	"strings"
 	"time"
 
 	"petlore/shared/store/table"
@@ -22,7 +23,26 @@ const (
 	Extract   JobKind = "extract"   // read a conversation's new turns
 	Summarize JobKind = "summarize" // fold a conversation's old turns
 	Embed     JobKind = "embed"     // give a subject's facts their vectors
+	Erase     JobKind = "erase"     // remove the rows of an erased pet or account
 )
+
+// JobKinds lists every kind of row in the Jobs table. Export and erasure go by
+// it, so a commit refuses a kind that is not here.
+func JobKinds() []JobKind {
+	return []JobKind{Extract, Summarize, Embed, Erase}
+}
+
+func checkJobKind(key table.Key) error {
+	if kind := kindOfJob(key); key.Table == table.Jobs && !slices.Contains(JobKinds(), kind) {
+		return fmt.Errorf("job kind %q is not listed in store.JobKinds", kind)
+	}
+	return nil
+}
+
+func kindOfJob(key table.Key) JobKind {
+	kind, _, _ := strings.Cut(key.Partition, "#")
+	return JobKind(kind)
+}
 
 // Job is work that is owed. Kind, OwnerID, PetID and Ref identify it: owing the
 // same work again replaces the job instead of adding another.

@@ -15,7 +15,9 @@
 //	Conversations  <owner>            head#<conversation>, turn#<conversation>#<n>, read#<subject>
 //	Jobs           <kind>#<shard>     <owner>#<pet>#<ref>
 //
-// A subject is a pet's id, or the owner's own for facts about the owner.
+// A subject is a pet's id, or the owner's own for facts about the owner. A row
+// about a pet that lies outside the pet's partitions has the field petId, by which
+// erasure finds it.
 package store
 
 import (

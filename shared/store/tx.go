@@ -170,7 +170,7 @@ func load[T any](ctx context.Context, tx *Tx, key table.Key) (T, bool, error) {
 // put writes v as the data of item.
 func (tx *Tx) put(item table.Item, v any) {
 	data, err := json.Marshal(v)
-	tx.err = errors.Join(tx.err, err)
+	tx.err = errors.Join(tx.err, err, checkJobKind(item.Key))
 	item.Data, item.Version = data, tx.id
 	tx.write(table.Write{Op: table.Put, Item: item})
 }

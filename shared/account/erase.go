@@ -1,0 +1,33 @@
+package account
+
+import (
+	"context"
+
+	"petlore/shared/fault"
+	"petlore/shared/store"
+)
+
+// Erase hides a pet, or without one a whole account, at once and for good. A job
+// then removes its rows. A disabled owner may erase their account too.
+func (r Records) Erase(ctx context.Context, subject store.Subject, confirmed bool) error {
+	return r.Store.Update(ctx, store.Scope{OwnerID: subject.OwnerID, PetID: subject.PetID}, func(tx *store.Tx) error {
+		if err := tx.Erase(ctx); err != nil || confirmed {
+			return err
+		}
+		return fault.New(fault.ConfirmationRequired, "erasing cannot be undone; repeat with ?confirm=true")
+	})
+}
+
+// SetDisabled shuts an openid out, or lets it in again. The ban is kept with the
+// identity, so it holds before there is an account and after one is erased. It
+// reports whether there is an account.
+func (s Sessions) SetDisabled(ctx context.Context, openID string, disabled bool) (found bool, err error) {
+	if err := checkOpenID(openID); err != nil {
+		return false, err
+	}
+	err = s.Store.Update(ctx, store.Scope{}, func(tx *store.Tx) (err error) {
+		found, err = tx.SetBanned(ctx, s.hash(openID), disabled)
+		return err
+	})
+	return found, err
+}

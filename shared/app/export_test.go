@@ -1,0 +1,107 @@
+package app_test
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"petlore/shared/app/apptest"
+	"petlore/shared/fault"
+	"petlore/shared/store"
+	"petlore/shared/store/table"
+	"petlore/shared/store/tabletest"
+)
+
+// livedIn returns an owner who has left every kind of row behind, with an
+// extraction still waiting.
+func livedIn(w *apptest.World, name string) apptest.Owner {
+	o := w.Owner(name)
+	return useEverything(o)
+}
+
+func useEverything(o apptest.Owner) apptest.Owner {
+	o.World.SetChance(0)
+	o.Add("health", "对鸡肉过敏")
+	wrong := o.Add("behavior", "喜欢抓沙发")
+	apptest.Do[apptest.JSON](o, "DELETE /pets/{pet}/memories/"+wrong.ID, nil)
+	apptest.Do[apptest.JSON](o, "POST /me/memories", apptest.JSON{"category": "identity", "content": "是一名护士"})
+	apptest.Do[apptest.JSON](o, "POST /me/signals", apptest.JSON{"kind": "skipped_long_reply"})
+	apptest.Do[apptest.JSON](o, "POST /functions/askVet", apptest.JSON{"petId": o.PetID, "message": "它昨天吐了两次", "requestId": o.PetID})
+	o.World.Wait(11 * time.Minute)
+	o.Ask("它最近不爱喝水")
+	return o
+}
+
+func exportedOwner(o apptest.Owner) (owner store.Owner) {
+	records := apptest.All[store.Record](o, "/me/export")
+	i := slices.IndexFunc(records, func(r store.Record) bool { return r.Kind == store.ProfileRecord })
+	_ = json.Unmarshal(records[i].Data, &owner) // the caller checks what it needs
+	return owner
+}
+
+// rowsNaming returns the rows whose key or data holds any of these texts.
+func rowsNaming(t *testing.T, w *apptest.World, texts ...string) []table.Item {
+	t.Helper()
+	return slices.DeleteFunc(tabletest.Dump(t, w.Driver), func(item table.Item) bool {
+		row := item.Partition + " " + item.Sort + " " + string(item.Data)
+		return !slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(row, text) })
+	})
+}
+
+func sortKeysOf(rows []table.Item) (keys []string) {
+	for _, item := range rows {
+		keys = append(keys, item.Sort)
+	}
+	slices.Sort(keys)
+	return keys
+}
+
+func TestExportHoldsEveryRowOfTheCallerAndNoOther(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		livedIn(w, "bo")
+		o := useEverything(livedIn(w, "an").WithPet("豆豆", "dog"))
+		w.Drain()
+		owner := exportedOwner(o)
+		want := sortKeysOf(rowsNaming(t, w, owner.ID, owner.Identity))
+
+		for _, path := range []string{"/me/export", "/me/export?limit=7"} {
+			var keys []string
+			kinds := map[store.RecordKind]bool{}
+			for _, r := range apptest.All[store.Record](o, path) {
+				keys, kinds[r.Kind] = append(keys, r.Key), true
+				if r.Kind == store.TurnRecord && r.PetID == "" {
+					t.Errorf("%s: turn %s names no pet", path, r.Key)
+				}
+			}
+			if slices.Sort(keys); !slices.Equal(keys, want) {
+				t.Errorf("%s:\n got %q\nwant %q", path, keys, want)
+			}
+			for kind := range strings.FieldsSeq("profile consent identity habits pet asked replay memory sequence event conversation turn fingerprints job:extract") {
+				if !kinds[store.RecordKind(kind)] {
+					t.Errorf("%s: no record of kind %s among %v", path, kind, kinds)
+				}
+			}
+		}
+	}, apptest.NoModel)
+}
+
+func TestExportCursorStaysWithTheCaller(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		an, bo := livedIn(w, "an"), w.Owner("bo")
+		id := exportedOwner(an).ID
+		for cursor := ""; ; {
+			if cursor = apptest.Do[store.Page[store.Record]](an, "GET /me/export?limit=3&cursor="+cursor, nil).NextCursor; cursor == "" {
+				break
+			}
+			body := bo.Send("GET /me/export?cursor="+cursor, nil).Body.String()
+			if strings.Contains(body, id) || strings.Contains(body, an.PetID) || strings.Contains(body, "过敏") {
+				t.Fatalf("another owner's cursor gave %s", body)
+			}
+		}
+		if got := an.Send("GET /me/export?cursor=nonsense", nil).Fault(); got != fault.Invalid {
+			t.Errorf("a made-up cursor: got %q, want invalid", got)
+		}
+	}, apptest.NoModel)
+}

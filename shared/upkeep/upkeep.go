@@ -1,0 +1,28 @@
+// Package upkeep is the background work that looks after the data itself:
+// finishing erasures, archiving and merging facts, and measuring how healthy
+// memory is.
+package upkeep
+
+import (
+	"context"
+	"time"
+
+	"petlore/shared/jobs"
+	"petlore/shared/store"
+)
+
+// stepTime is what a job must have left to start another page or commit.
+const stepTime = 10 * time.Second
+
+// Service runs the jobs of upkeep.
+type Service struct{ Store *store.Store }
+
+// Erase removes the rows of an erased pet or account.
+func (s Service) Erase(ctx context.Context, job store.Job) error {
+	erased := store.Subject{OwnerID: job.OwnerID, PetID: job.PetID}
+	cursor, err := s.Store.Purge(ctx, erased, job.Cursor, func() bool { return jobs.HasTime(ctx, stepTime) })
+	if cursor != "" {
+		return jobs.Resume{Cursor: cursor}
+	}
+	return err
+}
