@@ -33,6 +33,9 @@ func questionOf(m Message) question {
 			break
 		}
 	}
+	if strings.ContainsAny(q.text, `「“"`) {
+		return question{} // it is about the words it quotes, as when a record is to be confirmed
+	}
 	var asking string
 	for _, c := range language.Clauses(q.text) {
 		if language.IsQuestion(c) {

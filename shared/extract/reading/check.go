@@ -71,8 +71,13 @@ func (r *reader) check(c Candidate) (Finding, error) {
 	case category.Subject() == memory.Pet && !r.hasPet():
 		return Finding{}, errNoPet
 	}
+	places := r.locate(c.Quote)
+	if places == nil { // models like to put the pet's name where the owner wrote "he"
+		c.Quote = r.withoutSubject(c.Quote, memory.Pet)
+		places = r.locate(c.Quote)
+	}
 	var refusal error
-	for _, q := range r.locate(c.Quote) {
+	for _, q := range places {
 		f, err := r.checkAt(q, c, category)
 		if err == nil {
 			return f, nil
@@ -212,8 +217,11 @@ var nearestCategory = map[memory.Category]string{
 	memory.Interaction: "communication style reply_style format 交互 互动 沟通",
 }
 
+// vagueCategories could be any of several.
+var vagueCategories = strings.Fields("preference preferences likes 喜好 偏好")
+
 // category returns the category that c names or comes nearest to, or "". Where
-// subject and category disagree, the subject holds and the words decide.
+// the name is vague or not one of the subject's, the words decide.
 func (c Candidate) category() memory.Category {
 	name := normal(c.Category)
 	category := cmp.Or(memory.Slot(name).Category(), memory.Category(name))
@@ -222,17 +230,11 @@ func (c Candidate) category() memory.Category {
 			category = nearest
 		}
 	}
-	subject := category.Subject()
-	switch normal(c.Subject) {
-	case "owner", "user", "主人", "用户":
-		subject = memory.Owner
-	case "pet", "宠物":
-		subject = memory.Pet
-	}
+	subject := cmp.Or(subjectNamed(c.Subject), subjectNamed(name), category.Subject())
 	switch {
 	case subject != "" && category.Subject() == subject:
 		return category
-	case category.Subject() == "" && !strings.HasPrefix(name, "prefer") && name != "likes" && name != "喜好" && name != "偏好":
+	case category.Subject() == "" && subjectNamed(name) == "" && !slices.Contains(vagueCategories, name):
 		return ""
 	case subject == memory.Owner:
 		kind, _ := ownerCategory(c.Quote)
@@ -241,6 +243,16 @@ func (c Candidate) category() memory.Category {
 		return category
 	}
 	return categoryOf(c.Content)
+}
+
+func subjectNamed(name string) memory.Subject {
+	switch normal(name) {
+	case "owner", "user", "主人", "用户":
+		return memory.Owner
+	case "pet", "宠物":
+		return memory.Pet
+	}
+	return ""
 }
 
 func normal(s string) string { return language.Fold(strings.TrimSpace(s)) }

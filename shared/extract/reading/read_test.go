@@ -37,7 +37,7 @@ func TestReadFindsTheEntries(t *testing.T) {
 }
 
 func TestReadFailsOnNothingReadable(t *testing.T) {
-	for _, reply := range []string{"", "I cannot help with that.", "{}", `{"facts":[`, `{"facts":[{"quote":"它吐了","content":"吐`, "<think>" + vomited} {
+	for _, reply := range []string{"", "I cannot help with that.", "{}", `{"facts":[`, `{"facts":[{"quote":"它吐了","content":"吐`, "<think>" + vomited, `[{"quote":"","content":""}]`} {
 		if _, err := chat("它吐了").Read(reply); !errors.Is(err, errUnreadable) {
 			t.Errorf("%q: got %v", reply, err)
 		}

@@ -103,7 +103,7 @@ func decodeEntry(object string) entry {
 		Action, Target, Slot, Date, Importance, Source scalar
 		Cues                                           json.RawMessage
 	}
-	if json.Unmarshal([]byte(object), &raw) != nil {
+	if json.Unmarshal([]byte(object), &raw) != nil || raw.Quote+raw.Content == "" {
 		return entry{err: errBadEntry}
 	}
 	confidence, rated := raw.Confidence.number()

@@ -94,6 +94,7 @@ func TestRulesReadAnswers(t *testing.T) {
 		{"A:上次打疫苗是什么时候？|嗯", ""},
 		{"A:上次打疫苗是什么时候？|下周去打", ""},
 		{"A:上次打疫苗是什么时候？|上周吐了", "health 吐了 @2026-03-11"},
+		{"A:要把「没有过敏」这一条换掉吗？|是的", ""},
 		{"A:它多重？|9斤", "health/weight 体重9斤"},
 		{"A:它平时吃什么粮？|先不说这个", ""},
 		{"A:What brand of food does he eat?|Orijen", "diet/diet_brand main food is Orijen"},
