@@ -3,14 +3,21 @@ package account
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"petlore/shared/fault"
 	"petlore/shared/ids"
+	"petlore/shared/memory"
 	"petlore/shared/store"
 )
 
-const maxPets = 50
+const (
+	maxPets         = 50
+	minReminderDays = 7
+	maxReminderDays = 5 * 365
+)
 
 // PetChange names the parts of a pet's profile to set. A new pet needs a name.
 type PetChange struct {
@@ -20,8 +27,8 @@ type PetChange struct {
 	Sex          *string        `json:"sex,omitempty" example:"female"`
 	Birthday     *string        `json:"birthday,omitempty"`
 	Deceased     *bool          `json:"deceased,omitempty"`
-	ReminderDays map[string]int `json:"reminderDays,omitempty"`
-	Muted        []string       `json:"muted,omitempty"`
+	ReminderDays map[string]int `json:"reminderDays,omitempty" doc:"Days between core, rabies, internal or external care; 0 restores the usual"`
+	Muted        []string       `json:"muted,omitempty" doc:"Every kind of alert not to raise"`
 }
 
 // AddPet gives the owner a new pet.
@@ -62,20 +69,47 @@ func (r Records) UpdatePet(ctx context.Context, a store.Access, change PetChange
 
 func (c PetChange) apply(p *store.Pet, now time.Time) error {
 	set(&p.Deceased, c.Deceased)
-	if c.ReminderDays != nil {
-		p.ReminderDays = c.ReminderDays
-	}
-	if c.Muted != nil {
-		p.Muted = c.Muted
-	}
 	err := cmp.Or(
 		setName("name", &p.Name, c.Name),
 		setName("breed", &p.Breed, c.Breed),
 		setName("sex", &p.Sex, c.Sex),
 		setOneOf("type", &p.Type, c.Type, "cat", "dog", "rabbit", "bird", "other"),
+		setReminderDays(p.ReminderDays, c.ReminderDays),
+		setMuted(&p.Muted, c.Muted),
 		setBirthday(&p.Birthday, c.Birthday, now))
 	if err == nil && p.Name == "" {
 		return fault.New(fault.Invalid, "name is empty")
 	}
 	return err
+}
+
+// setReminderDays changes the intervals that change names, and no others.
+func setReminderDays(intervals, change map[string]int) error {
+	kinds := []memory.Kind{memory.CoreVaccine, memory.RabiesVaccine, memory.InternalDeworm, memory.ExternalDeworm}
+	for _, kind := range slices.Sorted(maps.Keys(change)) {
+		switch days := change[kind]; {
+		case !slices.Contains(kinds, memory.Kind(kind)):
+			return fault.New(fault.Invalid, "reminderDays: %.40q is not one of %q", kind, kinds)
+		case days == 0:
+			delete(intervals, kind)
+		case days < minReminderDays || days > maxReminderDays:
+			return fault.New(fault.Invalid, "reminderDays.%s must be from %d to %d, or 0 for the usual", kind, minReminderDays, maxReminderDays)
+		default:
+			intervals[kind] = days
+		}
+	}
+	return nil
+}
+
+func setMuted(field *[]string, kinds []string) error {
+	for _, kind := range kinds {
+		if !slices.Contains(store.AlertKinds(), store.AlertKind(kind)) {
+			return fault.New(fault.Invalid, "muted: %.40q is not one of %q", kind, store.AlertKinds())
+		}
+	}
+	if kinds != nil {
+		slices.Sort(kinds)
+		*field = slices.Compact(kinds)
+	}
+	return nil
 }

@@ -30,6 +30,7 @@ type App struct {
 	opts    Options
 	model   llm.Model      // nil for none
 	wechat  *wechat.Client // nil for none
+	fields  wechat.Fields
 	vectors embedding.Service
 	quota   quota.Meter
 	pool    *jobs.Pool
@@ -79,6 +80,9 @@ func (a *App) connect() (err error) {
 	s := a.Settings
 	if s.WeChat.AppID != "" {
 		a.wechat = wechat.New(wechat.Config{AppID: s.WeChat.AppID, Secret: s.WeChat.AppSecret, BaseURL: s.WeChat.BaseURL})
+	}
+	if a.fields, err = wechat.ParseFields(s.WeChat.TemplateFields); err != nil {
+		return fmt.Errorf("WECHAT_TEMPLATE_FIELDS: %w", err)
 	}
 	if s.LLM.Model != "" {
 		cfg := llm.Config{BaseURL: s.LLM.BaseURL, APIKey: s.LLM.APIKey, Model: s.LLM.Model, ExtraBody: s.LLMExtra}

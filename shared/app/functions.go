@@ -6,8 +6,11 @@ import (
 
 	"petlore/shared/api"
 	"petlore/shared/chat"
+	"petlore/shared/checkin"
 	"petlore/shared/extract"
 	"petlore/shared/jobs"
+	"petlore/shared/notify"
+	"petlore/shared/reminder"
 	"petlore/shared/store"
 	"petlore/shared/upkeep"
 )
@@ -24,6 +27,7 @@ type Function struct {
 func (a *App) Functions() []Function {
 	return []Function{
 		a.AskVet(), a.AskTrainer(), a.ExtractMemory(), a.SummarizeHistory(),
+		a.AnalyzeCheckinTrend(), a.SendSubscribeMessage(),
 		a.Login(), a.OwnRecords(), a.Upkeep(),
 	}
 }
@@ -65,6 +69,30 @@ func (a *App) SummarizeHistory() Function {
 	}
 }
 
+// AnalyzeCheckinTrend reads one pet's week on demand, and every pet's on schedule.
+func (a *App) AnalyzeCheckinTrend() Function {
+	service := a.Checkins()
+	return Function{
+		Name:     "analyzeCheckinTrend",
+		routes:   []api.Routes{api.Analyze(service)},
+		jobs:     map[store.JobKind]jobs.Handler{store.Weekly: service.WeeklyJob},
+		schedule: service.StartWeekly,
+	}
+}
+
+// Checkins returns the service that keeps check-ins.
+func (a *App) Checkins() checkin.Service { return checkin.Service{Store: a.Store} }
+
+// SendSubscribeMessage pushes notifications through WeChat.
+func (a *App) SendSubscribeMessage() Function {
+	service := notify.Service{Store: a.Store, WeChat: a.wechat, TemplateID: a.Settings.WeChat.TemplateID, Fields: a.fields}
+	return Function{
+		Name:   "sendSubscribeMessage",
+		routes: []api.Routes{api.Send(service)},
+		jobs:   map[store.JobKind]jobs.Handler{store.Send: service.Job},
+	}
+}
+
 // Login turns a WeChat code into a token.
 func (a *App) Login() Function {
 	return Function{Name: "login", routes: []api.Routes{api.Login()}}
@@ -74,6 +102,7 @@ func (a *App) Login() Function {
 func (a *App) OwnRecords() Function {
 	return Function{Name: "records", routes: []api.Routes{
 		api.Records(a.Records),
+		api.Checkins(a.Checkins()),
 		api.About(a.routes),
 	}}
 }
@@ -84,8 +113,9 @@ func (a *App) Upkeep() Function {
 	return Function{
 		Name: "upkeep",
 		jobs: map[store.JobKind]jobs.Handler{
-			store.Embed: a.vectors.Job,
-			store.Erase: service.Erase,
+			store.Embed:  a.vectors.Job,
+			store.Remind: reminder.Service{Store: a.Store}.Job,
+			store.Erase:  service.Erase,
 		},
 		schedule: a.sweep,
 	}

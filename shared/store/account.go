@@ -155,8 +155,11 @@ func (tx *Tx) Pet(ctx context.Context) (Pet, error) {
 	return p, err
 }
 
-// PutPet writes a pet of the scope's owner.
-func (tx *Tx) PutPet(p Pet) { tx.put(table.Item{Key: accountKey(tx.scope.OwnerID, petRows+p.ID)}, p) }
+// PutPet writes a pet of the scope's owner, and has its reminders worked out anew.
+func (tx *Tx) PutPet(p Pet) {
+	tx.Enqueue(Job{Kind: Remind, OwnerID: tx.scope.OwnerID, PetID: p.ID})
+	tx.put(table.Item{Key: accountKey(tx.scope.OwnerID, petRows+p.ID)}, p)
+}
 
 // Habits reads the habits of the scope's owner.
 func (tx *Tx) Habits(ctx context.Context) (Habits, error) {

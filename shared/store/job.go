@@ -23,6 +23,10 @@ const (
 	Extract   JobKind = "extract"   // read a conversation's new turns
 	Summarize JobKind = "summarize" // fold a conversation's old turns
 	Embed     JobKind = "embed"     // give a subject's facts their vectors
+	Weekly    JobKind = "weekly"    // look at the week of a shard's pets, or of one pet
+	CheckedIn JobKind = "checkedin" // never due: how Weekly finds a pet
+	Send      JobKind = "send"      // push an inbox entry through WeChat
+	Remind    JobKind = "remind"    // raise a pet's reminders, and wait for the next
 	Erase     JobKind = "erase"     // remove the rows of an erased pet or account
 )
 

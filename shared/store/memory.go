@@ -184,4 +184,12 @@ func (tx *Tx) writeChange(subject Subject, c memory.Change) {
 	if tx.store.opts.EmbedModel != "" && (c.Before == nil || c.Reworded()) {
 		tx.Enqueue(Job{Kind: Embed, OwnerID: subject.OwnerID, PetID: subject.PetID})
 	}
+	if recurs(&c.After) || recurs(c.Before) {
+		tx.Enqueue(Job{Kind: Remind, OwnerID: subject.OwnerID, PetID: subject.PetID})
+	}
+}
+
+// recurs reports whether f is care that comes due again.
+func recurs(f *memory.Fact) bool {
+	return f != nil && (f.Slot == memory.VaccineDate || f.Slot == memory.DewormDate)
 }

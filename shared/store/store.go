@@ -8,11 +8,13 @@
 //
 //	Table          Partition          Sort
 //	Accounts       owner#<owner>      account#profile, account#consent, account#habits,
-//	                                  account#pet#<pet>, account#asked#<pet>, replay#<hash>
+//	                                  account#pet#<pet>, account#asked#<pet>, replay#<hash>,
+//	                                  inbox#<notification>
 //	               identity#<hash>    owner, usage#<day>
 //	Memories       <owner>#<subject>  #head, fact#<fact>, vector#<fact>
 //	MemoryEvents   <owner>#<subject>  <seq>
 //	Conversations  <owner>            head#<conversation>, turn#<conversation>#<n>, read#<subject>
+//	Checkins       <owner>#<pet>      day#<date>, mood#<reading>, episodes
 //	Jobs           <kind>#<shard>     <owner>#<pet>#<ref>
 //
 // A subject is a pet's id, or the owner's own for facts about the owner. A row

@@ -1,0 +1,75 @@
+// Package alert tells an owner about a trend or a date, once for each episode.
+// An alert's inbox entry, its fact and its WeChat message are one commit.
+package alert
+
+import (
+	"cmp"
+	_ "embed"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"petlore/shared/civil"
+	"petlore/shared/language"
+	"petlore/shared/memory"
+	"petlore/shared/store"
+)
+
+// Alert is something about a pet that its owner should hear.
+type Alert struct {
+	Kind     store.AlertKind
+	Care     memory.Kind // which vaccine or deworming
+	From, To civil.Date  // the days it is about
+
+	// The figures that its texts quote.
+	Count    int
+	Was, Now float64
+}
+
+// Notice is an alert as the API shows it.
+type Notice struct {
+	Kind    store.AlertKind `json:"kind"`
+	Message string          `json:"message"`
+}
+
+// Wanted reports whether alerts of a kind may be raised for a pet.
+func Wanted(pet store.Pet, kind store.AlertKind) bool {
+	return !pet.Deceased && !slices.Contains(pet.Muted, string(kind))
+}
+
+// Notice words the alert for the owner of a pet.
+func (al Alert) Notice(a store.Access) Notice { return Notice{al.Kind, al.words(a).Message} }
+
+// wording is the texts of one kind of alert in one language.
+type wording struct {
+	Title   string // for WeChat, which shows 20 characters
+	Message string
+	Fact    string // empty if it is nothing to remember
+}
+
+//go:embed text.json
+var textJSON []byte
+
+var texts = sync.OnceValue(func() (t struct {
+	Alerts map[store.AlertKind]map[language.Lang]wording
+	Care   map[memory.Kind]map[language.Lang]string
+},
+) {
+	if err := json.Unmarshal(textJSON, &t); err != nil {
+		panic(err) // the file is part of the binary
+	}
+	return t
+})
+
+func (al Alert) words(a store.Access) wording {
+	lang := cmp.Or(a.Language, language.Chinese)
+	number := func(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
+	fill := strings.NewReplacer(
+		"{pet}", a.Pet.Name, "{care}", texts().Care[al.Care][lang], "{from}", string(al.From), "{to}", string(al.To),
+		"{count}", strconv.Itoa(al.Count), "{was}", number(al.Was), "{now}", number(al.Now),
+	).Replace
+	w := texts().Alerts[al.Kind][lang]
+	return wording{fill(w.Title), fill(w.Message), fill(w.Fact)}
+}

@@ -1,0 +1,185 @@
+package alert
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"petlore/shared/civil"
+	"petlore/shared/fault"
+	"petlore/shared/ids"
+	"petlore/shared/memory"
+	"petlore/shared/notify"
+	"petlore/shared/store"
+)
+
+const (
+	weightRestDays = 30
+	keptEpisodes   = 12 // of each kind
+	confidence     = 90 // of an inferred fact; enough for it to be volunteered for some weeks
+)
+
+// Ledger is a pet's episodes within one update.
+type Ledger struct {
+	tx       *store.Tx
+	access   store.Access
+	now      time.Time
+	episodes []store.Episode
+}
+
+// Update is [store.Store.Update] with a pet's ledger open. It may store text if
+// the owner consents; if not, alerts still reach the inbox but become no facts.
+func Update(ctx context.Context, st *store.Store, a store.Access, fn func(*store.Tx, *Ledger) error) error {
+	scope := a.Scope()
+	scope.Text = a.Consents()
+	return st.Update(ctx, scope, func(tx *store.Tx) error {
+		episodes, err := tx.Episodes(ctx)
+		if err != nil {
+			return err
+		}
+		return fn(tx, &Ledger{tx, a, st.Now().In(a.Zone()), episodes})
+	})
+}
+
+// Raise raises alerts in an update of their own.
+func Raise(ctx context.Context, st *store.Store, a store.Access, alerts []Alert) error {
+	if len(alerts) == 0 {
+		return nil
+	}
+	return Update(ctx, st, a, func(_ *store.Tx, l *Ledger) error {
+		_, err := l.Raise(ctx, alerts)
+		return err
+	})
+}
+
+// Raise raises the alerts that are wanted and new, and returns those.
+func (l *Ledger) Raise(ctx context.Context, alerts []Alert) ([]Notice, error) {
+	raised := []Notice{}
+	for _, al := range alerts {
+		if !Wanted(l.access.Pet, al.Kind) || slices.ContainsFunc(l.episodes, al.belongsTo) {
+			continue
+		}
+		id, err := l.remember(ctx, al)
+		if err != nil {
+			return nil, err
+		}
+		l.record(store.Episode{Kind: al.Kind, Care: al.Care, From: al.From, To: al.To, MemoryID: id})
+		l.post(al)
+		raised = append(raised, al.Notice(l.access))
+	}
+	return raised, nil
+}
+
+// belongsTo reports whether al is no news after e. Days are compared by overlap,
+// since a run grows at both ends as check-ins come in.
+func (al Alert) belongsTo(e store.Episode) bool {
+	switch {
+	case al.Kind != e.Kind || al.Care != e.Care:
+		return false
+	case e.Withdrawn:
+		return al.To == e.To // a false alarm must not silence a later, true one
+	case al.Kind == store.WeightLoss:
+		return al.To > e.To.AddDays(-weightRestDays) && al.To < e.To.AddDays(weightRestDays)
+	}
+	return al.From <= e.To && e.From <= al.To
+}
+
+func (l *Ledger) record(e store.Episode) {
+	alike := func(o store.Episode) bool { return o.Kind == e.Kind && o.Care == e.Care }
+	var kept []int
+	for i, o := range l.episodes {
+		if alike(o) {
+			kept = append(kept, i)
+		}
+	}
+	if len(kept) == keptEpisodes {
+		l.episodes = slices.Delete(l.episodes, kept[0], kept[0]+1)
+	}
+	l.episodes = append(l.episodes, e)
+	l.Hold()
+}
+
+func (l *Ledger) post(al Alert) {
+	words := al.words(l.access)
+	n := store.Notification{
+		ID: ids.At(l.now), PetID: l.access.Pet.ID, Kind: al.Kind, Title: words.Title, Message: words.Message, CreatedAt: l.now.UTC(),
+	}
+	if al.Kind == store.Birthday { // not worth one of the owner's subscriptions
+		n.Status = store.InboxOnly
+		l.tx.PutNotification(n)
+		return
+	}
+	notify.Post(l.tx, l.access.ID, n)
+}
+
+// Hold writes the ledger, changed or not, so that of two updates which hold it
+// the second sees all that the first wrote.
+func (l *Ledger) Hold() { l.tx.PutEpisodes(l.episodes) }
+
+// Revise brings the facts of the episodes that include a day into line with its
+// new check-in. recheck says what an episode's days amount to now. What the
+// owner was told stays in the inbox, and is not told again.
+func (l *Ledger) Revise(ctx context.Context, day civil.Date, recheck func(store.Episode) (Alert, bool)) error {
+	for i := range l.episodes {
+		e := &l.episodes[i]
+		if !day.Within(e.From, e.To) || (Alert{Kind: e.Kind}).words(l.access).Fact == "" {
+			continue
+		}
+		al, holds := recheck(*e)
+		if err := l.revise(ctx, e, al, holds); err != nil {
+			return err
+		}
+		l.Hold()
+	}
+	return nil
+}
+
+func (l *Ledger) revise(ctx context.Context, e *store.Episode, al Alert, holds bool) error {
+	d, err := l.Draft(ctx)
+	if err != nil {
+		return err
+	}
+	e.Withdrawn = !holds
+	if f, err := d.Get(e.MemoryID); err == nil {
+		settledByOwner := f.Status == memory.Deleted || f.Source != memory.Inferred
+		if settledByOwner || holds && f.Content == al.words(l.access).Fact {
+			return nil
+		}
+		d.Retract(f.ID)
+	}
+	if e.MemoryID = ""; holds {
+		e.MemoryID, err = l.remember(ctx, al)
+	}
+	return err
+}
+
+func (l *Ledger) remember(ctx context.Context, al Alert) (id string, err error) {
+	return l.Remember(ctx, memory.Claim{
+		Category: memory.Health, Content: al.words(l.access).Fact, Date: al.To, Source: memory.Inferred, Confidence: confidence,
+		Value: memory.Value{Date: al.To}, // given, so that no slot is read out of the figures
+	})
+}
+
+// Remember adds what check-ins show to the pet's memory, and returns the id of
+// the new fact. There is none without consent, when memory is full, or when the
+// claim repeats a known fact; none of these holds up a check-in or an alert.
+func (l *Ledger) Remember(ctx context.Context, c memory.Claim) (id string, err error) {
+	if c.Content == "" || !l.access.Consents() {
+		return "", nil
+	}
+	d, err := l.Draft(ctx)
+	if err != nil {
+		return "", err
+	}
+	out, err := d.Add(c)
+	if errors.Is(err, fault.TooLarge) || out.Action == memory.Renew {
+		return "", nil
+	}
+	return out.Fact.ID, err
+}
+
+// Draft opens the pet's memory, which nothing loads until it is needed.
+func (l *Ledger) Draft(ctx context.Context) (*memory.Draft, error) {
+	return l.tx.Draft(ctx, memory.Pet, memory.Occasion{Now: l.now, Origin: memory.FromCheckin})
+}

@@ -1,0 +1,68 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"petlore/shared/checkin"
+	"petlore/shared/notify"
+	"petlore/shared/report"
+	"petlore/shared/store"
+)
+
+// Analyze is the route of the analyzeCheckinTrend function.
+func Analyze(service checkin.Service) Routes {
+	return func(r *router) {
+		private(r, function("analyzeCheckinTrend", "Read a pet's last seven days"), withBody(service.Analyze))
+	}
+}
+
+// Send is the route of the sendSubscribeMessage function.
+func Send(service notify.Service) Routes {
+	return func(r *router) {
+		private(r, function("sendSubscribeMessage", "Send the caller a WeChat message"), withBody(service.Send))
+	}
+}
+
+// Checkins is the routes of check-ins, mood readings, the inbox and the report.
+func Checkins(service checkin.Service) Routes {
+	return func(r *router) {
+		dayRoutes(r, service)
+		private(r, route{"POST /pets/{id}/moods", "Add a mood reading", http.StatusCreated}, withBody(service.AddMood))
+		private(r, route{pattern: "GET /pets/{id}/moods", summary: "List mood readings, newest first"},
+			func(ctx context.Context, a store.Access, in *Paged) (store.Page[store.Mood], error) {
+				return service.Store.Moods(ctx, a.Subject(), in.paging())
+			})
+		private(r, route{pattern: "GET /me/notifications", summary: "List the inbox, newest first"},
+			func(ctx context.Context, a store.Access, in *Paged) (store.Page[store.Notification], error) {
+				return service.Store.Inbox(ctx, a.Account, in.paging())
+			})
+		private(r, route{pattern: "GET /pets/{id}/report", summary: "Sum up a pet for a vet"},
+			func(ctx context.Context, a store.Access, _ *none) (report.Report, error) {
+				return report.Make(ctx, service.Store, a)
+			})
+	}
+}
+
+func dayRoutes(r *router, service checkin.Service) {
+	type dayInput struct {
+		Date string `path:"date" doc:"A day in the owner's zone" example:"2026-03-05"`
+		Body checkin.Entry
+	}
+	// The service reads the account itself, after it has triaged the note.
+	public(r, r.authenticated(route{pattern: "PUT /pets/{id}/checkins/{date}", summary: "Make or correct a day's check-in"}),
+		func(ctx context.Context, in *dayInput) (checkin.Result, error) {
+			v := visitorOf(ctx)
+			return service.Put(ctx, v.OwnerID, v.petID, in.Date, in.Body)
+		})
+
+	type daysInput struct {
+		Paged
+		From string `query:"from"`
+		To   string `query:"to"`
+	}
+	private(r, route{pattern: "GET /pets/{id}/checkins", summary: "List check-ins, oldest first"},
+		func(ctx context.Context, a store.Access, in *daysInput) (store.Page[store.Checkin], error) {
+			return service.List(ctx, a, in.From, in.To, in.paging())
+		})
+}

@@ -1,0 +1,44 @@
+package checkin
+
+import (
+	"context"
+	"math"
+
+	"petlore/shared/alert"
+	"petlore/shared/fault"
+	"petlore/shared/store"
+)
+
+// Request names the pet to analyse.
+type Request struct {
+	PetID string `json:"petId,omitempty" doc:"May be left out by an owner of one pet"`
+}
+
+// Trend is what the last seven days amount to, today included.
+type Trend struct {
+	Checkins int            `json:"checkins"`
+	Average  *float64       `json:"average"`
+	Alerts   []alert.Notice `json:"alerts"`
+}
+
+// Analyze applies every rule to one pet. It only reads.
+func (s Service) Analyze(ctx context.Context, a store.Access, req Request) (Trend, error) {
+	a, err := a.OpenDefault(req.PetID)
+	if err != nil {
+		return Trend{}, err
+	}
+	if a.Pet.ID == "" {
+		return Trend{}, fault.New(fault.Invalid, "petId is needed, as the owner has %d pets", len(a.Pets))
+	}
+	today := s.today(a)
+	days, err := s.series(ctx, a, daysEnding(today, lookBack))
+	week := days.within(daysEnding(today, weekDays))
+	t := Trend{Checkins: len(week), Alerts: []alert.Notice{}}
+	if len(week) > 0 {
+		t.Average = new(math.Round(week.mean()*100) / 100)
+	}
+	for _, al := range days.alerts(today, a.Pet, store.NotEating, store.Declining, store.LowMood, store.WeightLoss) {
+		t.Alerts = append(t.Alerts, al.Notice(a))
+	}
+	return t, err
+}

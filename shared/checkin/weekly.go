@@ -1,0 +1,143 @@
+package checkin
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"petlore/shared/alert"
+	"petlore/shared/civil"
+	"petlore/shared/fault"
+	"petlore/shared/jobs"
+	"petlore/shared/store"
+)
+
+const (
+	runHour = 9 // on Monday, Beijing time
+
+	// watchedFor is how long after a check-in the weekly job visits its pet: a week
+	// until the run, a week by which that may be late, and a day for the zones.
+	watchedFor = (2*weekDays + 1) * 24 * time.Hour
+
+	pageSize    = 128
+	concurrency = 16
+	petTimeout  = 5 * time.Second
+	pageTime    = 2 * petTimeout // left before the deadline, or no page is started
+)
+
+// StartWeekly owes a weekly run as of a moment: one job for each shard.
+func (s Service) StartWeekly(ctx context.Context, at time.Time) error {
+	return s.Store.Update(ctx, store.Scope{}, func(tx *store.Tx) error { return fanOut(ctx, tx, at) })
+}
+
+// CatchUp starts the latest run that the weekly rule would have, unless CatchUp
+// has done so before, which costs one read.
+func (s Service) CatchUp(ctx context.Context) error {
+	at := latestRun(s.Store.Now())
+	return s.Store.Update(ctx, store.Scope{}, func(tx *store.Tx) error {
+		if owed, err := tx.ClaimWeeklyRun(ctx, at); !owed {
+			return err
+		}
+		return fanOut(ctx, tx, at)
+	})
+}
+
+func latestRun(now time.Time) time.Time {
+	day := now.In(civil.Beijing).Add(-runHour * time.Hour)
+	sinceMonday := (int(day.Weekday()-time.Monday) + weekDays) % weekDays
+	return civil.DateOf(day).AddDays(-sinceMonday).Start(civil.Beijing).Add(runHour * time.Hour)
+}
+
+// fanOut leaves alone a job that is already owed, so a repeated event does not
+// cost it its place.
+func fanOut(ctx context.Context, tx *store.Tx, at time.Time) error {
+	for shard := range store.Shards {
+		job := store.Job{Kind: store.Weekly, Shard: shard, Ref: at.UTC().Format(time.RFC3339)}
+		_, owed, err := tx.Job(ctx, job)
+		if err != nil {
+			return err
+		}
+		if !owed {
+			tx.Enqueue(job)
+		}
+	}
+	return nil
+}
+
+// WeeklyJob looks at the week of every pet in a shard that has checked in
+// lately, or at that of one pet for which this failed.
+func (s Service) WeeklyJob(ctx context.Context, job store.Job) error {
+	at, err := time.Parse(time.RFC3339, job.Ref)
+	if err != nil {
+		return fmt.Errorf("time of the weekly run: %w", err)
+	}
+	if job.PetID != "" {
+		return s.reviewWeek(ctx, store.Subject{OwnerID: job.OwnerID, PetID: job.PetID}, at)
+	}
+	for cursor := job.Cursor; ; {
+		next, err := s.reviewPage(ctx, job, cursor, at)
+		switch {
+		case err != nil && cursor != job.Cursor:
+			return jobs.Resume{Cursor: cursor} // keep what is done; the next run takes the blame
+		case err != nil || next == "":
+			return err
+		case !jobs.HasTime(ctx, pageTime):
+			return jobs.Resume{Cursor: next}
+		}
+		cursor = next
+	}
+}
+
+func (s Service) reviewPage(ctx context.Context, job store.Job, cursor string, at time.Time) (next string, err error) {
+	page, err := s.Store.CheckedInPets(ctx, job.Shard, store.Paging{Limit: pageSize, Cursor: cursor})
+	if err != nil {
+		return "", fmt.Errorf("list the pets that checked in: %w", err)
+	}
+	var g errgroup.Group
+	g.SetLimit(concurrency)
+	for _, pet := range page.Items {
+		g.Go(func() error {
+			if err := s.reviewWeek(ctx, pet, at); err != nil && !fault.Gone(err) {
+				return s.setAside(ctx, job, pet, err)
+			}
+			return nil
+		})
+	}
+	return page.NextCursor, g.Wait()
+}
+
+// setAside gives a pet that failed a job of its own, to be retried and at last
+// parked like any other.
+func (s Service) setAside(ctx context.Context, job store.Job, pet store.Subject, cause error) error {
+	if ctx.Err() != nil {
+		return ctx.Err() // not this pet's fault
+	}
+	slog.WarnContext(ctx, "pet set aside by the weekly job", "owner", pet.OwnerID, "pet", pet.PetID, "error", cause)
+	err := s.Store.Update(ctx, store.Scope{OwnerID: pet.OwnerID, PetID: pet.PetID}, func(tx *store.Tx) error {
+		tx.Enqueue(store.Job{Kind: store.Weekly, OwnerID: pet.OwnerID, PetID: pet.PetID, Ref: job.Ref, Due: s.Store.Now().Add(time.Minute)})
+		return nil
+	})
+	if fault.Gone(err) {
+		return nil
+	}
+	return err
+}
+
+// reviewWeek raises what the seven complete days before at call for.
+func (s Service) reviewWeek(ctx context.Context, pet store.Subject, at time.Time) error {
+	ctx, cancel := context.WithTimeout(ctx, petTimeout)
+	defer cancel()
+	a, err := s.Store.Open(ctx, pet.OwnerID, pet.PetID)
+	if err != nil {
+		return err
+	}
+	last := civil.DateOf(at.In(a.Zone())).AddDays(-1)
+	days, err := s.series(ctx, a, daysEnding(last, lookBack))
+	if err != nil {
+		return err
+	}
+	return alert.Raise(ctx, s.Store, a, days.alerts(last, a.Pet, store.LowMood, store.Declining, store.WeightLoss))
+}

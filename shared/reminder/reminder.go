@@ -1,0 +1,62 @@
+// Package reminder tells owners when a vaccine, a deworming or a birthday is
+// due. Each pet has one job, which the store renews whenever the profile or one
+// of these slots changes, and which sleeps until the next date.
+package reminder
+
+import (
+	"context"
+	"time"
+
+	"petlore/shared/alert"
+	"petlore/shared/civil"
+	"petlore/shared/jobs"
+	"petlore/shared/memory"
+	"petlore/shared/store"
+)
+
+// Reminders go out between these hours in the owner's zone.
+const firstHour, endHour = 9, 21
+
+// Service raises reminders.
+type Service struct{ Store *store.Store }
+
+// Job raises what is due for one pet, and resumes when something next is.
+func (s Service) Job(ctx context.Context, job store.Job) error {
+	a, err := s.Store.Open(ctx, job.OwnerID, job.PetID)
+	if err != nil {
+		return err
+	}
+	set, err := s.Store.Memory(ctx, a.Subject())
+	if err != nil {
+		return err
+	}
+	now := s.Store.Now().In(a.Zone())
+	facts := set.Select(func(f *memory.Fact) bool { return f.Slot != "" && f.Holds(now) })
+
+	var due []alert.Alert
+	var next time.Time
+	for _, r := range upcoming(a.Pet, facts, civil.DateOf(now)) {
+		switch at := civilHour(r.on, now); {
+		case !alert.Wanted(a.Pet, r.Kind):
+		case !at.After(now):
+			due = append(due, r.Alert)
+		case next.IsZero() || at.Before(next):
+			next = at
+		}
+	}
+	if err := alert.Raise(ctx, s.Store, a, due); err != nil || next.IsZero() {
+		return err
+	}
+	return jobs.Resume{At: next}
+}
+
+// civilHour returns the first moment, from now and from a day on, at which a
+// reminder may go out.
+func civilHour(from civil.Date, now time.Time) time.Time {
+	day := civil.DateOf(now)
+	if now.Hour() >= endHour {
+		day = day.AddDays(1)
+	}
+	y, m, d := max(day, from).Start(time.UTC).Date()
+	return time.Date(y, m, d, firstHour, 0, 0, 0, now.Location())
+}

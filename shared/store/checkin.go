@@ -1,0 +1,85 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"petlore/shared/civil"
+	"petlore/shared/ids"
+	"petlore/shared/store/table"
+)
+
+const (
+	dayRows  = "day#"
+	moodRows = "mood#"
+)
+
+// Checkin is how a pet was on one day in its owner's zone.
+type Checkin struct {
+	Date     civil.Date `json:"date"`
+	Score    int        `json:"score"` // 0 to 100
+	Appetite Appetite   `json:"appetite,omitempty"`
+	WeightKg float64    `json:"weightKg,omitempty"`
+	Note     string     `json:"note,omitempty"`
+	MemoryID string     `json:"memoryId,omitempty"` // the fact that WeightKg became
+}
+
+// Appetite is how well a pet ate. It is empty when the owner did not say.
+type Appetite string
+
+// The appetites.
+const (
+	NormalAppetite Appetite = "normal"
+	LowAppetite    Appetite = "low"
+	NoAppetite     Appetite = "none"
+)
+
+// Mood is what a client's audio analysis made of a pet's sounds.
+type Mood struct {
+	ID         string    `json:"id"` // sorts by Time
+	Emotion    string    `json:"emotion"`
+	Confidence int       `json:"confidence"` // 0 to 100
+	Time       time.Time `json:"time"`
+	Remembered bool      `json:"remembered,omitempty"` // it is part of a run that has become a fact
+}
+
+func checkinKey(s Subject, sort string) table.Key {
+	return table.Key{Table: table.Checkins, Partition: s.partition(), Sort: sort}
+}
+
+func (tx *Tx) checkinKey(sort string) table.Key {
+	return checkinKey(Subject{tx.scope.OwnerID, tx.scope.PetID}, sort)
+}
+
+// Checkins lists a pet's check-ins from one date to another, oldest first. Both
+// bounds are included, and an empty one is open.
+func (s *Store) Checkins(ctx context.Context, pet Subject, from, to civil.Date, p Paging) (Page[Checkin], error) {
+	q := table.Query{Table: table.Checkins, Partition: pet.partition(), From: dayRows + string(from), To: dayRows + string(to) + "~"}
+	return list[Checkin](ctx, s, q, p, nil)
+}
+
+// PutCheckin writes a check-in of the scope's pet. To keep other writers off a
+// pet's days, read its episodes first and write them too.
+func (tx *Tx) PutCheckin(c Checkin) {
+	tx.put(table.Item{Key: tx.checkinKey(dayRows + string(c.Date))}, c)
+}
+
+// Moods lists a pet's mood readings, newest first.
+func (s *Store) Moods(ctx context.Context, pet Subject, p Paging) (Page[Mood], error) {
+	q := prefixed(table.Checkins, pet.partition(), moodRows)
+	q.Descending = true
+	return list[Mood](ctx, s, q, p, nil)
+}
+
+// MoodsNear returns the latest n readings within a span of t that keep accepts,
+// newest first.
+func (s *Store) MoodsNear(ctx context.Context, pet Subject, t time.Time, span time.Duration, n int, keep func(Mood) bool) ([]Mood, error) {
+	page, err := list(ctx, s, table.Query{
+		Table: table.Checkins, Partition: pet.partition(), Descending: true,
+		From: moodRows + ids.At(t.Add(-span)), To: moodRows + ids.At(t.Add(span)),
+	}, Paging{Limit: n}, keep)
+	return page.Items, err
+}
+
+// PutMood writes a reading of the scope's pet.
+func (tx *Tx) PutMood(m Mood) { tx.put(table.Item{Key: tx.checkinKey(moodRows + m.ID)}, m) }

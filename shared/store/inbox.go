@@ -1,0 +1,118 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"petlore/shared/civil"
+	"petlore/shared/fault"
+	"petlore/shared/memory"
+	"petlore/shared/store/table"
+)
+
+const (
+	inboxRows   = "inbox#"
+	episodesRow = "episodes"
+	inboxLife   = 365 * 24 * time.Hour
+)
+
+var errNoNotification = fault.New(fault.NotFound, "there is no such notification")
+
+// AlertKind says what a notification is about.
+type AlertKind string
+
+// The kinds of alert.
+const (
+	LowMood    AlertKind = "low_mood"
+	Declining  AlertKind = "declining"
+	WeightLoss AlertKind = "weight_loss"
+	NotEating  AlertKind = "not_eating"
+	VaccineDue AlertKind = "vaccine_due"
+	DewormDue  AlertKind = "deworm_due"
+	Birthday   AlertKind = "birthday"
+
+	// Custom is no alert, but a message that a client asked to have sent.
+	Custom AlertKind = "custom"
+)
+
+// AlertKinds lists the kinds that an owner can mute.
+func AlertKinds() []AlertKind {
+	return []AlertKind{LowMood, Declining, WeightLoss, NotEating, VaccineDue, DewormDue, Birthday}
+}
+
+// Delivery is what has become of a notification at WeChat.
+type Delivery string
+
+// The deliveries. All but Queued are final.
+const (
+	Queued    Delivery = "queued"
+	Sent      Delivery = "sent"
+	InboxOnly Delivery = "inbox_only"
+	Failed    Delivery = "failed"
+	Unknown   Delivery = "unknown"
+)
+
+// Notification is an entry in an owner's inbox.
+type Notification struct {
+	ID        string    `json:"id"` // sorts by CreatedAt
+	PetID     string    `json:"petId,omitempty"`
+	Kind      AlertKind `json:"kind"`
+	Message   string    `json:"message"`
+	Status    Delivery  `json:"status"`
+	Reason    string    `json:"reason,omitempty"` // why it is not Sent
+	CreatedAt time.Time `json:"createdAt"`
+
+	Title      string `json:"title,omitempty"` // pushed in place of Message, as it fits WeChat's field
+	TemplateID string `json:"templateId,omitempty"`
+	Page       string `json:"page,omitempty"`
+}
+
+// Inbox lists an owner's notifications, newest first, but for those about a pet
+// that has been erased.
+func (s *Store) Inbox(ctx context.Context, a Account, p Paging) (Page[Notification], error) {
+	q := prefixed(table.Accounts, accountKey(a.ID, "").Partition, inboxRows)
+	q.Descending = true
+	return list(ctx, s, q, p, func(n Notification) bool {
+		_, err := a.Open(n.PetID)
+		return err == nil
+	})
+}
+
+// Notification reads an entry in the inbox of the scope's owner.
+func (tx *Tx) Notification(ctx context.Context, id string) (Notification, error) {
+	n, found, err := load[Notification](ctx, tx, accountKey(tx.scope.OwnerID, inboxRows+id))
+	if err == nil && !found {
+		err = errNoNotification
+	}
+	return n, err
+}
+
+// PutNotification writes an entry in the inbox of the scope's owner.
+func (tx *Tx) PutNotification(n Notification) {
+	tx.put(table.Item{Key: accountKey(tx.scope.OwnerID, inboxRows+n.ID), Expires: n.CreatedAt.Add(inboxLife)}, n)
+}
+
+// Episode records that an alert has been raised, so that it is not raised again.
+type Episode struct {
+	Kind      AlertKind   `json:"kind"`
+	Care      memory.Kind `json:"care,omitempty"` // which vaccine or deworming
+	From      civil.Date  `json:"from"`           // the days it is about
+	To        civil.Date  `json:"to"`
+	MemoryID  string      `json:"memoryId,omitempty"`  // the fact it became
+	Withdrawn bool        `json:"withdrawn,omitempty"` // a corrected check-in has disproved it
+}
+
+type episodes struct {
+	Episodes []Episode `json:"episodes,omitempty"`
+}
+
+// Episodes reads the recent episodes of the scope's pet, in the order raised.
+func (tx *Tx) Episodes(ctx context.Context) ([]Episode, error) {
+	row, _, err := load[episodes](ctx, tx, tx.checkinKey(episodesRow))
+	return row.Episodes, err
+}
+
+// PutEpisodes writes the episodes of the scope's pet.
+func (tx *Tx) PutEpisodes(all []Episode) {
+	tx.put(table.Item{Key: tx.checkinKey(episodesRow)}, episodes{all})
+}

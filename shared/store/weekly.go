@@ -1,0 +1,45 @@
+package store
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"petlore/shared/store/table"
+)
+
+// NoteCheckedIn lets the weekly job find the scope's pet until a moment. The row
+// has no due time, so the sweep never sees it.
+func (tx *Tx) NoteCheckedIn(until time.Time) {
+	j := Job{Kind: CheckedIn, OwnerID: tx.scope.OwnerID, PetID: tx.scope.PetID}
+	tx.put(table.Item{Key: j.key(), Expires: until}, j)
+}
+
+// CheckedInPets lists the pets of a shard that have checked in lately. A page
+// may be empty and still not the last. Only keys are read, so a damaged row
+// cannot hide the pets after it.
+func (s *Store) CheckedInPets(ctx context.Context, shard int, p Paging) (Page[Subject], error) {
+	rows, err := s.driver.Query(ctx, table.Query{Table: table.Jobs, Partition: jobPartition(CheckedIn, shard), After: p.Cursor, Limit: p.Limit})
+	page := Page[Subject]{NextCursor: rows.Next}
+	for _, item := range rows.Items {
+		if ownerID, rest, _ := strings.Cut(item.Sort, "#"); !s.expired(item) {
+			page.Items = append(page.Items, Subject{ownerID, strings.TrimSuffix(rest, "#")})
+		}
+	}
+	return page, err
+}
+
+// ClaimWeeklyRun reports whether at is later than every run claimed before, and
+// if so records it.
+func (tx *Tx) ClaimWeeklyRun(ctx context.Context, at time.Time) (bool, error) {
+	type run struct {
+		At time.Time `json:"at"`
+	}
+	key := Job{Kind: Weekly, Ref: "latest"}.key()
+	latest, _, err := load[run](ctx, tx, key)
+	if err != nil || !at.After(latest.At) {
+		return false, err
+	}
+	tx.put(table.Item{Key: key}, run{at.UTC()})
+	return true, nil
+}
