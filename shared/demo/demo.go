@@ -2,12 +2,15 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"encoding/json"
 
 	"petlore/shared/account"
+	"petlore/shared/checkin"
 	"petlore/shared/civil"
+	"petlore/shared/store"
 )
 
 // OpenID is the openid of the cat's owner.
@@ -21,6 +24,11 @@ type sample struct {
 	AgeDays int
 	Facts   []struct {
 		account.NewMemory
+		DaysAgo int
+	}
+	Scores  []int // one a day, up to yesterday
+	Details []struct {
+		store.Checkin
 		DaysAgo int
 	}
 }
@@ -40,7 +48,7 @@ func Seed(ctx context.Context, sessions account.Sessions, records account.Record
 	if err != nil || len(access.Pets) > 0 {
 		return err
 	}
-	if _, err := records.UpdateProfile(ctx, access, account.ProfileChange{Consent: new(true)}); err != nil {
+	if access.Profile, err = records.UpdateProfile(ctx, access, account.ProfileChange{Consent: new(true)}); err != nil {
 		return err
 	}
 	today := civil.DateOf(records.Store.Now().In(owner.Zone()))
@@ -53,6 +61,22 @@ func Seed(ctx context.Context, sessions account.Sessions, records account.Record
 		f.Date = string(today.AddDays(-f.DaysAgo))
 		memories = append(memories, f.NewMemory)
 	}
-	_, err = records.AddMemories(ctx, access, memories...)
+	if _, err = records.AddMemories(ctx, access, memories...); err != nil {
+		return err
+	}
+	_, err = checkin.Service{Store: records.Store}.Import(ctx, access, cat.checkins(today))
 	return err
+}
+
+// checkins leaves today for the visitor to fill in.
+func (s sample) checkins(today civil.Date) []store.Checkin {
+	days := make([]store.Checkin, len(s.Scores))
+	for _, d := range s.Details {
+		days[len(days)-d.DaysAgo] = d.Checkin
+	}
+	for i, score := range s.Scores {
+		days[i].Date, days[i].Score = today.AddDays(i-len(days)), score
+		days[i].Appetite = cmp.Or(days[i].Appetite, store.NormalAppetite)
+	}
+	return days
 }

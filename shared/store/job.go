@@ -33,7 +33,7 @@ const (
 // JobKinds lists every kind of row in the Jobs table. Export and erasure go by
 // it, so a commit refuses a kind that is not here.
 func JobKinds() []JobKind {
-	return []JobKind{Extract, Summarize, Embed, Erase}
+	return []JobKind{Extract, Summarize, Embed, Weekly, CheckedIn, Send, Remind, Erase}
 }
 
 func checkJobKind(key table.Key) error {
