@@ -51,50 +51,67 @@ func (d *Draft) Add(c Claim) (Outcome, error) {
 
 func (d *Draft) reconcile(f Fact, action Action, target *Fact) (Outcome, error) {
 	twin := d.twin(&f)
-	if twin != nil && (target == nil || target == twin || action == Update) {
+	if twin != nil && (target == twin || action == Update) {
 		action, target = Append, nil
 	}
 	if twin != nil && twin.Status != Pending {
-		f = d.restated(*twin, f)
-		action = Renew
+		return Outcome{Renew, d.renew(twin, f, target)}, nil
 	}
-	rivals := d.rivals(&f, target)
-	guarded := slices.IndexFunc(rivals, func(r *Fact) bool { return r.Risk() || r.Source.stated() && !f.Source.stated() })
-	waits := guarded >= 0 || f.Source == External && f.Subject == Owner
 
+	rivals := d.rivals(&f, target)
+	challenged := f.mayNotOutdate(rivals)
+	waits := challenged != nil || f.Source == External && f.Subject == Owner
 	switch {
-	case action == Renew:
-		f = d.save(Renew, f, "")
-		if guarded < 0 {
-			d.outdate(rivals, &f, Conflict)
-		}
-		return Outcome{Renew, f}, nil
-	case twin != nil && (waits || twin.Replaces != "" && d.isRisk(twin.Replaces)):
+	case twin != nil && (waits || d.isRisk(twin.Replaces)):
 		return Outcome{Renew, *twin}, nil // saying it again settles nothing
+	case twin != nil:
+		f.ID, f.CreatedAt = twin.ID, twin.CreatedAt // the owner has now said what was only reported
 	case action == Update && !waits:
 		return Outcome{Update, d.save(Update, d.reworded(*target, f), "")}, nil
+	default:
+		if err := d.admit(&f); err != nil {
+			return Outcome{}, err
+		}
 	}
 
-	if twin != nil {
-		f.ID, f.CreatedAt = twin.ID, twin.CreatedAt // the owner has now said what was only reported
-	} else if err := d.admit(&f); err != nil {
-		return Outcome{}, err
-	}
 	if action == Append && len(rivals) > 0 {
 		action = Conflict
 	}
 	switch {
+	case challenged != nil:
+		f.Status, f.Replaces, f.Proposes = Pending, challenged.ID, action
 	case waits:
 		f.Status = Pending
-		if guarded >= 0 {
-			f.Replaces, f.Proposes = rivals[guarded].ID, action
-		}
 	case action != Correct && slices.ContainsFunc(rivals, f.predates):
 		f.Status, f.OutdatedReason, action = Outdated, Conflict, Append
 	default:
 		d.outdate(rivals, &f, action)
 	}
 	return Outcome{action, d.save(action, f, "")}, nil
+}
+
+// mayNotOutdate returns the first rival that only the owner may put aside for f:
+// a risk, or what they have stated when f is merely inferred or reported.
+func (f *Fact) mayNotOutdate(rivals []*Fact) *Fact {
+	for _, r := range rivals {
+		if r.Risk() || r.Source.stated() && !f.Source.stated() {
+			return r
+		}
+	}
+	return nil
+}
+
+// renew records that f has said again what twin says. That may give twin a slot
+// or outdate the target, but only where a new fact could have.
+func (d *Draft) renew(twin *Fact, f Fact, target *Fact) Fact {
+	renewed := d.restated(*twin, f)
+	rivals := d.rivals(&renewed, target)
+	if f.mayNotOutdate(rivals) != nil || slices.ContainsFunc(rivals, renewed.predates) {
+		renewed.Slot, renewed.Value = twin.Slot, twin.Value
+	} else {
+		d.outdate(rivals, &renewed, Conflict)
+	}
+	return d.save(Renew, renewed, "")
 }
 
 // addBeside handles a new risk that claims to replace another. The new one

@@ -30,8 +30,10 @@ func (d *Draft) aim(f *Fact, c Claim) (Action, *Fact) {
 	case target.Slot != "" && !target.Risk() && (f.Slot != target.Slot || f.Value.Kind != target.Value.Kind):
 		return Append, nil // only a fact of its own slot displaces part of the profile
 	}
-	if c.Action == Update && (f.Value != target.Value && !target.Risk() || target.episodic() && c.Date != "" && c.Date != target.Date) {
-		return Append, nil // a new value or a new day is news, not wording
+	newValue := !target.Risk() && (f.Slot != target.Slot || f.Value != target.Value)
+	newDay := target.episodic() && c.Date != "" && c.Date != target.Date
+	if c.Action == Update && (newValue || newDay) {
+		return Append, nil // that is news, not wording
 	}
 	return c.Action, target
 }
@@ -44,7 +46,7 @@ func (d *Draft) twin(f *Fact) *Fact {
 			continue
 		}
 		t := d.facts[pos]
-		if !t.live() || t.Date != f.Date && t.episodic() && f.episodic() {
+		if !t.live() || t.Slot != f.Slot && t.Slot != "" && f.Slot != "" || t.Date != f.Date && t.episodic() && f.episodic() {
 			continue
 		}
 		if t.Slot == "" || t.Slot.Safety() || f.Value.Date == "" || t.Value.Date == "" || t.Value.Date == f.Value.Date {

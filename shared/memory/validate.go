@@ -46,7 +46,7 @@ func (d *Draft) fact(c Claim) (Fact, error) {
 
 	// An old date ages a fact; a future one earns it nothing.
 	held := c.SaidAt
-	if f.Subject == Pet && f.Date < civil.DateOf(held) && !(f.Date.IsMonth() && f.Date == civil.MonthOf(held)) {
+	if f.Subject == Pet && f.Date < civil.DateOf(held) && f.Date != civil.MonthOf(held) {
 		held = f.Date.Start(held.Location())
 	}
 	f.renew(held)
