@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"petlore/shared/extract/reading"
 	"petlore/shared/fault"
 	"petlore/shared/llm"
 	"petlore/shared/memory"
@@ -162,9 +163,11 @@ func (t *turn) guard(text string) {
 		}
 	}
 	// An allergy named in this very message is not yet a fact.
-	for _, f := range t.passage().Rules().Findings {
-		if f.Claim.Slot == memory.Allergy && !f.Claim.Value.None {
-			pet.Allergies = append(pet.Allergies, f.Claim.Content)
+	if p := t.passage(); reading.Pressing(p.Messages[0]) {
+		for _, f := range p.Rules().Findings {
+			if slot, value := memory.ReadSlot(f.Claim.Slot, f.Claim.Content, t.now); slot == memory.Allergy && !value.None {
+				pet.Allergies = append(pet.Allergies, f.Claim.Content)
+			}
 		}
 	}
 	if warning := triage.Warning(text, pet, t.lang); warning != "" {

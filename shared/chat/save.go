@@ -68,7 +68,7 @@ func (t *turn) write(ctx context.Context, tx *store.Tx, matched int) (result Res
 		result.Remembered = append(result.Remembered, change.Memory)
 	}
 
-	answersUs := c.FollowUpTurn > 0 && c.FollowUpTurn == c.Turns
+	answersUs := c.FollowUpTurn > 0 && c.FollowUpTurn == c.Turns && language.ReadAnswer(t.Message) != language.NoAnswer
 	stored := store.Turn{
 		At: t.now.UTC(), Message: t.Message, Reply: result.Reply,
 		FollowUp: result.FollowUp, Urgent: result.Urgent != nil, Degraded: result.Degraded,

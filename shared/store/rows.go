@@ -99,7 +99,7 @@ func list[T any](ctx context.Context, s *Store, q table.Query, p Paging, keep fu
 	page := Page[T]{Items: []T{}}
 	if p.Cursor != "" {
 		q.After = strings.ReplaceAll(p.Cursor, "_", "#")
-		if len(q.After) > maxCursor || q.After < q.From || q.To != "" && q.After > q.To {
+		if len(q.After) > maxCursor || strings.Trim(q.After, keyAlphabet) != "" || q.After < q.From || q.To != "" && q.After > q.To {
 			return page, ErrBadCursor
 		}
 	}
@@ -127,4 +127,7 @@ func list[T any](ctx context.Context, s *Store, q table.Query, p Paging, keep fu
 	return page, nil
 }
 
-const maxCursor = 200
+const (
+	maxCursor   = 200
+	keyAlphabet = "abcdefghijklmnopqrstuvwxyzTZ0123456789#-:."
+)
