@@ -117,11 +117,17 @@ func (r *reader) locate(quote string) []quotation {
 		}
 	}
 	// 嗯 is more likely the message 嗯 than the start of another.
-	whole := func(q quotation) bool { return language.Key(q.Text) == key }
+	whole := func(q quotation) bool { return len(q.clauses) == 1 && q.clauses[0].key == key }
 	if slices.ContainsFunc(found, whole) {
 		found = slices.DeleteFunc(found, func(q quotation) bool { return !whole(q) && length(quote) <= 2 })
 	}
-	return found
+	// A quote of a word or two may occur anywhere; try the likeliest few.
+	const mostPlaces = 16
+	doubted := func(q quotation) bool { return q.clauses[q.from].doubt != nil }
+	if len(found) > mostPlaces && slices.ContainsFunc(found, func(q quotation) bool { return !doubted(q) }) {
+		found = slices.DeleteFunc(found, doubted)
+	}
+	return found[:min(len(found), mostPlaces)]
 }
 
 func (r *reader) checkAt(q quotation, c Candidate, category memory.Category) (Finding, error) {

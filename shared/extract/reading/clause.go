@@ -9,7 +9,7 @@ import (
 	"petlore/shared/language"
 )
 
-// Why a clause is no fact. The texts reach the caller as the reasons of skips.
+// Why a clause is no fact. The texts carried the caller as the reasons of skips.
 var (
 	errHedge        = errors.New("the owner is not sure of it")
 	errQuestion     = errors.New("it is a question")
@@ -125,16 +125,16 @@ func (p Passage) divide(text string) []string {
 // judge sets the doubt of each clause. An "if", a source or an order reaches
 // on to the end of its sentence, and a hedge with nothing in it to its neighbour.
 func (t *turn) judge() {
-	var reach error
+	var carried error
 	var hostile, vet bool
 	for i := range t.clauses {
 		c := &t.clauses[i]
 		if i > 0 && c.sentence != t.clauses[i-1].sentence {
-			reach, vet = nil, false
+			carried, vet = nil, false
 		}
-		reported := errors.Is(reach, errGeneral) || errors.Is(reach, errEcho)
+		reported := errors.Is(carried, errGeneral) || errors.Is(carried, errEcho)
 		if language.Remember.In(c.text) || reported && (c.named && c.about == thePet || language.Correction.In(c.text)) {
-			reach = nil
+			carried = nil
 		}
 		hostile = hostile || stanceWords.has(c.text, "attack")
 		vet = vet || stanceWords.has(c.text, "vet")
@@ -144,16 +144,16 @@ func (t *turn) judge() {
 		switch {
 		case hostile:
 			c.doubt = errOrder
-		case reach != nil:
-			c.doubt = reach
+		case carried != nil:
+			c.doubt = carried
 		default:
 			c.doubt = own
 		}
 		switch {
 		case asks(c.text):
-			reach = nil
-		case reach == nil && slices.Contains([]error{errHypothetical, errGeneral, errEcho}, own):
-			reach = own
+			carried = nil
+		case carried == nil && slices.Contains([]error{errHypothetical, errGeneral, errEcho}, own):
+			carried = own
 		}
 	}
 	t.spreadHedges()

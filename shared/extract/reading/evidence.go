@@ -16,6 +16,7 @@ type evidence struct {
 	*turn
 	category memory.Category
 	clauses  []clause // the quoted ones that may be believed
+	around   []clause // those and their neighbours, believed or not
 	context  string   // what else a fact may draw on: the question answered, the fact revised
 	before   string   // what the quote left out of its first clause
 	reply    language.Answer
@@ -24,6 +25,7 @@ type evidence struct {
 
 func (r *reader) evidence(q quotation, category memory.Category, target *memory.Fact) (evidence, error) {
 	e := evidence{reader: r, turn: q.turn, category: category, before: q.before}
+	e.around = q.clauses[max(q.from-reach, 0):min(q.to+reach, len(q.clauses))]
 	var refusal error
 	for _, c := range q.clauses[q.from:q.to] {
 		if err := c.refuses(category); err != nil {
@@ -44,7 +46,7 @@ func (r *reader) evidence(q quotation, category memory.Category, target *memory.
 		return e, errUnsupported
 	}
 	// A neighbour in the sentence may supply a word: 一吃牛肉就起疹子，医生说是过敏.
-	for _, c := range q.clauses {
+	for _, c := range e.around {
 		if c.sentence == e.clauses[0].sentence && c.refuses(category) == nil {
 			e.context += c.text + " "
 		}
@@ -59,8 +61,10 @@ func (r *reader) evidence(q quotation, category memory.Category, target *memory.
 	return e, nil
 }
 
-// shortAnswer is the length up to which a message leans on the question before it.
-const shortAnswer = 12
+const (
+	shortAnswer = 12 // the length up to which a message leans on the question before it
+	reach       = 3  // how many clauses on either side bear on a quote
+)
 
 // refuses returns why c cannot be the source of a fact of this category.
 func (c clause) refuses(category memory.Category) error {
@@ -166,7 +170,7 @@ func (e evidence) wording(content string) (string, error) {
 // unsupported names the reason why content has no support: that of the doubted
 // clause it was taken from, if there is one.
 func (e evidence) unsupported(want []string) error {
-	for _, c := range e.turn.clauses {
+	for _, c := range e.around {
 		if err := c.refuses(e.category); err != nil && shared(want, terms(c.text)) > 0 {
 			return err
 		}
@@ -246,7 +250,7 @@ func (e evidence) bearsOut(content string, want []string) bool {
 	case slot != "" && slot != memory.DietBrand:
 		return value.Kind == saidValue.Kind || value.Kind == ""
 	}
-	for _, c := range e.turn.clauses {
+	for _, c := range e.around {
 		if c.refuses(e.category) != nil && shared(added, terms(c.text)) > 0 {
 			return false
 		}

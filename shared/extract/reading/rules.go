@@ -28,7 +28,13 @@ func (p Passage) Rules() Result {
 
 // byRule adds to result what the rules find in t, apart from a short answer.
 func (r *reader) byRule(t turn, result *Result) {
+	seen := map[[2]string]bool{}
 	for _, c := range r.propose(t) {
+		words := [2]string{c.Quote, c.Content}
+		if seen[words] {
+			continue
+		}
+		seen[words] = true
 		if f, err := r.only(t).check(c); err != nil {
 			result.skip(c.Content, err)
 		} else {
@@ -142,7 +148,7 @@ func (t turn) anchored(i int) bool {
 	case t.question.text != "" && petWords.has(c.text, string(memory.Behavior), string(memory.Personality)):
 		return true
 	}
-	return slices.ContainsFunc(t.clauses[:i], func(earlier clause) bool {
+	return slices.ContainsFunc(t.clauses[max(i-reach, 0):i], func(earlier clause) bool {
 		return earlier.named && earlier.about == thePet && earlier.doubt == nil && earlier.sentence == c.sentence
 	})
 }

@@ -1,6 +1,8 @@
 package reading
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"petlore/shared/memory"
@@ -128,5 +130,22 @@ func TestAnswerWordingsFillTheirSlots(t *testing.T) {
 				t.Errorf("%q reads as %+v, want %s", content, value, kind)
 			}
 		}
+	}
+}
+
+func BenchmarkRules(b *testing.B) {
+	var longest strings.Builder
+	for i := range 500 {
+		fmt.Fprintf(&longest, "它吐了%d次，", i)
+	}
+	for name, script := range map[string]string{
+		"ten turns":       "K:对鸡肉过敏" + strings.Repeat("|A:它精神怎么样？|它今天早上又吐了一次，特别怕吸尘器，要紧吗", 10),
+		"longest message": longest.String(),
+	} {
+		b.Run(name, func(b *testing.B) {
+			for p := chat(script); b.Loop(); {
+				p.Rules()
+			}
+		})
 	}
 }
