@@ -1,0 +1,8 @@
+const cloud = require('petlore-client')
+const config = require('./config')
+
+App({
+  onLaunch() {
+    cloud.init(config.server)
+  },
+})

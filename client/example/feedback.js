@@ -1,0 +1,27 @@
+// Telling the owner that something failed.
+
+/** @import { ErrorCode, Failure } from 'petlore-client' */
+
+/** @type {{ [C in ErrorCode]?: string }} */
+const EXPLANATIONS = {
+  network: '网络不通，请稍后再试',
+  stream_broken: '回答中断了，以上内容不完整',
+  consent_required: '需要你同意后才能保存',
+  conflict: '内容已有变化，请再看一下',
+  invalid: '填写的内容有误，请检查',
+  too_large: '内容太长了',
+  quota_exceeded: '今天的次数用完了，明天再来吧',
+}
+
+/** @param {unknown} error */
+function explain(error) {
+  console.warn(error)
+  return EXPLANATIONS[/** @type {Failure} */ (error).code] || '出了点问题，请稍后再试'
+}
+
+/** @param {unknown} error */
+function toast(error) {
+  wx.showToast({ title: explain(error), icon: 'none' })
+}
+
+module.exports = { explain, toast }

@@ -1,0 +1,25 @@
+/** @import { ErrorCode, Failure as Shape } from '../types' */
+
+const NO_STATUS = -1
+
+/**
+ * Why a call failed: cloud-dev's errCode and errMsg, with Petlore's problem beside them.
+ * @implements {Shape}
+ */
+class Failure extends Error {
+  /**
+   * @param {ErrorCode} code
+   * @param {string} detail
+   * @param {{ status?: number, retryAfter?: number }} [response]
+   */
+  constructor(code, detail, { status = NO_STATUS, retryAfter } = {}) {
+    super(detail)
+    this.errCode = status
+    this.errMsg = `cloud.callFunction:fail ${detail}`
+    this.code = code
+    this.detail = detail
+    this.retryAfter = retryAfter
+  }
+}
+
+module.exports = { Failure }

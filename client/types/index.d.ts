@@ -1,0 +1,106 @@
+import type { Functions, Answer, Question, Urgent } from './functions'
+import type { Me, PetRecords, Pets, Profile } from './records'
+
+export * from './functions'
+export * from './records'
+
+export interface Options {
+  /** Where Petlore is served, with the stage path if there is one. */
+  baseUrl: string
+  /** Logs in under this name instead of through wx.login. Only `petlore serve --dev` accepts it. */
+  devUser?: string
+}
+
+/** Sets the server. Call it once, before anything else; it sends nothing. */
+export function init(options: Options): void
+
+/** Calls a function as wx.cloud.callFunction does: it returns a promise unless it is given a callback. */
+export function callFunction<N extends keyof Functions>(
+  options: Invocation<N> & { [K in keyof Callbacks<never>]?: undefined },
+): Promise<CallResult<Functions[N]['result']>>
+export function callFunction<N extends keyof Functions>(options: Invocation<N> & Callbacks<Functions[N]['result']>): void
+
+/** Asks an advisor and reports the reply as it is written. */
+export function streamFunction(options: StreamOptions): StreamTask
+
+/** The owner's profile and memory. */
+export const me: Me
+/** The owner's pets. */
+export const pets: Pets
+/** One pet's profile, memory and check-ins. */
+export function pet(id: string): PetRecords
+
+/**
+ * Reports whether text may be stored, asking the owner first if it may not. Calls made meanwhile
+ * share the question. `ask` replaces the built-in dialog; for the role `child` it must ask a guardian.
+ */
+export function ensureConsent(options?: { ask?: (profile: Profile) => boolean | Promise<boolean> }): Promise<boolean>
+
+/** Returns the `src` of a web-view that shows the owner's page. It holds their token: never share or log it. */
+export function pageUrl(): Promise<string>
+
+export interface Invocation<N extends keyof Functions> {
+  name: N
+  data?: Functions[N]['data']
+  /** Cloud-dev's choice of environment, which is ignored. */
+  config?: object
+}
+
+export interface CallResult<T> {
+  result: T
+  errMsg: string
+  /** The `requestId` that was sent. */
+  requestID: string
+}
+
+export interface Callbacks<T> {
+  success?: (result: CallResult<T>) => void
+  fail?: (failure: Failure) => void
+  complete?: (outcome: CallResult<T> | Failure) => void
+}
+
+export interface StreamOptions {
+  name: 'askVet' | 'askTrainer'
+  data: Question
+  /** Called before any text if the message is an emergency. */
+  onUrgent?: (urgent: Urgent) => void
+  /** Called with each new piece of text. The pieces add up to `reply`. */
+  onDelta?: (text: string) => void
+}
+
+export interface StreamTask {
+  /** Fails with `stream_broken` if the text so far is not the whole reply. */
+  done: Promise<CallResult<Answer>>
+  /** Closes the request and stops the callbacks. `done` then fails with `aborted`. */
+  abort(): void
+}
+
+/** What every call fails with. */
+export interface Failure extends Error {
+  /** The HTTP status, or -1 if there is none. */
+  errCode: number
+  errMsg: string
+  code: ErrorCode
+  /** The cause, in English, for a developer. */
+  detail: string
+  /** Seconds until it is worth asking again. */
+  retryAfter?: number
+}
+
+export type ErrorCode =
+  // From the server.
+  | 'invalid'
+  | 'unauthenticated'
+  | 'consent_required'
+  | 'disabled'
+  | 'not_found'
+  | 'confirmation_required'
+  | 'conflict'
+  | 'too_large'
+  | 'quota_exceeded'
+  | 'unavailable'
+  // From the client.
+  | 'network'
+  | 'bad_response'
+  | 'stream_broken'
+  | 'aborted'

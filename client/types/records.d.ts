@@ -1,0 +1,271 @@
+import type { Delivery, FollowUp, Layer, Urgent } from './functions'
+
+export type Paging = { limit?: number; cursor?: string }
+export type Period = { from?: string; to?: string }
+/** Erasing, or changing a sensitive memory, fails with `confirmation_required` unless `confirm` is true. */
+export type Confirmation = { confirm?: boolean }
+
+export interface Page<T> {
+  items: T[]
+  /** Absent on the last page. */
+  nextCursor?: string
+}
+
+/** What a pet and its owner both have. */
+export interface MemoryRecords<Snapshot> {
+  snapshot(): Promise<Snapshot>
+  memories(query?: Paging & Period & { category?: Category; status?: Status | Status[] | 'all'; q?: string }): Promise<Page<Memory>>
+  memory(id: string): Promise<Memory>
+  addMemory(memory: NewMemory): Promise<Memory>
+  /** Adds up to 40, all or none. */
+  addMemories(memories: NewMemory[]): Promise<Page<Memory>>
+  editMemory(memory: MemoryRef, change: Partial<NewMemory>, options?: Confirmation): Promise<Memory>
+  /** Deletes a memory, or rejects a pending one. */
+  deleteMemory(memory: MemoryRef, options?: Confirmation): Promise<Memory>
+  /** Renews a memory, or accepts a pending one. */
+  confirmMemory(memory: MemoryRef): Promise<Memory>
+  /** Reverts the change that made this version. */
+  undoMemory(memory: Required<MemoryRef>, options?: Confirmation): Promise<Memory>
+  events(query?: Paging & { correction?: boolean; memoryId?: string }): Promise<Page<MemoryEvent>>
+  conversations(query?: Paging): Promise<Page<Conversation>>
+  conversation(id: string, query?: Paging): Promise<Conversation & Page<Turn>>
+}
+
+export interface Me extends MemoryRecords<OwnerSnapshot> {
+  get(): Promise<Profile>
+  update(change: Partial<Profile>): Promise<Profile>
+  /** Erases the account. The next call starts an empty one. */
+  erase(options?: Confirmation): Promise<{ status: 'erasing' }>
+  export(query?: Paging): Promise<Page<{ kind: string; petId?: string; key: string; expiresAt?: string; data: unknown }>>
+  notifications(query?: Paging): Promise<Page<Notification>>
+  signal(kind: 'skipped_long_reply' | 'expanded_details' | 'copied_steps' | 'played_audio' | 'used_quick_reply'): Promise<unknown>
+}
+
+export interface Pets {
+  list(query?: Paging): Promise<Page<Pet>>
+  add(pet: PetChange & { name: string }): Promise<Pet>
+}
+
+export interface PetRecords extends MemoryRecords<PetSnapshot> {
+  get(): Promise<Pet>
+  update(change: PetChange): Promise<Pet>
+  erase(options?: Confirmation): Promise<{ status: 'erasing' }>
+  /** Shows what a message would put in front of the model. */
+  recall(q: string): Promise<{ context: string; tokens: number; memories: { id: string; layer: Layer; content: string; why: string }[] }>
+  report(): Promise<Report>
+  /** Makes the check-in of a day, given as YYYY-MM-DD, or corrects the fields named. A new one needs `score`. */
+  checkIn(date: string, checkin: Partial<NewCheckin>): Promise<CheckinResult>
+  checkins(query?: Paging & Period): Promise<Page<Checkin>>
+  addMood(mood: { emotion: string; confidence: number; time?: string }): Promise<Mood>
+  moods(query?: Paging): Promise<Page<Mood>>
+}
+
+export interface Profile {
+  nickname: string
+  role: 'adult' | 'elder' | 'child'
+  birthday?: string
+  phone?: string
+  timezone: string
+  language: 'zh' | 'en'
+  consent: boolean
+  guardianConsent: boolean
+}
+
+export interface Pet {
+  id: string
+  name: string
+  type: 'cat' | 'dog' | 'rabbit' | 'bird' | 'other'
+  breed: string
+  sex: string
+  birthday?: string
+  deceased: boolean
+  reminderDays: Record<string, number>
+  muted: AlertKind[]
+  createdAt: string
+}
+
+export type PetChange = Partial<Omit<Pet, 'id' | 'createdAt'>>
+
+export type Category = 'health' | 'behavior' | 'diet' | 'events' | 'personality' | 'identity' | 'state' | 'interaction'
+export type Slot = 'allergy' | 'chronic_disease' | 'medication' | 'spayed' | 'diet_brand' | 'weight' | 'vaccine_date' | 'deworm_date'
+export type Source = 'vet_confirmed' | 'user_stated' | 'inferred' | 'external'
+export type Origin = 'healthchat' | 'trainingchat' | 'user_input' | 'checkin' | 'audio' | 'behavior' | 'import'
+export type Status = 'active' | 'pending' | 'outdated' | 'archived' | 'deleted'
+
+/** A memory to change. With `version`, the change is a `conflict` if another came first. */
+export interface MemoryRef {
+  id: string
+  version?: number
+}
+
+export interface NewMemory {
+  category: Category
+  content: string
+  date?: string
+  slot?: Slot
+  importance?: number
+  source?: Source
+  confidence?: number
+}
+
+export interface Memory {
+  id: string
+  subject: 'pet' | 'owner'
+  category: Category
+  content: string
+  date: string
+  slot?: Slot
+  value?: SlotValue
+  confidence: number
+  importance: number
+  source: Source
+  origin: Origin
+  quote?: string
+  status: Status
+  outdatedReason?: string
+  replaces?: string
+  mentionCount: number
+  score: number
+  scene?: string
+  validUntil?: string
+  sensitive: boolean
+  motivationUncertain: boolean
+  createdAt: string
+  renewedAt: string
+  version: number
+}
+
+export interface SlotValue {
+  none?: boolean
+  kind?: string
+  date?: string
+  until?: string
+  kg?: number
+}
+
+export interface MemoryEvent {
+  seq: number
+  at: string
+  origin: Origin | 'upkeep'
+  memoryId: string
+  action: string
+  correction: boolean
+  before?: Omit<Memory, 'score' | 'sensitive'>
+  after: Omit<Memory, 'score' | 'sensitive'>
+}
+
+export interface PetSnapshot {
+  health: string
+  behavior: string
+  diet: string
+  events: string
+  personality: string[]
+  slots: { [S in Slot]?: { id: string; content: string; value?: SlotValue }[] }
+  persona: string
+  /** From 0 to 100. */
+  completeness: number
+  missing: Slot[]
+  updatedAt?: string
+}
+
+export interface OwnerSnapshot {
+  identity: string
+  state: string
+  interaction: string
+  persona: string
+  updatedAt?: string
+}
+
+export interface Conversation {
+  id: string
+  petId?: string
+  advisor: 'vet' | 'trainer'
+  title?: string
+  turns: number
+  summary?: string
+  createdAt: string
+  updatedAt: string
+}
+
+export interface Turn {
+  n: number
+  at: string
+  message: string
+  reply: string
+  followUp?: FollowUp
+  urgent?: boolean
+  degraded?: boolean
+}
+
+export interface NewCheckin {
+  /** From 0 to 100. */
+  score: number
+  appetite?: 'normal' | 'low' | 'none'
+  weightKg?: number
+  note?: string
+}
+
+export interface Checkin extends NewCheckin {
+  date: string
+}
+
+export interface CheckinResult extends Checkin {
+  urgent: Urgent | null
+  alerts: Alert[]
+  /** False only beside `urgent`: an emergency in the note is answered even if the check-in is refused. */
+  saved: boolean
+  /** Why it was not saved. */
+  reason?: string
+}
+
+export interface Mood {
+  id: string
+  emotion: string
+  confidence: number
+  time: string
+}
+
+export type AlertKind = 'low_mood' | 'declining' | 'weight_loss' | 'not_eating' | 'vaccine_due' | 'deworm_due' | 'birthday'
+
+export interface Alert {
+  kind: AlertKind
+  message: string
+}
+
+export interface Notification {
+  id: string
+  petId?: string
+  kind: AlertKind | 'custom'
+  message: string
+  status: Delivery
+  reason?: string
+  createdAt: string
+}
+
+/** A summary to hand to a vet. */
+export interface Report {
+  pet: Pet
+  date: string
+  allergies: ReportItem[]
+  conditions: ReportItem[]
+  medicines: ReportItem[]
+  vaccines: ReportItem[]
+  deworming: ReportItem[]
+  spayed: ReportItem[]
+  diet: ReportItem[]
+  events: ReportItem[]
+  weights: { date: string; kg: number }[]
+  checkins: { count: number; average: number | null; poorAppetite: number }
+  /** All of it as plain text. */
+  text: string
+}
+
+export interface ReportItem {
+  id: string
+  content: string
+  date?: string
+  source: Source
+  until?: string
+  due?: string
+  pending?: boolean
+}
