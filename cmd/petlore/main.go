@@ -26,6 +26,7 @@ var commands = []command{
 	{"serve", "", "serve every function and the owner's page", serve},
 	{"invoke", "FUNCTION", "run one function on one event", invoke},
 	{"token", "OPENID", "print a token and a link to the page", token},
+	{"eval", "recall|extract|triage FILE", "score a labelled file with the model and embedder that are set", evaluate},
 	{"disable", "OPENID", "shut an owner out, or with --undo let them in again", disable},
 }
 

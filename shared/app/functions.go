@@ -51,12 +51,17 @@ func (a *App) ask(name string, role chat.Role) Function {
 
 // ExtractMemory turns conversations into facts.
 func (a *App) ExtractMemory() Function {
-	service := extract.Service{Store: a.Store, Model: a.model, Quota: a.quota, Vectors: a.vectors}
+	service := a.Extractor()
 	return Function{
 		Name:   "extractMemory",
 		routes: []api.Routes{api.Extract(service)},
 		jobs:   map[store.JobKind]jobs.Handler{store.Extract: service.Job},
 	}
+}
+
+// Extractor returns the service behind ExtractMemory.
+func (a *App) Extractor() extract.Service {
+	return extract.Service{Store: a.Store, Model: a.model, Quota: a.quota, Vectors: a.vectors}
 }
 
 // SummarizeHistory keeps long conversations short.

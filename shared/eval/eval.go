@@ -1,0 +1,122 @@
+// Package eval scores recall, extraction and triage on labelled files. It runs
+// the code that serves owners, on a throw-away store, with whatever model and
+// embedder are set. testdata/README.md gives the formats and the measures.
+package eval
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+)
+
+// Options say how to run a file.
+type Options struct {
+	Vars     map[string]string     // the settings, as in the environment
+	Limit    int                   // score only the first so many cases; 0 for all
+	Progress func(done, total int) // called after each case; may be nil
+}
+
+// A Scorer scores one kind of file.
+type Scorer func(ctx context.Context, file io.Reader, opts Options) (Report, error)
+
+// Report is the outcome of one file.
+type Report struct {
+	Model    string   `json:"model,omitempty"`
+	Embedder string   `json:"embedder,omitempty"`
+	Cases    int      `json:"cases"` // those scored
+	Figures  []Figure `json:"figures"`
+	Misses   []Miss   `json:"misses"`
+	Unscored []Miss   `json:"unscored,omitempty"` // the model did not answer, so they are in no figure
+}
+
+// Figure is one measure. A share also gives the counts that it is made of.
+type Figure struct {
+	Name  string  `json:"name"`
+	Value float64 `json:"value"`
+	Count int     `json:"count,omitzero"`
+	Of    int     `json:"of,omitzero"`
+}
+
+// Miss is one thing that went wrong in one case.
+type Miss struct {
+	Case    string `json:"case"`
+	Text    string `json:"text"`
+	Problem string `json:"problem"`
+}
+
+// String lays the report out for a terminal, with the figures last.
+func (r Report) String() string {
+	var b strings.Builder
+	for _, misses := range [][]Miss{r.Misses, r.Unscored} {
+		for _, m := range misses {
+			fmt.Fprintf(&b, "%s  %s\n    %s\n", m.Case, strings.Join(strings.Fields(m.Text), " "), m.Problem)
+		}
+	}
+	if b.Len() > 0 {
+		b.WriteString("\n")
+	}
+	row := func(name, value string) {
+		if value != "" {
+			fmt.Fprintf(&b, "%-20s %s\n", name, value)
+		}
+	}
+	row("model", r.Model)
+	row("embedder", r.Embedder)
+	row("cases", fmt.Sprint(r.Cases))
+	if n := len(r.Unscored); n > 0 {
+		row("not scored", fmt.Sprintf("%d, as the model did not answer", n))
+	}
+	for _, f := range r.Figures {
+		if f.Of > 0 {
+			row(f.Name, fmt.Sprintf("%.3f  (%d of %d)", f.Value, f.Count, f.Of))
+		} else {
+			row(f.Name, fmt.Sprintf("%.0f", f.Value))
+		}
+	}
+	return b.String()
+}
+
+// share counts how often something held.
+type share struct{ count, of int }
+
+func (s *share) add(held bool) {
+	s.of++
+	if held {
+		s.count++
+	}
+}
+
+// addShare reports s, unless the file had no case that bears on it.
+func (r *Report) addShare(name string, s share) {
+	if s.of > 0 {
+		r.Figures = append(r.Figures, Figure{name, float64(s.count) / float64(s.of), s.count, s.of})
+	}
+}
+
+func (r *Report) addNumber(name string, value float64) {
+	r.Figures = append(r.Figures, Figure{Name: name, Value: value})
+}
+
+func (r *Report) miss(id, text, format string, args ...any) {
+	r.Misses = append(r.Misses, Miss{id, text, fmt.Sprintf(format, args...)})
+}
+
+// each scores the cases within the limit, and stops at the first error.
+func each[C any](ctx context.Context, cases []C, opts Options, score func(C) error) error {
+	if opts.Limit > 0 {
+		cases = cases[:min(opts.Limit, len(cases))]
+	}
+	for i, c := range cases {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := score(c); err != nil {
+			return err
+		}
+		if opts.Progress != nil {
+			opts.Progress(i+1, len(cases))
+		}
+	}
+	return nil
+}

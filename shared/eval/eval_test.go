@@ -1,0 +1,231 @@
+package eval_test
+
+import (
+	"log/slog"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"petlore/shared/eval"
+	"petlore/shared/llm/llmtest"
+)
+
+const (
+	poisoned = `{"species": "dog", "text": "偷吃了葡萄", "urgent": true}`
+	allergy  = `{"pet": {"name": "薯条"}, "messages": [{"role": "user", "content": "它对鸡肉过敏"}], "expect": [{"any": ["鸡肉"]}]}` + "\n"
+	found    = `{"facts": [{"quote": "它对鸡肉过敏", "subject": "pet", "category": "health", "content": "对鸡肉过敏", "confidence": 95}]}`
+	onePet   = `{"pets": [{"name": "薯条", "facts": [
+		{"id": "a", "category": "health", "content": "对鸡肉过敏", "daysAgo": 400},
+		{"id": "b", "category": "events", "content": "在宠物店寄养五天", "daysAgo": 400}],
+		"questions": [{"text": "能吃鸡胸吗", "kind": "safety", "needs": ["a"]}, {"text": "你好", "needs": ["b"]}]}]}`
+)
+
+var noSettings = eval.Options{Vars: map[string]string{}}
+
+func TestMain(m *testing.M) {
+	slog.SetDefault(slog.New(slog.DiscardHandler))
+	os.Exit(m.Run())
+}
+
+// wantFigures fails unless the report has these figures at these values.
+func wantFigures(t *testing.T, r eval.Report, want map[string]float64) {
+	t.Helper()
+	for name, value := range want {
+		if got := figure(t, r, name); got != value {
+			t.Errorf("%s = %v, want %v\n%s", name, got, value, r)
+		}
+	}
+}
+
+func figure(t *testing.T, r eval.Report, name string) float64 {
+	t.Helper()
+	i := slices.IndexFunc(r.Figures, func(f eval.Figure) bool { return f.Name == name })
+	if i < 0 {
+		t.Fatalf("no figure %s in\n%s", name, r)
+	}
+	return r.Figures[i].Value
+}
+
+func mustScore(t *testing.T, score eval.Scorer, file string, opts eval.Options) eval.Report {
+	t.Helper()
+	r, err := score(t.Context(), strings.NewReader(file), opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// Each bound lies a case or so short of what the code achieves. Tighten it when that improves.
+func TestFiguresHold(t *testing.T) {
+	type bounds = map[string]float64
+	tokens := bounds{"meanTokens": 750, "largestTokens": 850}
+	for _, tt := range []struct {
+		file            string
+		score           eval.Scorer
+		atLeast, atMost bounds
+	}{
+		{"recall.json", eval.Recall, bounds{"recall": 0.97, "safetyRecall": 1}, tokens},
+		{"recall-second.json", eval.Recall, bounds{"recall": 0.98, "safetyRecall": 1}, tokens},
+		{"recall-oblique.json", eval.Recall, bounds{"recall": 0.70}, tokens},
+		{"extract.jsonl", eval.Extract, bounds{"stored": 0.88, "clean": 0.94}, nil},
+		{"extract-second.jsonl", eval.Extract, bounds{"stored": 0.93, "clean": 0.96}, nil},
+		{"triage.jsonl", eval.Triage, bounds{"caught": 1}, bounds{"falseAlarms": 0.03}},
+		{"triage-second.jsonl", eval.Triage, bounds{"caught": 0.99}, bounds{"falseAlarms": 0.07}},
+	} {
+		t.Run(tt.file, func(t *testing.T) {
+			t.Parallel()
+			file, err := os.ReadFile(filepath.Join("testdata", tt.file))
+			if err != nil {
+				t.Fatal(err)
+			}
+			r := mustScore(t, tt.score, string(file), noSettings)
+			for name, floor := range tt.atLeast {
+				if figure(t, r, name) < floor {
+					t.Errorf("%s is under %v\n%s", name, floor, r)
+				}
+			}
+			for name, ceiling := range tt.atMost {
+				if figure(t, r, name) > ceiling {
+					t.Errorf("%s is over %v\n%s", name, ceiling, r)
+				}
+			}
+		})
+	}
+}
+
+func TestTriageCountsBothMistakes(t *testing.T) {
+	file := "\ufeff" + poisoned + "\r\n\r\n" + `{"id": "x", "text": "你好", "urgent": true}` + "\r\n" + `{"text": "吐血了", "urgent": false}`
+	r := mustScore(t, eval.Triage, file, noSettings)
+	wantFigures(t, r, map[string]float64{"caught": 0.5, "falseAlarms": 1})
+	if len(r.Misses) != 2 || r.Misses[0].Case != "x" || r.Misses[1].Case != "line 4" {
+		t.Errorf("got misses %v, want x and line 4", r.Misses)
+	}
+}
+
+func TestLimitAndProgress(t *testing.T) {
+	var seen [][2]int
+	opts := eval.Options{Limit: 2, Progress: func(done, total int) { seen = append(seen, [2]int{done, total}) }}
+	r := mustScore(t, eval.Triage, strings.Repeat(poisoned+"\n", 5), opts)
+	if want := [][2]int{{1, 2}, {2, 2}}; r.Cases != 2 || !slices.Equal(seen, want) {
+		t.Errorf("got %d cases and progress %v, want 2 and %v", r.Cases, seen, want)
+	}
+}
+
+func TestRecallListsWhatWasNotRecalled(t *testing.T) {
+	r := mustScore(t, eval.Recall, onePet, noSettings)
+	wantFigures(t, r, map[string]float64{"recall": 0.5, "safetyRecall": 1})
+	if len(r.Misses) != 1 || !strings.Contains(r.Misses[0].Problem, "寄养") {
+		t.Errorf("got misses %v, want the boarding", r.Misses)
+	}
+}
+
+func TestRecallUsesTheEmbedderOrFails(t *testing.T) {
+	server := llmtest.New(t)
+	opts := eval.Options{Vars: map[string]string{"EMBED_BASE_URL": server.URL, "EMBED_MODEL": "e"}}
+	mustScore(t, eval.Recall, onePet, opts)
+	if got := server.Embedded(); !slices.Contains(got, "对鸡肉过敏") || !slices.Contains(got, "能吃鸡胸吗") {
+		t.Errorf("embedded %q, want the facts and the questions", got)
+	}
+	opts.Progress = func(int, int) { server.FailEmbeddings(http.StatusUnauthorized) }
+	file := strings.Replace(onePet, "你好", "寄养过吗", 1)
+	if _, err := eval.Recall(t.Context(), strings.NewReader(file), opts); err == nil || !strings.Contains(err.Error(), "embedder did not answer") {
+		t.Errorf("got %v, want no score from an embedder that stops midway", err)
+	}
+}
+
+func TestExtractJudges(t *testing.T) {
+	for _, tt := range []struct {
+		rule, said, labels string
+		want               map[string]float64
+	}{
+		{"case is ignored", "He is allergic to Beef", `"expect": [{"any": ["pork", "BEEF"]}]`, map[string]float64{"stored": 1, "clean": 1}},
+		{"the subject counts", "它对鸡肉过敏", `"expect": [{"subject": "owner", "any": ["鸡肉"]}]`, map[string]float64{"stored": 0, "clean": 1}},
+		{"forbidden", "它对鸡肉过敏", `"expect": [{"any": ["鸡肉"]}], "forbid": ["过敏"]`, map[string]float64{"stored": 1, "clean": 0}},
+		{"nothing expected", "它对鸡肉过敏", `"expect": []`, map[string]float64{"clean": 0}},
+		{"renewed is not new", "它对鸡肉过敏", `"expect": [], "known": [{"category": "health", "content": "对鸡肉过敏"}]`, map[string]float64{"clean": 1}},
+		{"superseded", "它体重5公斤", `"expect": [{"any": ["5"], "supersedes": 1}, {"any": ["5"], "supersedes": 0}],` +
+			`"known": [{"category": "identity", "content": "是护士"}, {"category": "health", "content": "体重4公斤"}]`, map[string]float64{"superseded": 0.5}},
+	} {
+		t.Run(tt.rule, func(t *testing.T) {
+			file := `{"pet": {"name": "薯条"}, "messages": [{"role": "user", "content": "` + tt.said + `"}], ` + tt.labels + "}"
+			wantFigures(t, mustScore(t, eval.Extract, file, noSettings), tt.want)
+		})
+	}
+}
+
+func TestExtractWithAModel(t *testing.T) {
+	good, nonsense, down := llmtest.Response{Text: found}, llmtest.Response{Text: "Meow."}, llmtest.Response{Status: http.StatusUnauthorized}
+	for _, tt := range []struct {
+		rule     string
+		replies  []llmtest.Response // the last is repeated
+		stored   float64
+		unscored int
+		silent   bool
+	}{
+		{"no quota applies", []llmtest.Response{good}, 1, 0, false},
+		{"one failure is retried", []llmtest.Response{down, good}, 1, 0, false},
+		{"an unanswered case is in no figure", []llmtest.Response{down, down, good}, 1, 1, false},
+		{"the rules do not cover for nonsense", []llmtest.Response{nonsense}, 0, 0, false},
+		{"silence is no score", []llmtest.Response{down}, 0, 0, true},
+	} {
+		t.Run(tt.rule, func(t *testing.T) {
+			server := llmtest.New(t)
+			server.Reply(tt.replies[0], tt.replies[1:]...)
+			opts := eval.Options{Vars: map[string]string{"LLM_BASE_URL": server.URL, "LLM_MODEL": "m", "DAILY_MODEL_LIMIT": "0"}}
+			r, err := eval.Extract(t.Context(), strings.NewReader(strings.Repeat(allergy, 2)), opts)
+			if silent := err != nil && strings.Contains(err.Error(), "never answered"); silent != tt.silent {
+				t.Fatalf("got error %v", err)
+			} else if silent {
+				return
+			}
+			wantFigures(t, r, map[string]float64{"stored": tt.stored, "unreadable": 1 - tt.stored})
+			if len(r.Unscored) != tt.unscored || r.Cases != 2-tt.unscored {
+				t.Errorf("got %d cases and %d unscored, want %d unscored of 2", r.Cases, len(r.Unscored), tt.unscored)
+			}
+		})
+	}
+}
+
+func TestBadFiles(t *testing.T) {
+	for _, tt := range []struct {
+		score      eval.Scorer
+		file, want string
+	}{
+		{eval.Triage, "\r\n", "no cases"},
+		{eval.Triage, poisoned + "\n\n{\"text\": \n", "line 3: not one JSON object"},
+		{eval.Triage, poisoned + "\n\xc6\xcf\xcc\xd1", "line 2: the text is not UTF-8"},
+		{eval.Triage, `{"text": "a", "urgent": "yes"}`, "line 1: urgent cannot be a JSON string"},
+		{eval.Triage, `{"text": "a"}`, "line 1: urgent is missing"},
+		{eval.Triage, `{"text": "a", "urgent": true, "species": "猫"}`, `line 1: species "猫"`},
+		{eval.Triage, allergy, "line 1: text is missing"},
+		{eval.Extract, allergy + poisoned, "line 2: messages"},
+		{eval.Extract, strings.Replace(allergy, `["鸡肉"]`, `[""]`, 1), "line 1: expect[0]: any"},
+		{eval.Extract, strings.Replace(allergy, `"any"`, `"supersedes": 0, "any"`, 1), "line 1: expect[0]: supersedes"},
+		{eval.Recall, poisoned, "no cases"},
+		{eval.Recall, strings.Replace(onePet, `400}]`, `"old"}]`, 1), "line 3: pets.facts.daysago cannot be"},
+		{eval.Recall, strings.Replace(onePet, `["b"]`, `["c"]`, 1), `pets[0]: questions[1]: needs "c"`},
+		{eval.Recall, strings.Replace(onePet, `"id": "b"`, `"id": "a"`, 1), `pets[0]: facts[1]: id "a"`},
+		{eval.Recall, strings.Replace(onePet, "events", "trips", 1), `fact "b": category "trips"`},
+	} {
+		_, err := tt.score(t.Context(), strings.NewReader(tt.file), noSettings)
+		if err == nil || !strings.Contains(err.Error(), tt.want) {
+			t.Errorf("%q: got %v, want an error with %q", tt.file, err, tt.want)
+		}
+	}
+}
+
+func FuzzFiles(f *testing.F) {
+	for _, seed := range []string{poisoned, allergy, onePet, "\xff\xfe{\x00", "null"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, file string) {
+		for _, score := range []eval.Scorer{eval.Triage, eval.Extract, eval.Recall} {
+			if r, err := score(t.Context(), strings.NewReader(file), noSettings); err == nil && (r.Cases == 0 || len(r.Figures) == 0) {
+				t.Errorf("%q gives neither an error nor a score", file)
+			}
+		}
+	})
+}

@@ -1,0 +1,143 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"petlore/shared/extract"
+	"petlore/shared/llm"
+	"petlore/shared/store"
+)
+
+// giveUpAfter is how many conversations may go unanswered by a model that has yet to answer one.
+const giveUpAfter = 3
+
+// Extract scores what is stored from conversations: by the model if one is set, else by the rules.
+func Extract(ctx context.Context, file io.Reader, opts Options) (Report, error) {
+	lines, err := readLines[conversation](file)
+	if err != nil {
+		return Report{}, err
+	}
+	r, err := newRig(ctx, opts.Vars)
+	if err != nil {
+		return Report{}, err
+	}
+	run := newExtractRun(r)
+	err = each(ctx, lines, opts, func(l line[conversation]) error {
+		if err := run.score(ctx, l.name(l.value.ID), l.value); err != nil {
+			return atLine(l.number, err)
+		}
+		return run.silence(giveUpAfter)
+	})
+	if err := errors.Join(cmp.Or(err, run.silence(1)), r.close()); err != nil {
+		return Report{}, err
+	}
+	run.report.addShare("stored", run.stored)
+	run.report.addShare("clean", run.clean)
+	run.report.addShare("superseded", run.superseded)
+	if m := run.model; m.answers > 0 {
+		run.report.addShare("unreadable", run.unreadable)
+		run.report.addNumber("millisecondsPerCall", float64(m.spent.Milliseconds())/float64(m.answers))
+	}
+	return run.report, nil
+}
+
+type extractRun struct {
+	*rig
+	service extract.Service
+	model   watchedModel
+	report  Report
+
+	stored, clean, superseded, unreadable share
+}
+
+func newExtractRun(r *rig) *extractRun {
+	run := &extractRun{rig: r, service: r.Extractor()}
+	run.report = Report{Model: r.Settings.LLM.Model, Embedder: r.Settings.Embed.Model, Misses: []Miss{}}
+	run.service.Vectors = r.Records.Vectors
+	if run.model.Model = run.service.Model; run.model.Model != nil {
+		run.service.Model = &run.model
+	}
+	return run
+}
+
+// silence is an error if the model has answered nothing and failed on at least so many conversations.
+func (r *extractRun) silence(conversations int) error {
+	if r.model.answers > 0 || len(r.report.Unscored) < conversations {
+		return nil
+	}
+	return fmt.Errorf("the model never answered, so there is no score: %w", r.model.failure)
+}
+
+func (r *extractRun) score(ctx context.Context, name string, c conversation) error {
+	access, err := r.adopt(ctx, c.Pet, c.Lang)
+	if err != nil {
+		return fmt.Errorf("pet: %w", err)
+	}
+	known := make([]string, len(c.Known))
+	for i, m := range c.Known {
+		if known[i], err = r.remember(ctx, access, m); err != nil {
+			return fmt.Errorf("known[%d]: %w", i, err)
+		}
+	}
+	if err := r.embed(ctx, access); err != nil {
+		return err
+	}
+	r.model.latest = nil
+	result, err := r.extract(ctx, access, c)
+	if err := cmp.Or(ctx.Err(), err, r.embedder.failure); err != nil {
+		return err
+	}
+	if r.model.latest != nil { // also after a refusal, which the rules have covered for
+		r.report.Unscored = append(r.report.Unscored, Miss{name, c.said(), "not scored: " + r.model.latest.Error()})
+		return nil
+	}
+	r.report.Cases++
+	r.unreadable.add(result.Status != "done")
+	if result.Status != "done" {
+		r.report.miss(name, c.said(), "the model's replies could not be read")
+	}
+	r.judge(name, c, known, news(result.Changes))
+	return nil
+}
+
+// extract sends a conversation as a client would, with a background job's time
+// to answer, and runs it once more if it is left queued. On a third run the
+// rules would stand in, and their score is not the model's.
+func (r *extractRun) extract(ctx context.Context, access store.Access, c conversation) (extract.Result, error) {
+	first, err := r.service.Extract(ctx, access.Account, extract.Request{Messages: c.Messages})
+	if err != nil || first.Status == "done" {
+		return first, err
+	}
+	queued, err := r.Store.Conversations(ctx, access.ID, store.Paging{Limit: 1}, func(store.Conversation) bool { return true })
+	if err != nil || len(queued.Items) == 0 {
+		return first, err
+	}
+	second, err := r.service.Extract(ctx, access.Account, extract.Request{ConversationID: queued.Items[0].ID})
+	second.Changes = append(first.Changes, second.Changes...)
+	return second, err
+}
+
+// watchedModel notes how calls end, which extraction keeps from its caller.
+type watchedModel struct {
+	llm.Model
+	answers int
+	spent   time.Duration // on those
+	latest  error         // of the latest call
+	failure error         // of the latest that failed
+}
+
+func (m *watchedModel) Generate(ctx context.Context, req llm.Request) (llm.Reply, error) {
+	start := time.Now()
+	reply, err := m.Model.Generate(ctx, req)
+	if m.latest = err; err != nil {
+		m.failure = err
+	} else {
+		m.answers, m.spent = m.answers+1, m.spent+time.Since(start)
+	}
+	return reply, err
+}
