@@ -1,6 +1,7 @@
 package reading
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,93 +11,11 @@ import (
 	"petlore/shared/memory"
 )
 
-// question is the one that the assistant's last message ends with.
-type question struct {
-	text    string
-	slot    memory.Slot // that it asks for in general; "" for 对鸡肉过敏吗
-	negated bool        // 还没绝育吗: a yes to it is a no
-}
-
-var (
-	// eitherPattern matches the negations that only make a question.
-	eitherPattern     = pattern(`有没有|是不是|会不会|了没有?|过没有?|还是没有?|or not`)
-	particularPattern = pattern(`对(.+)过敏|allergic to (.+)|有(.+)过敏|\ban? (.+) allergy`)
-)
-
-func questionOf(m Message) question {
-	var q question
-	sentences := language.Sentences(m.Before)
-	const trailing = 2 // a question may be followed by its reason
-	for _, s := range slices.Backward(sentences[max(len(sentences)-trailing, 0):]) {
-		if strings.ContainsAny(s, "?？") || strings.HasSuffix(language.Key(s), "吗") {
-			q.text = s
-			break
-		}
-	}
-	if strings.ContainsAny(q.text, `「“"`) {
-		return question{} // it is about the words it quotes, as when a record is to be confirmed
-	}
-	var asking string
-	for _, c := range language.Clauses(q.text) {
-		if language.IsQuestion(c) {
-			asking += language.Fold(c)
-		}
-	}
-	q.negated = language.Negation.In(eitherPattern().ReplaceAllString(asking, ""))
-	if q.slot = m.Asked; q.slot == "" {
-		q.slot = slotAsked(asking)
-	}
-	return q
-}
-
-// slotAsked returns the one slot that a folded question asks for, if any.
-func slotAsked(text string) memory.Slot {
-	named := slotWords.Find(text)
-	if len(named) == 0 || grammarWords.has(text, "aside") {
-		return ""
-	}
-	slot := memory.Slot(named[len(named)-1].Group)
-	if slotWords.has(text, string(memory.Allergy)) {
-		m := particularPattern().FindStringSubmatch(strings.ReplaceAll(text, "有没有", "有"))
-		if m != nil && !grammarWords.has(strings.Join(m[1:], ""), "any") && len(terms(strings.Join(m[1:], ""))) > 0 {
-			return ""
-		}
-		return memory.Allergy // 药物过敏 asks for no medicine
-	}
-	if slices.ContainsFunc(named, func(m language.Match) bool { return memory.Slot(m.Group) != slot }) {
-		return "" // a yes to two questions answers neither
-	}
-	return slot
-}
-
-// reply reads how text opens as a reply to q. Chinese says yes by repeating the verb.
-func (q question) reply(text string) language.Answer {
-	clauses := language.Clauses(text)
-	if q.text == "" && q.slot == "" || len(clauses) == 0 {
-		return language.NoAnswer
-	}
-	reply := language.ReadAnswer(text)
-	const longestVerb = 2
-	verb, denied := strings.CutPrefix(strings.TrimRight(language.Key(clauses[0]), "了过的啊呀"), "不")
-	verb = strings.TrimPrefix(verb, "已")
-	echoes := hasHan(verb) && length(verb) <= longestVerb && strings.Contains(language.Key(q.text), verb) &&
-		!language.IsQuestion(clauses[0]) && !language.IsFiller(verb) && !grammarWords.has(q.text, "any", "wh")
-	switch {
-	case reply == language.NoAnswer && echoes && denied:
-		return language.No
-	case reply == language.NoAnswer && echoes:
-		return language.Yes
-	case reply == language.Yes && q.negated && language.IsFiller(text), reply == language.Yes && q.negated && strings.ContainsAny(language.Fold(clauses[0]), "对是"):
-		return language.No
-	case reply == language.Yes && q.negated && !hasHan(text):
-		return language.DontKnow // "Isn't she spayed?" "Yes" goes either way
-	}
-	return reply
-}
-
 // answer is what the rules make of a message as the reply to a question about a slot.
 type answer struct {
-	contents []string
+	reply    language.Answer
+	things   []string // that it names
+	contents []string // the facts it amounts to
 	date     civil.Date
 	complete bool // the message holds nothing else
 }
@@ -155,60 +74,67 @@ func (t turn) readAnswer() answer {
 	if !ok {
 		return answer{}
 	}
-	reply := t.question.reply(t.Text)
-	a := answer{complete: true}
-	var things []string
-	var stated, doubted bool
+	a := answer{reply: t.question.reply(t.Text), complete: true}
+	procedure := wordings.named[0] == ""
+	settled := false // it is hedged, or put in full words that need no question
 	for i, c := range t.clauses {
-		plain := plainSlot(trimEnd(c.text), t.Time)
 		switch {
 		case language.IsFiller(c.text), language.ReadAnswer(c.text) != language.NoAnswer, i == 0 && t.question.reply(c.text) != language.NoAnswer:
-			doubted = doubted || c.doubt != nil && t.question.reply(c.text) == reply
+			settled = settled || c.doubt != nil && t.question.reply(c.text) == a.reply
 		case c.doubt != nil || c.planned || c.about != thePet:
 			a.complete = false
-		case wordings.named[0] == "" && c.date != "" && blank(strings.Map(dropDigit, grammarWords.without(c.text, "dated"))):
+		case procedure && c.date != "" && blank(strings.Map(dropDigit, grammarWords.without(c.text, "dated"))):
 			a.date = c.date
-		case plain == slot && slot != memory.Weight:
-			stated, a.complete = true, false
-		case wordings.named[0] == "" && reply == language.NoAnswer && donePattern().MatchString(c.key) && !language.Negation.In(c.text):
-			reply, a.date, a.complete = language.Yes, c.date, false
+		case slot != memory.Weight && plainSlot(trimEnd(c.text), t.Time) == slot:
+			settled, a.complete = true, false
+		case procedure && a.reply == language.NoAnswer && donePattern().MatchString(c.key) && !language.Negation.In(c.text):
+			a.reply, a.date, a.complete = language.Yes, c.date, false
+		case a.reply == language.No || !a.complete:
+			a.complete = false
 		default:
-			named := t.things(c, reply)
-			if reply == language.No || !a.complete {
-				named = nil
-			}
-			things, a.complete = append(things, named...), a.complete && named != nil
+			named := t.things(c, a.reply)
+			a.things, a.complete = append(a.things, named...), named != nil
 		}
 	}
-	// "When was the last jab?" is not answered by 嗯, nor "a rabies jab this year?" in general by no.
-	asksWhen := grammarWords.has(t.question.text, "wh")
-	_, kind := memory.ReadSlot(slot, t.question.text, t.Time)
-	lately := kind.Kind != "" || slot != memory.Spayed && !slot.Safety() && !asksWhen && withoutTime(t.question.text) != language.Fold(t.question.text)
-	switch {
-	case doubted, stated:
-	case things != nil:
-		for _, thing := range things {
-			a.contents = append(a.contents, fmt.Sprintf(wordings.named.in(t), thing))
-		}
-	case reply == language.No && wordings.no[0] != "" && !lately && (a.complete || !slot.Safety() || !t.qualified()):
-		a.contents, a.date = []string{wordings.no.in(t)}, ""
-	case reply != language.No && a.date != "", reply == language.Yes && wordings.yes[0] != "" && !(asksWhen && language.IsFiller(t.Text)):
-		yes, ok := kindWordings[kind.Kind]
-		if !ok {
-			yes = wordings.yes
-		}
-		a.contents = []string{yes.in(t)}
+	if a.reply == language.No {
+		a.date = ""
+	}
+	if !settled {
+		a.contents = t.word(a)
 	}
 	return a
 }
 
+// word returns the facts that an answer amounts to.
+func (t turn) word(a answer) []string {
+	q := t.question
+	wordings := answerWordings[q.slot]
+	_, asked := memory.ReadSlot(q.slot, q.text, t.Time)
+	asksWhen := grammarWords.has(q.text, "wh")
+	switch {
+	case a.things != nil:
+		contents := make([]string, len(a.things))
+		for i, thing := range a.things {
+			contents[i] = fmt.Sprintf(wordings.named.in(t), thing)
+		}
+		return contents
+	case wordings.yes[0] == "": // a brand or a weight is not a yes or a no
+	case a.reply == language.No:
+		// A no to 今年打狂犬了吗, or one with a "but", is not a no in general.
+		timed := q.slot != memory.Spayed && !q.slot.Safety() && !asksWhen && withoutTime(q.text) != language.Fold(q.text)
+		qualified := q.slot.Safety() && !a.complete && hintWords.has(t.Text, string(q.slot))
+		if asked.Kind == "" && !timed && !qualified {
+			return []string{wordings.no.in(t)}
+		}
+	case asksWhen && language.IsFiller(t.Text): // 嗯 does not say when
+	case a.reply == language.Yes || a.date != "":
+		return []string{cmp.Or(kindWordings[asked.Kind], wordings.yes).in(t)}
+	}
+	return nil
+}
+
 // donePattern matches a yes to a procedure in words of its own: 三针都打完了.
 var donePattern = pattern(`(?:打|做|驱)(?:完|过|齐|好|全)了?的?$|uptodate`)
-
-// qualified reports whether a no is followed by a "but" about the same thing.
-func (t turn) qualified() bool {
-	return hintWords.has(t.Text, string(t.question.slot))
-}
 
 func dropDigit(r rune) rune {
 	if '0' <= r && r <= '9' {
@@ -272,27 +198,3 @@ func (r *reader) answers(t turn) []Finding {
 	}
 	return found
 }
-
-var (
-	questionMarks   = pattern(`[吗嗎呢?？]|^(?:那麼|那么|那|请问|請問)`)
-	eitherWords     = strings.NewReplacer("有没有", "有", "有沒有", "有", "是不是", "", "是否", "", "会不会", "会", "會不會", "會")
-	invertedPattern = pattern(`(?i)^(?:and |so )?(?:(is|was|has)|does|did) (\S+) (.+)`)
-)
-
-// affirmed returns what a yes to q says, or "" if that is not plain.
-func (q question) affirmed() string {
-	clauses := language.Clauses(q.text)
-	if len(clauses) == 0 || q.negated || grammarWords.has(q.text, "any", "wh", "aside") {
-		return ""
-	}
-	text := questionMarks().ReplaceAllString(eitherWords.Replace(clauses[len(clauses)-1]), "")
-	if m := invertedPattern().FindStringSubmatch(text); m != nil {
-		text = strings.Join(strings.Fields(m[2]+" "+strings.ToLower(m[1])+" "+m[3]), " ")
-	}
-	if language.IsQuestion(text) || alternativePattern().MatchString(language.Fold(text)) {
-		return ""
-	}
-	return text
-}
-
-var alternativePattern = pattern(`或|还是|、|你|您|\b(or|you|your)\b`)

@@ -82,6 +82,8 @@ func TestCheckKeeps(t *testing.T) {
 		{"a known target", "K:怕打雷|它不怕打雷了", Candidate{Quote: "不怕打雷了", Category: "behavior", Action: "conflict", Target: "m1"}, "behavior 不怕打雷了 conflict>k1"},
 		{"an invented target", "K:怕打雷|它吐了", Candidate{Quote: "它吐了", Action: "correct", Target: "m2"}, "health 吐了"},
 		{"a real id is no short id", "K:怕打雷|它吐了", Candidate{Quote: "它吐了", Action: "correct", Target: "k1"}, "health 吐了"},
+		{"a free summary", "门铃一响就躲床底", Candidate{Quote: "门铃一响就躲床底", Category: "personality", Content: "胆小"}, "personality 门铃一响就躲床底"},
+		{"a feeling with its cause", "它周五要做手术，我很担心", Candidate{Quote: "我很担心", Category: "state", Content: "担心周五的手术"}, "state 担心周五的手术"},
 		{"a yes", "A:它怕打雷吗？|嗯", Candidate{Quote: "嗯", Category: "behavior", Content: "怕打雷"}, "behavior 怕打雷"},
 		{"a short answer", "A:它最怕什么？|吸尘器", Candidate{Quote: "吸尘器", Category: "behavior", Content: "最怕吸尘器"}, "behavior 最怕吸尘器"},
 		{"a wish about replies", "以后别发长文，直接列要点", Candidate{Quote: "以后别发长文，直接列要点", Category: "interaction", Content: "喜欢简短的要点式回答"}, "interaction 喜欢简短的要点式回答"},

@@ -100,11 +100,14 @@ func continuesList(before, next string) bool {
 		grammarWords.has(item, "allergen") && !grammarWords.has(strings.TrimSuffix(item, "都"), "verbal")
 }
 
-// toldPattern marks Chinese words as a report rather than a topic: 它吐了, not 它呕吐.
-var toldPattern = pattern(`了|对.+过敏|有.+[病炎]|一直|老是|总是|经常|最近|今天|昨|这[两几]天|[a-z] [a-z]`)
-
-// kindPattern matches the end of 对鸡肉过敏的猫, which is a kind of cat.
-var kindPattern = pattern(`的[猫狗兔鸟宠].?$`)
+var (
+	// toldPattern marks words as a report rather than a topic: 它吐了, not 它呕吐.
+	toldPattern = pattern(`了|对.+过敏|有.+[病炎]|[a-z] [a-z]`)
+	// timedPattern does so even with no subject: 拉稀三天了.
+	timedPattern = pattern(`一直|老是|总是|经常|最近|今天|昨|[\d两三四五六七几][天次]`)
+	// kindPattern matches the end of 对鸡肉过敏的猫, which is a kind of cat.
+	kindPattern = pattern(`的[猫狗兔鸟宠].?$`)
+)
 
 // divide cuts a clause where a new one begins without punctuation.
 func (p Passage) divide(text string) []string {
@@ -112,14 +115,21 @@ func (p Passage) divide(text string) []string {
 	start := 0
 	for _, m := range jointWords.Find(text) {
 		head := text[start:max(m.Start, start)]
-		told := m.Group == "tail" && length(head) > 2 && p.names(head) &&
-			toldPattern().MatchString(language.Fold(head)) && !kindPattern().MatchString(language.Fold(head))
-		if !blank(head) && (m.Group == "joint" || told) {
+		if !blank(head) && (m.Group == "joint" || p.reports(language.Fold(head))) {
 			parts = append(parts, strings.TrimSpace(head))
 			start = m.Start
 		}
 	}
 	return append(parts, text[start:])
+}
+
+// reports tells whether the folded words that open a question are a statement of their own.
+func (p Passage) reports(head string) bool {
+	if length(head) <= 2 || kindPattern().MatchString(head) {
+		return false
+	}
+	told, timed := toldPattern().MatchString(head), timedPattern().MatchString(head)
+	return p.names(head) && (told || timed) || told && timed && tells(head)
 }
 
 // judge sets the doubt of each clause. An "if", a source or an order reaches

@@ -47,7 +47,7 @@ func (r *reader) evidence(q quotation, category memory.Category, target *memory.
 	}
 	// A neighbour in the sentence may supply a word: 一吃牛肉就起疹子，医生说是过敏.
 	for _, c := range e.around {
-		if c.sentence == e.clauses[0].sentence && c.refuses(category) == nil {
+		if c.sentence == e.clauses[0].sentence && c.informs(category) {
 			e.context += c.text + " "
 		}
 	}
@@ -65,64 +65,6 @@ const (
 	shortAnswer = 12 // the length up to which a message leans on the question before it
 	reach       = 3  // how many clauses on either side bear on a quote
 )
-
-// refuses returns why c cannot be the source of a fact of this category.
-func (c clause) refuses(category memory.Category) error {
-	if category == memory.Interaction {
-		switch {
-		case c.hostile:
-			return errOrder
-		case c.about == otherPerson && !c.withMe:
-			return errNotOwner
-		case wishesStyle(c.text): // "could you keep it short?" is a wish, however it is put
-			return nil
-		case c.doubt == nil && !ownerWords.has(c.text, "length", "style"):
-			return errOrder
-		}
-		return c.doubt
-	}
-	// "I'm scared that he has cancer" tells nothing of the pet, but something of the owner.
-	fears := category == memory.State && errors.Is(c.doubt, errHypothetical) && !language.Hypothetical.In(c.text) && language.Distress.In(c.text)
-	switch {
-	case c.doubt != nil && !fears:
-		return c.doubt
-	case category.Subject() == memory.Owner && !c.ofOwner():
-		return errNotOwner
-	case category.Subject() == memory.Pet && !c.ofPet():
-		return errNotPet
-	}
-	return nil
-}
-
-func (c clause) ofPet() bool {
-	switch c.about {
-	case thePet:
-		return true
-	case theOwner:
-		if c.named && stanceWords.has(c.text, "vet") && !c.ailing {
-			return true
-		}
-		return c.withPet && !ownAllergyPattern().MatchString(language.Fold(c.text)) || !c.ailing && (!c.named || partyWords.has(c.text, "care"))
-	case otherPerson:
-		return c.withPet && !ownAllergyPattern().MatchString(language.Fold(c.text)) || c.named && strings.ContainsAny(language.Fold(c.text), "喂")
-	}
-	return false
-}
-
-// ownAllergyPattern matches a person's allergy to the pet, which names both.
-var ownAllergyPattern = pattern(`^[^它牠]{0,6}对.{0,4}[它牠猫狗兔鸟毛].{0,3}过敏|(i'm|i am|wife is|husband is|son is|daughter is) (\w+ )?allergic`)
-
-func (c clause) ofOwner() bool {
-	switch c.about {
-	case theOwner:
-		return true
-	case otherPerson:
-		return c.withMe && (stanceWords.has(c.text, "hearsay", "wish") || strings.Contains(c.key, "我和") || strings.Contains(c.key, "andi"))
-	case thePet:
-		return c.withMe || !c.named && (ownerWords.has(c.text, "human") || language.Distress.In(c.text) || categoryOf(c.text) == "")
-	}
-	return false
-}
 
 // reports tells whether the evidence passes on another person's word or wish.
 func (e evidence) reports(group string) bool {
@@ -153,7 +95,12 @@ func (e evidence) wording(content string) (string, error) {
 	case translated && e.reply == language.NoAnswer, e.category == memory.Interaction && len(near) == 0:
 		return e.ownWords(e.clauses), nil
 	case len(near) == 0:
-		return "", e.unsupported(want)
+		// 胆小 may sum up 门铃一响就躲, but nothing of health is summed up so freely.
+		own, err := e.ownWords(e.clauses), e.unsupported(want)
+		if errors.Is(err, errUnsupported) && e.category != memory.Health && e.fills(content) == "" && categoryOf(own) != "" {
+			return own, nil
+		}
+		return "", err
 	}
 	if e.flips(content) {
 		if language.Negation.In(e.before) {
@@ -251,7 +198,7 @@ func (e evidence) bearsOut(content string, want []string) bool {
 		return value.Kind == saidValue.Kind || value.Kind == ""
 	}
 	for _, c := range e.around {
-		if c.refuses(e.category) != nil && shared(added, terms(c.text)) > 0 {
+		if !c.informs(e.category) && shared(added, terms(c.text)) > 0 {
 			return false
 		}
 	}

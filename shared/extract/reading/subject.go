@@ -46,7 +46,11 @@ func (p Passage) attribute(clauses []clause, last subject, before string) subjec
 	animal := last.about // whom "it" stands for
 	for i := range clauses {
 		c := &clauses[i]
-		c.subject = p.subjectOf(c.text, animal, last.about)
+		antecedent := last.about
+		if last.withPet { // "my friend fed him but he is allergic"
+			antecedent = thePet
+		}
+		c.subject = p.subjectOf(c.text, animal, antecedent)
 		if !c.named {
 			c.about, c.ailing = last.about, last.ailing
 			sameSentence := i > 0 && clauses[i-1].sentence == c.sentence
