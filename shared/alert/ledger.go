@@ -47,10 +47,15 @@ func Raise(ctx context.Context, st *store.Store, a store.Access, alerts []Alert)
 	if len(alerts) == 0 {
 		return nil
 	}
-	return Update(ctx, st, a, func(_ *store.Tx, l *Ledger) error {
+	err := Update(ctx, st, a, func(_ *store.Tx, l *Ledger) error {
 		_, err := l.Raise(ctx, alerts)
 		return err
 	})
+	if errors.Is(err, fault.ConsentRequired) && a.Consent { // withdrawn since a was read
+		a.Consent = false
+		return Raise(ctx, st, a, alerts)
+	}
+	return err
 }
 
 // Raise raises the alerts that are wanted and new, and returns those.

@@ -1,0 +1,27 @@
+package alert
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"petlore/shared/language"
+	"petlore/shared/memory"
+	"petlore/shared/store"
+)
+
+func TestEveryAlertHasItsWords(t *testing.T) {
+	for _, lang := range []language.Lang{language.Chinese, language.English} {
+		a := store.Access{Pet: store.Pet{Name: "{now}"}} // a name stays text
+		a.Language = lang
+		for _, kind := range store.AlertKinds() {
+			w := Alert{Kind: kind, Care: memory.RabiesVaccine, Count: 38}.words(a)
+			if n := utf8.RuneCountInString(w.Title); n == 0 || n > 20 {
+				t.Errorf("%s, %s: the title has %d characters, and WeChat shows 20", kind, lang, n)
+			}
+			if all := w.Title + w.Message + w.Fact; strings.Count(all, "{") != 1 || !strings.Contains(w.Message, a.Pet.Name) {
+				t.Errorf("%s, %s: wrongly filled: %+v", kind, lang, w)
+			}
+		}
+	}
+}

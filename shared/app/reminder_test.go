@@ -1,0 +1,75 @@
+package app_test
+
+import (
+	"maps"
+	"strings"
+	"testing"
+	"time"
+
+	"petlore/shared/app/apptest"
+	"petlore/shared/store"
+)
+
+func TestRemindersFollowTheSlots(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		w, wx := withSubscriptions(t, w, "ann", 5)
+		o := w.Owner("ann")
+		o.Add("health", "打了狂犬疫苗", apptest.JSON{"date": "2025-03-20"})
+		o.Add("health", "做了体外驱虫", apptest.JSON{"date": "2026-02-20"})
+		w.Wait(47*time.Hour - time.Minute) // 08:59, a week before the vaccine is due
+		wantInbox(t, o)
+		w.Wait(time.Minute)
+		wantInbox(t, o, store.VaccineDue)
+		if n := inboxOf(o)[0]; !strings.Contains(n.Message, "狂犬疫苗到期日是2026-03-20") || len(wx.Sent()) != 1 {
+			t.Errorf("got %+v and %d messages", n, len(wx.Sent()))
+		}
+
+		o.Add("health", "做了体外驱虫", apptest.JSON{"date": "2026-03-13"}) // ahead of time
+		o = daysLater(o, "ann", 28)
+		wantInbox(t, o, store.VaccineDue)
+		o = daysLater(o, "ann", 1)
+		wantInbox(t, o, store.DewormDue, store.VaccineDue)
+		if got := o.Memories(); len(got) != 2 {
+			t.Errorf("a reminder is no fact, but got %q", apptest.Contents(got))
+		}
+	})
+}
+
+func TestReminderIntervalsAreChangedOneByOne(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		o := w.Owner("ann")
+		apptest.Do[store.Pet](o, "PUT /pets/{pet}", `{"reminderDays":{"core":1095,"internal":30}}`)
+		o.Add("health", "打了猫三联", apptest.JSON{"date": "2024-06-01"})
+		w.Wait(12 * time.Hour)
+		wantInbox(t, o)
+
+		pet := apptest.Do[store.Pet](o, "PUT /pets/{pet}", `{"reminderDays":{"core":0}}`)
+		if want := map[string]int{"internal": 30}; !maps.Equal(pet.ReminderDays, want) {
+			t.Errorf("got %v, want %v", pet.ReminderDays, want)
+		}
+		w.Wait(time.Minute)
+		wantInbox(t, o) // overdue, but it is ten at night
+		w.Wait(11 * time.Hour)
+		wantInbox(t, o, store.VaccineDue)
+	})
+}
+
+func TestBirthdayGoesToTheInboxEachYear(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		w, wx := withSubscriptions(t, w, "ann", 5)
+		o := w.Owner("ann")
+		apptest.Do[store.Profile](o, "PUT /me", `{"timezone":"Europe/London","language":"en"}`)
+		apptest.Do[store.Pet](o, "PUT /pets/{pet}", `{"birthday":"2023-03-11"}`)
+		w.Wait(time.Hour)
+		wantInbox(t, o) // three in the morning there
+		w.Wait(6 * time.Hour)
+		apptest.Do[store.Pet](o, "PUT /pets/{pet}", `{"breed":"tabby"}`)
+		w.Wait(time.Hour)
+		wantInbox(t, o, store.Birthday)
+
+		n := inboxOf(daysLater(o, "ann", 365))[0]
+		if !strings.Contains(n.Message, "turns 4") || n.Status != store.InboxOnly || len(wx.Sent()) > 0 {
+			t.Errorf("got %+v and %d messages", n, len(wx.Sent()))
+		}
+	})
+}
