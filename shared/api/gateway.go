@@ -23,8 +23,11 @@ func (l Lambda) gateway(ctx context.Context, payload json.RawMessage) (any, erro
 		return refusal(ctx, fault.New(fault.Invalid, "this is not an API Gateway proxy event that %s can answer", l.Name))
 	}
 	req := gatewayRequest(ctx, event)
-	if strings.HasPrefix(event.Path, functionsPath) && strings.HasSuffix(event.Path, streamSuffix) {
-		return l.streamed(req), nil // the gateway expects this framing on these routes, errors included
+	// The gateway expects a stream's framing, errors included, by the resource it
+	// matched: a path that falls through to /{proxy+} is never streamed.
+	resource := cmp.Or(event.Resource, event.Path)
+	if !l.Buffered && strings.HasPrefix(resource, functionsPath) && strings.HasSuffix(resource, streamSuffix) {
+		return l.streamed(req), nil
 	}
 	var out strings.Builder
 	w := newResponse(&out)

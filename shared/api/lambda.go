@@ -36,6 +36,7 @@ type Lambda struct {
 	Sessions account.Sessions
 	Job      func(context.Context, store.Job) error
 	Schedule func(ctx context.Context, at time.Time) error // nil if it takes none
+	Buffered bool                                          // the gateway takes whole answers only, even on a route that streams
 }
 
 // envelope has the fields that tell the kinds of event apart.

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -26,40 +27,71 @@ const (
 	invokeTimeout  = 2 * time.Second
 )
 
-// OpenAWS returns an app on the tables and functions of the stack that
-// STACK_NAME names. Under sam local it uses the tables alone.
+// OpenAWS returns an app on the tables, functions and secrets of the stack that
+// STACK_NAME names.
 func OpenAWS(ctx context.Context, vars map[string]string) (*App, error) {
-	cfg, err := config.LoadDefaultConfig(ctx)
+	cfg, err := awsConfig(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("AWS configuration: %w", err)
+		return nil, err
 	}
-	local := vars["AWS_SAM_LOCAL"] == "true"
-	if from := vars["SECRETS_PATH"]; from != "" && !local {
-		if vars, err = withSecrets(ctx, ssm.NewFromConfig(cfg), from, vars); err != nil {
-			return nil, err
-		}
+	if vars["STACK_NAME"] == "" {
+		return nil, errors.New("settings: STACK_NAME is not set")
+	}
+	if vars, err = withSecrets(ctx, ssm.NewFromConfig(cfg), vars); err != nil {
+		return nil, err
 	}
 	s, err := ParseSettings(vars)
 	if err != nil {
 		return nil, err
 	}
-	if s.Stack == "" {
-		return nil, errors.New("settings: STACK_NAME is not set")
-	}
 	prefix := s.Stack + "-"
-	opts := Options{Driver: dynamo.New(dynamodb.NewFromConfig(cfg), prefix)}
-	if !local {
-		opts.Invoke = invoker(lambda.NewFromConfig(cfg), prefix)
+	return New(s, Options{
+		Driver: dynamo.New(dynamodb.NewFromConfig(cfg), prefix),
+		Invoke: invoker(lambda.NewFromConfig(cfg), prefix),
+	})
+}
+
+// openStandIn returns an app on a local stand-in for DynamoDB, to which it adds
+// the tables and the demo data if they are missing. It uses no other AWS service.
+func openStandIn(ctx context.Context, vars map[string]string) (*App, error) {
+	cfg, err := awsConfig(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return New(s, opts)
+	s, err := ParseSettings(vars)
+	if err != nil {
+		return nil, err
+	}
+	client, prefix := dynamodb.NewFromConfig(cfg), s.Stack+"-"
+	a, err := New(s, Options{Driver: dynamo.New(client, prefix)})
+	if err != nil {
+		return nil, err
+	}
+	if err := dynamo.CreateTables(ctx, client, prefix); err != nil {
+		return nil, err
+	}
+	return a, a.SeedDemo(ctx)
+}
+
+func awsConfig(ctx context.Context) (aws.Config, error) {
+	cfg, err := config.LoadDefaultConfig(ctx)
+	switch {
+	case err != nil:
+		return cfg, fmt.Errorf("AWS configuration: %w", err)
+	case cfg.Region == "":
+		return cfg, errors.New("no AWS region is chosen; set AWS_REGION, or AWS_PROFILE to a profile that has one")
+	}
+	return cfg, nil
 }
 
 // withSecrets fills the variables that are empty from the parameters of the
-// same names under a path. One page holds all the secrets there are.
-func withSecrets(ctx context.Context, client *ssm.Client, from string, vars map[string]string) (map[string]string, error) {
+// same names under SECRETS_PATH, which defaults to /<stack>.
+func withSecrets(ctx context.Context, client *ssm.Client, vars map[string]string) (map[string]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, secretsTimeout)
 	defer cancel()
+	from := cmp.Or(vars["SECRETS_PATH"], "/"+vars["STACK_NAME"])
 	vars = maps.Clone(vars)
+	vars["SECRETS_PATH"] = from
 	pages := ssm.NewGetParametersByPathPaginator(client, &ssm.GetParametersByPathInput{Path: &from, WithDecryption: aws.Bool(true)})
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)

@@ -25,7 +25,7 @@ type Settings struct {
 	AnswerTimeout   time.Duration `env:"ANSWER_TIMEOUT" envDefault:"25s"`
 
 	Stack       string `env:"STACK_NAME"`   // begins the names of the tables and functions on AWS
-	SecretsPath string `env:"SECRETS_PATH"` // in SSM Parameter Store
+	SecretsPath string `env:"SECRETS_PATH"` // in SSM Parameter Store; /<stack> if unset
 }
 
 // Endpoint is an OpenAI-compatible server and a model on it.
@@ -67,6 +67,7 @@ func (s Settings) validate() error {
 		}
 	}
 	require(len(s.TokenSecret) >= minSecret, fmt.Sprintf("TOKEN_SECRET must have at least %d characters", minSecret))
+	require(s.IdentityKey == "" || len(s.IdentityKey) >= minSecret, fmt.Sprintf("IDENTITY_KEY must have at least %d characters", minSecret))
 	require((s.LLM.BaseURL == "") == (s.LLM.Model == ""), "set both LLM_BASE_URL and LLM_MODEL, or neither")
 	require((s.Embed.BaseURL == "") == (s.Embed.Model == ""), "set both EMBED_BASE_URL and EMBED_MODEL, or neither")
 	require((s.WeChat.AppID == "") == (s.WeChat.AppSecret == ""), "set both WECHAT_APP_ID and WECHAT_APP_SECRET, or neither")
