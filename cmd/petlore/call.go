@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -57,22 +58,31 @@ type target struct{ data, stack string }
 func (c *call) targetFlags() *target {
 	var t target
 	c.StringVar(&t.data, "data", "", "the `folder` that holds the data (default "+defaultData+")")
-	c.StringVar(&t.stack, "stack", "", "use the tables and secrets of this deployed stack instead")
+	c.StringVar(&t.stack, "stack", "", "use the tables, settings and secrets of this deployed stack instead")
 	return &t
+}
+
+// variables returns the settings: a stack's own, or else this process's.
+func (t *target) variables(ctx context.Context) (map[string]string, error) {
+	switch {
+	case t.stack == "":
+		return app.Environment(), nil
+	case t.data != "":
+		return nil, errors.New("give --data or --stack, not both")
+	}
+	return app.Stack(t.stack).Variables(ctx)
 }
 
 // open returns the app, and the function to call when done with it.
 func (t *target) open(ctx context.Context) (*app.App, func() error, error) {
-	vars := app.Environment()
-	switch {
-	case t.stack == "":
+	vars, err := t.variables(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if t.stack == "" {
 		a, db, err := app.OpenLocal(cmp.Or(t.data, defaultData), vars, false)
 		return a, db.Close, err
-	case t.data != "":
-		return nil, nil, fmt.Errorf("give --data or --stack, not both")
 	}
-	vars["STACK_NAME"] = t.stack
-	vars["SECRETS_PATH"] = cmp.Or(vars["SECRETS_PATH"], "/"+t.stack)
 	a, err := app.OpenAWS(ctx, vars)
 	return a, func() error { return nil }, err
 }

@@ -27,6 +27,7 @@ var commands = []command{
 	{"invoke", "FUNCTION", "run one function on one event", invoke},
 	{"token", "OPENID", "print a token and a link to the page", token},
 	{"eval", "recall|extract|triage FILE", "score a labelled file with the model and embedder that are set", evaluate},
+	{"check", "", "try the settings, the model, WeChat and the tables", check},
 	{"disable", "OPENID", "shut an owner out, or with --undo let them in again", disable},
 }
 

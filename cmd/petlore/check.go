@@ -1,0 +1,174 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"petlore/shared/app"
+	"petlore/shared/llm"
+	"petlore/shared/store/table"
+	"petlore/shared/wechat"
+)
+
+func check(ctx context.Context, c *call) error {
+	where := c.targetFlags()
+	if _, err := c.parse(); err != nil {
+		return err
+	}
+	vars, err := where.variables(ctx)
+	if err != nil {
+		return err
+	}
+	settings, err := app.ParseSettings(vars)
+	if err != nil {
+		return err
+	}
+	k := checkup{Settings: settings, target: where, out: c.stdout}
+	k.deployment(ctx)
+	k.model(ctx)
+	k.embedder(ctx)
+	k.weChat(ctx)
+	if k.failed > 0 {
+		return fmt.Errorf("%d of the checks failed", k.failed)
+	}
+	return nil
+}
+
+// checkup prints a line for each thing it tries. The errors it prints are those
+// of our own clients, which hold no secret.
+type checkup struct {
+	app.Settings
+	target *target
+	out    io.Writer
+	failed int
+}
+
+func (k *checkup) say(verdict, what, detail string) {
+	const indent = "\n                                    " // to the third column
+	fmt.Fprintf(k.out, "%-5s %-29s %s\n", verdict, what, strings.ReplaceAll(detail, "\n", indent))
+}
+
+// try gives one thing as long as an owner would wait, and reports how it went.
+func (k *checkup) try(ctx context.Context, what, fix string, do func(context.Context) (detail string, err error)) bool {
+	ctx, cancel := context.WithTimeout(ctx, k.AnswerTimeout)
+	defer cancel()
+	detail, err := do(ctx)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("no answer within %v", k.AnswerTimeout)
+	}
+	if err != nil {
+		k.failed++
+		k.say("FAIL", what, err.Error()+"\nFix: "+fix)
+	} else {
+		k.say("ok", what, detail)
+	}
+	return err == nil
+}
+
+// deployment tries the settings as a whole, the tables and a stack's functions.
+func (k *checkup) deployment(ctx context.Context) {
+	fix := "correct the variable named; if the data is in use, stop petlore serve or give another --data"
+	if k.target.stack != "" {
+		fix = "secrets are SecureString parameters named " + k.SecretsPath + "/<VARIABLE>; the rest are the stack's parameters"
+	}
+	var a *app.App
+	var closeApp func() error
+	if !k.try(ctx, "settings and secrets", fix, func(ctx context.Context) (_ string, err error) {
+		a, closeApp, err = k.target.open(ctx)
+		return "complete", err
+	}) {
+		return
+	}
+	defer func() { _ = closeApp() }() // nothing was written
+	if k.IdentityKey == "" {
+		k.say("note", "IDENTITY_KEY", "not set; before TOKEN_SECRET is ever changed, set this to its present value, or every account is lost")
+	}
+	for _, name := range table.Names() {
+		k.try(ctx, "table "+string(name), "see that your credentials may query it, and that it is as template.yaml describes it",
+			func(ctx context.Context) (string, error) { return "readable", a.Store.Probe(ctx, name) })
+	}
+	if k.target.stack == "" {
+		return
+	}
+	for _, f := range a.Functions() {
+		k.try(ctx, "function "+f.Name, `look for "cannot start" in the stack's log group; if it is not there, run sam build and deploy again`,
+			func(ctx context.Context) (string, error) {
+				return "starts", app.Stack(k.target.stack).Ping(ctx, f.Name)
+			})
+	}
+}
+
+func (k *checkup) model(ctx context.Context) {
+	if k.LLM.Model == "" {
+		k.say("off", "model", "LLM_MODEL is not set, so advisors give only warnings and memories")
+		return
+	}
+	req := llm.Request{System: "Answer in one word.", Messages: []llm.Message{{Role: llm.User, Content: "Hello"}}, MaxTokens: 16}
+	fix := endpointFix("LLM", k.LLM) + "; then LLM_EXTRA_BODY"
+	if k.LLMTools {
+		req.Tools = []llm.Tool{{Name: "wait", Description: "Does nothing.", Parameters: json.RawMessage(`{"type":"object","properties":{}}`)}}
+		fix += ", and whether the model takes tools (LLM_TOOLS)"
+	}
+	k.try(ctx, "model", fix, func(ctx context.Context) (string, error) {
+		model, err := llm.NewModel(llm.Config{BaseURL: k.LLM.BaseURL, APIKey: k.LLM.APIKey, Model: k.LLM.Model, ExtraBody: k.LLMExtra})
+		if err != nil {
+			return "", err
+		}
+		start := time.Now()
+		_, err = model.Generate(ctx, req)
+		return fmt.Sprintf("%s answered in %d ms", k.LLM.Model, time.Since(start).Milliseconds()), err
+	})
+}
+
+func (k *checkup) embedder(ctx context.Context) {
+	if k.Embed.Model == "" {
+		k.say("off", "embeddings", "EMBED_MODEL is not set, so recall goes by words alone")
+		return
+	}
+	k.try(ctx, "embeddings", endpointFix("EMBED", k.Embed), func(ctx context.Context) (string, error) {
+		embedder, err := llm.NewEmbedder(llm.Config{BaseURL: k.Embed.BaseURL, APIKey: k.Embed.APIKey, Model: k.Embed.Model})
+		if err != nil {
+			return "", err
+		}
+		vectors, err := embedder.Embed(ctx, []string{"猫"})
+		if err != nil {
+			return "", err
+		}
+		return fmt.Sprintf("%s gives %d dimensions", k.Embed.Model, len(vectors[0])), nil
+	})
+}
+
+func endpointFix(prefix string, e app.Endpoint) string {
+	key := "a key works only in its own region"
+	if e.APIKey == "" {
+		key = "it is not set"
+	}
+	return fmt.Sprintf("check %[1]s_BASE_URL (most end in /v1), %[1]s_MODEL and %[1]s_API_KEY (%[2]s)", prefix, key)
+}
+
+func (k *checkup) weChat(ctx context.Context) {
+	w := k.WeChat
+	if w.AppID == "" {
+		k.say("off", "WeChat", "WECHAT_APP_ID is not set, so wx.login cannot be used and messages stay in the inbox")
+		return
+	}
+	k.try(ctx, "WeChat", "compare WECHAT_APP_ID and WECHAT_APP_SECRET with the mini program's console, and look at its IP allow-list",
+		func(ctx context.Context) (string, error) {
+			client := wechat.New(wechat.Config{AppID: w.AppID, Secret: w.AppSecret, BaseURL: w.BaseURL})
+			return "gave this machine an access token", client.Check(ctx)
+		})
+	if w.TemplateID == "" {
+		k.say("off", "WeChat template", "WECHAT_TEMPLATE_ID is not set, so alerts stay in the inbox")
+		return
+	}
+	k.try(ctx, "WeChat template", "set WECHAT_TEMPLATE_FIELDS to the keys that the console shows for the template",
+		func(context.Context) (string, error) {
+			_, err := wechat.ParseFields(w.TemplateFields)
+			return w.TemplateFields + " is well formed; only a real message shows that the template agrees", err
+		})
+}
