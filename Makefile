@@ -21,3 +21,57 @@ lint-client: client/node_modules/.package-lock.json ## Type-check and lint the m
 test-client: client/node_modules/.package-lock.json ## Test them against a running petlore serve
 	go build -o .tools/petlore-for-client ./cmd/petlore
 	cd client && PETLORE_BIN="$(CURDIR)/.tools/petlore-for-client" npm test --silent
+
+# AWS: building, and AWS's own tools. See docs/deploy.md.
+
+FUNCTIONS := $(patsubst functions/%/main.go,%,$(wildcard functions/*/main.go))
+
+# The template decides, so that what is built and what is deployed cannot differ.
+LAMBDA_ARCH ?= $(shell sed -n 's/^ *Architectures: \[\(.*\)\].*/\1/p' template.yaml)
+GO_RELEASE   = CGO_ENABLED=0 go build -tags lambda.norpc -trimpath -buildvcs=false -ldflags='-s -w'
+GO_LAMBDA    = GOOS=linux GOARCH=$(subst x86_64,amd64,$(LAMBDA_ARCH)) $(GO_RELEASE)
+
+.PHONY: dist test-aws
+
+# sam build asks for build-AskVet, which is functions/askVet.
+build-%:
+	$(GO_LAMBDA) -o "$(ARTIFACTS_DIR)/bootstrap" ./functions/$(shell printf '%s\n' $(FUNCTIONS) | grep -ix $*)
+
+dist: ## Build the petlore binary and a zip for each Lambda, in dist/
+	rm -rf dist
+	$(GO_RELEASE) -o dist/petlore ./cmd/petlore
+	$(GO_LAMBDA) -o dist/ $(FUNCTIONS:%=./functions/%)
+	cd dist && for f in $(FUNCTIONS); do mv $$f bootstrap && zip -qm $$f.zip bootstrap || exit; done
+
+SAM_VERSION  := 1.170.0
+MOTO_VERSION := 5.2.7
+RIE_VERSION  := v0.0.0-20261030222936-bef5c4ba774d
+
+SAM  := $(CURDIR)/.tools/sam-$(SAM_VERSION)/bin/sam
+MOTO := $(CURDIR)/.tools/moto-$(MOTO_VERSION)/bin/moto_server
+RIE  := $(CURDIR)/.tools/rie-$(RIE_VERSION)/aws-lambda-rie
+
+$(SAM):
+	python3 -m venv $(@D)/..
+	$(@D)/pip install --quiet --disable-pip-version-check aws-sam-cli==$(SAM_VERSION)
+
+$(MOTO):
+	python3 -m venv $(@D)/..
+	$(@D)/pip install --quiet --disable-pip-version-check 'moto[cloudformation,dynamodb,ssm]==$(MOTO_VERSION)' flask flask-cors
+
+$(RIE):
+	GOBIN=$(@D) go install github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@$(RIE_VERSION)
+
+# It builds for this machine, and apart from .aws-sam, which is what gets deployed.
+test-aws: export SAM_CLI_TELEMETRY = 0
+test-aws: export AWS_EC2_METADATA_DISABLED = true
+test-aws: export AWS_ENDPOINT_URL = http://127.0.0.1:0
+test-aws: export AWS_ACCESS_KEY_ID = test
+test-aws: export AWS_SECRET_ACCESS_KEY = test
+test-aws: export AWS_DEFAULT_REGION = cn-northwest-1
+test-aws: $(SAM) $(MOTO) $(RIE) ## Run the template and the built functions on stand-ins for AWS (Linux)
+	$(SAM) validate --lint --region us-east-1
+	$(SAM) validate --lint
+	LAMBDA_ARCH=$$(go env GOHOSTARCH) $(SAM) build --build-dir .tools/build
+	$(GO_RELEASE) -o .tools/build/petlore ./cmd/petlore
+	SAM=$(SAM) MOTO=$(MOTO) RIE=$(RIE) SAM_BUILD=$(CURDIR)/.tools/build go test -tags aws -count=1 ./functions
