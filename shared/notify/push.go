@@ -14,6 +14,7 @@ import (
 
 const (
 	maxAttempts   = 10 // about three hours of them
+	recordTries   = 3
 	recordTimeout = time.Second
 )
 
@@ -44,7 +45,11 @@ func (s Service) Job(ctx context.Context, job store.Job) error {
 
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
 	defer cancel()
-	_, _, err = s.move(ctx, a, n.ID, store.Unknown, func(store.Notification) outcome { return result })
+	for range recordTries { // no later run could know the result
+		if _, _, err = s.move(ctx, a, n.ID, store.Unknown, func(store.Notification) outcome { return result }); err == nil {
+			break
+		}
+	}
 	if err == nil && result.status == store.Queued {
 		return sendErr
 	}
