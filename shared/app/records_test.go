@@ -18,8 +18,7 @@ import (
 func TestLoginThroughWeChat(t *testing.T) {
 	Each(t, func(t *testing.T, w *World) {
 		wx := wechattest.New(t)
-		cfg := wx.Config()
-		w = w.Instance(Settings{"WECHAT_APP_ID": cfg.AppID, "WECHAT_APP_SECRET": cfg.Secret, "WECHAT_BASE_URL": cfg.BaseURL})
+		w = w.Instance(withWeChat(wx))
 		o, code := w.Owner("openid-1"), wx.Code("openid-1")
 		session := Do[account.Session](o, "POST /functions/login", JSON{"code": code})
 		if o.Token = session.Token; !session.Consent || len(All[store.Pet](o, "/pets")) != 1 {

@@ -104,8 +104,7 @@ func TestModeration(t *testing.T) {
 	Each(t, func(t *testing.T, w *World) {
 		wx := wechattest.New(t)
 		wx.Forbid("违禁词")
-		cfg := wx.Config()
-		w = w.Instance(Settings{"WECHAT_APP_ID": cfg.AppID, "WECHAT_APP_SECRET": cfg.Secret, "WECHAT_BASE_URL": cfg.BaseURL, "WECHAT_MODERATION": "true"})
+		w = w.Instance(withWeChat(wx), Settings{"WECHAT_MODERATION": "true"})
 		o := w.Owner("a")
 
 		if r := o.Ask("它吃了百合，违禁词"); r.Urgent == nil || !r.Degraded || r.Remembering || len(w.Model.Requests()) != 0 {
