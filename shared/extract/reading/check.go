@@ -243,8 +243,11 @@ func (c Candidate) category() memory.Category {
 	case category.Subject() == "" && subjectNamed(name) == "" && !slices.Contains(vagueCategories, name):
 		return ""
 	case subject == memory.Owner:
-		kind, _ := ownerCategory(c.Quote)
-		return kind
+		// Some models give the speaker as the subject; the clause will show whom it is about.
+		if kind, _ := ownerCategory(c.Quote); kind != "" || category.Subject() == "" {
+			return kind
+		}
+		return category
 	case category == memory.Interaction && wishesStyle(c.Quote):
 		return category
 	}
