@@ -61,13 +61,15 @@ func newRouter(cfg Config, routes []Routes) *router {
 
 	r := &router{Config: cfg, mux: http.NewServeMux()}
 	r.api = humago.New(r.mux, doc)
-	r.mux.HandleFunc("/", func(w http.ResponseWriter, req *http.Request) {
-		problemFor(req.Context(), fault.New(fault.NotFound, "there is no route for this method and path")).write(w)
-	})
+	r.mux.HandleFunc("/", noRoute)
 	for _, add := range routes {
 		add(r)
 	}
 	return r
+}
+
+func noRoute(w http.ResponseWriter, req *http.Request) {
+	problemFor(req.Context(), fault.New(fault.NotFound, "there is no route for this method and path")).write(w)
 }
 
 // route describes an operation.

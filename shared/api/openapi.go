@@ -17,9 +17,10 @@ func About(all func() []Routes) Routes {
 	return func(r *router) {
 		type health struct {
 			Status string `json:"status"`
+			Dev    bool   `json:"dev,omitempty" doc:"The login code dev:<name> is accepted"`
 		}
 		public(r, route{pattern: "GET /healthz", summary: "Say that the process is up"}.operation(),
-			func(context.Context, *none) (health, error) { return health{"ok"}, nil })
+			func(context.Context, *none) (health, error) { return health{"ok", r.Sessions.DevCodes}, nil })
 
 		document := sync.OnceValues(func() ([]byte, error) { return newRouter(r.Config, all()).api.OpenAPI().MarshalJSON() })
 		r.mux.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, req *http.Request) {

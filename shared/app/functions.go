@@ -109,6 +109,7 @@ func (a *App) OwnRecords() Function {
 		api.Records(a.Records),
 		api.Checkins(a.Checkins()),
 		api.About(a.routes),
+		api.Page(),
 	}}
 }
 

@@ -1,0 +1,31 @@
+// The page's language, and dates written in it.
+
+import en from "./strings/en.js";
+import zh from "./strings/zh.js";
+
+/** @typedef {"zh" | "en"} Language */
+
+/** @type {Language} */
+export let language = "zh";
+
+/** The strings of the current language. */
+export let t = zh;
+
+/** @param {Language} next */
+export function setLanguage(next) {
+  language = next;
+  t = { zh, en }[next];
+  document.documentElement.lang = t.locale;
+}
+
+/** The word for a value from the API, which may be newer than this page. @param {Record<string, string>} words @param {string} value */
+export const word = (words, value) => (Object.hasOwn(words, value) ? words[value] : value);
+
+/** @param {string} date YYYY-MM-DD or YYYY-MM */
+export function formatDate(date, withYear = true) {
+  const day = date.length > "YYYY-MM".length ? "numeric" : undefined;
+  return new Date(date).toLocaleDateString(t.locale, { timeZone: "UTC", year: withYear ? "numeric" : undefined, month: "short", day });
+}
+
+/** @param {string} time RFC 3339 */
+export const formatTime = (time) => new Date(time).toLocaleString(t.locale, { dateStyle: "medium", timeStyle: "short" });

@@ -1,0 +1,59 @@
+// Who is looking at which pet.
+
+import { all, call, get } from "./api.js";
+import { setLanguage } from "./i18n.js";
+
+/** @import { Pet, Profile } from "./types.js" */
+
+const PET = "petlore.pet";
+const ENTERED = "petlore.entered";
+
+export const session = {
+  me: /** @type {Profile} */ ({}),
+  pets: /** @type {Pet[]} */ ([]),
+  /** Draws the current view again; main.js supplies it. */
+  refresh: async () => {},
+};
+
+export async function loadSession() {
+  session.me = await get("me");
+  session.pets = await all("pets");
+  if (entered()) setLanguage(session.me.language); // until then it is the browser's
+}
+
+export const consents = () => session.me.consent && (session.me.role !== "child" || session.me.guardianConsent);
+
+/** Whether the owner has answered the question of consent, either way. */
+export const entered = () => consents() || sessionStorage.getItem(ENTERED) !== null;
+
+export const enter = () => sessionStorage.setItem(ENTERED, "yes");
+
+/** @param {Partial<Profile>} change */
+export async function updateProfile(change) {
+  session.me = await call("PUT", "me", change);
+  setLanguage(session.me.language);
+}
+
+/** The chosen pet. Views are only drawn when the owner has one. */
+export const currentPet = () => session.pets.find((pet) => pet.id === sessionStorage.getItem(PET)) ?? session.pets[0];
+
+/** @param {Pet} pet */
+export const choosePet = (pet) => sessionStorage.setItem(PET, pet.id);
+
+/** The prefix of a pet's routes. @param {Pet} pet */
+export const pathOf = (pet) => `pets/${pet.id}`;
+
+/** The day in the owner's zone, as YYYY-MM-DD. */
+export function today() {
+  const format = new Intl.DateTimeFormat("en", { timeZone: session.me.timezone, year: "numeric", month: "2-digit", day: "2-digit" });
+  const part = Object.fromEntries(format.formatToParts().map(({ type, value }) => [type, value]));
+  return `${part.year}-${part.month}-${part.day}`;
+}
+
+/**
+ * Reports something that the owner was seen to do. Losing one does no harm.
+ * @param {"skipped_long_reply" | "copied_steps" | "used_quick_reply"} kind
+ */
+export function noteSignal(kind) {
+  if (consents()) call("POST", "me/signals", { kind }).catch(() => {});
+}

@@ -1,0 +1,97 @@
+// The parts of the API's answers that the page reads. /openapi.json has them whole.
+
+/** @typedef {"vet" | "trainer"} Advisor */
+/** @typedef {"pet" | "owner"} Subject */
+
+/**
+ * @typedef {object} Profile
+ * @property {string} nickname
+ * @property {"adult" | "elder" | "child"} role
+ * @property {string} timezone
+ * @property {"zh" | "en"} language
+ * @property {boolean} consent
+ * @property {boolean} guardianConsent
+ */
+
+/**
+ * @typedef {object} Pet
+ * @property {string} id
+ * @property {string} name
+ * @property {"cat" | "dog" | "rabbit" | "bird" | "other"} type
+ * @property {string} breed
+ * @property {string} sex
+ * @property {string} [birthday]
+ * @property {boolean} deceased
+ * @property {string[]} muted
+ */
+
+/**
+ * @typedef {object} Memory
+ * @property {string} id
+ * @property {Subject} subject
+ * @property {string} category
+ * @property {string} content
+ * @property {string} date
+ * @property {string} [slot]
+ * @property {{none?: boolean, until?: string}} [value]
+ * @property {string} source
+ * @property {string} origin
+ * @property {string} [quote]
+ * @property {"active" | "pending" | "outdated" | "archived" | "deleted"} status
+ * @property {string} [replaces]
+ * @property {string} [validUntil]
+ * @property {boolean} sensitive
+ * @property {boolean} motivationUncertain
+ * @property {number} version
+ */
+
+/**
+ * @typedef {object} Snapshot
+ * @property {Record<string, Pick<Memory, "content" | "value">[]>} slots
+ * @property {number} completeness
+ * @property {("vaccine_date" | "spayed" | "chronic_disease" | "allergy" | "diet_brand")[]} missing
+ */
+
+/** @typedef {{action: string, at: string, origin: string, before?: Memory, after: Memory}} LogEntry */
+/** @typedef {{changes: {action: string, memory: Memory}[]}} Extraction */
+
+/** @typedef {{reason?: string, advice: string}} Urgent */
+/** @typedef {{slot: string, memoryId?: string}} FollowUp */
+
+/**
+ * @typedef {object} Answer
+ * @property {string | null} conversationId
+ * @property {{layer: string, content: string}[]} memories
+ * @property {FollowUp | null} followUp
+ * @property {boolean} remembering
+ * @property {Memory[]} remembered
+ * @property {boolean} degraded
+ */
+
+/** @typedef {{id: string, advisor: Advisor, title: string, turns: number, pressing?: number, updatedAt: string}} Conversation */
+/** @typedef {{message: string, reply: string, urgent?: boolean, degraded?: boolean}} Turn */
+
+/** @typedef {{date: string, score: number, appetite?: string, weightKg?: number, note?: string}} Checkin */
+/** @typedef {{saved: boolean, urgent: Urgent | null, alerts: {kind: string, message: string}[]}} CheckinOutcome */
+/** @typedef {{emotion: string, confidence: number, time: string}} Mood */
+/** @typedef {{petId?: string, kind: string, message: string, createdAt: string}} Notice */
+
+/**
+ * @typedef {object} ReportItem
+ * @property {string} content
+ * @property {"vet_confirmed" | "user_stated" | "inferred" | "external"} source
+ * @property {string} [date]
+ * @property {string} [until]
+ * @property {string} [due]
+ * @property {boolean} [pending]
+ */
+
+/**
+ * @typedef {Record<"allergies" | "conditions" | "medicines" | "vaccines" | "deworming" | "spayed" | "diet" | "events", ReportItem[]> & {
+ *   date: string,
+ *   weights: {date: string, kg: number}[],
+ *   checkins: {count: number, average: number | null, poorAppetite: number},
+ * }} Report
+ */
+
+export {};

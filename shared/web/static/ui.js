@@ -1,0 +1,179 @@
+// The parts that every view is made of: buttons, forms, sheets and toasts.
+
+import { is, Problem, setToken } from "./api.js";
+import { emoji, fill, h, icon, root } from "./dom.js";
+import { t, word } from "./i18n.js";
+
+/** @import { Page } from "./api.js" */
+/** @import { Attributes, Child, Icon } from "./dom.js" */
+
+const TOAST_MS = 9000;
+const MAX_TOASTS = 3;
+
+/** Says what went wrong. A session that is over starts the page afresh. @param {unknown} error */
+export function explain(error) {
+  if (!(error instanceof Problem)) {
+    console.error(error);
+    return t.problem.unavailable;
+  }
+  if (is(error, "unauthenticated")) {
+    setToken(null);
+    location.reload();
+  }
+  const namesCause = is(error, "invalid") || is(error, "too_large");
+  return word(t.problem, error.code) + (namesCause ? error.message : "");
+}
+
+/**
+ * Makes a listener that runs one action at a time. The control is marked busy
+ * rather than disabled, which would take the keyboard's focus from it.
+ * @param {() => unknown} action
+ * @param {(message: string) => void} [report]
+ */
+function guarded(action, report = toast) {
+  return async (/** @type {Event} */ event) => {
+    event.preventDefault();
+    const control = /** @type {Element} */ (event.currentTarget);
+    if (control.hasAttribute("aria-busy")) return;
+    control.setAttribute("aria-busy", "true");
+    try {
+      await action();
+    } catch (error) {
+      report(explain(error));
+    } finally {
+      control.removeAttribute("aria-busy");
+    }
+  };
+}
+
+/** @param {Child} label @param {() => unknown} action @param {Attributes} [attributes] */
+export const button = (label, action, attributes = {}) =>
+  h("button", { type: "button", class: "button", onclick: guarded(action), ...attributes }, label);
+
+/** @param {Icon} name @param {string} label @param {() => unknown} action */
+export const iconButton = (name, label, action) =>
+  button(icon(name), action, { class: "button round", "aria-label": label, title: label });
+
+/** @param {Child[]} children */
+export const actions = (...children) => h("div", { class: "actions" }, ...children);
+
+/** @param {string} title @param {Child[]} children */
+export const card = (title, ...children) => h("section", { class: "card" }, h("h2", {}, title), ...children);
+
+/** @param {string} glyph @param {string} text */
+export const empty = (glyph, text) => h("div", { class: "empty" }, emoji(glyph), h("p", {}, text));
+
+/**
+ * A form that keeps what was typed, and says why, when saving fails.
+ * @param {string} label of its button
+ * @param {(values: Record<string, string>) => unknown} submit
+ * @param {Child[]} fields
+ */
+export function form(label, submit, ...fields) {
+  const failure = h("p", { class: "failure", role: "alert" });
+  const element = h("form", { class: "form" }, ...fields, failure, h("button", { class: "button primary" }, label));
+  const run = () => {
+    fill(failure);
+    return submit(Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, String(value)])));
+  };
+  element.addEventListener("submit", guarded(run, (message) => fill(failure, message)));
+  return element;
+}
+
+/** @param {string} label @param {HTMLElement} control */
+export const field = (label, control) => h("label", { class: "field" }, h("span", {}, label), control);
+
+/** @param {string} label @param {string} name */
+export const checkbox = (label, name, checked = false) =>
+  h("label", { class: "check" }, h("input", { type: "checkbox", name, checked }), label);
+
+/**
+ * Radio buttons drawn as chips.
+ * @param {string} legend
+ * @param {string} name
+ * @param {Record<string, string>} options labels by value
+ * @param {string} [chosen]
+ */
+export const choice = (legend, name, options, chosen) =>
+  h("fieldset", { class: "choice" },
+    h("legend", {}, legend),
+    Object.entries(options).map(([value, label]) =>
+      h("label", { class: "chip" }, h("input", { type: "radio", name, value, checked: value === chosen }), h("span", {}, label))));
+
+/**
+ * A list that loads its next page on request.
+ * @template T
+ * @param {(cursor?: string) => Promise<Page<T>>} load
+ * @param {(items: T[]) => Child} draw given every item so far
+ */
+export async function paged(load, draw) {
+  const element = h("div", { class: "stack", tabindex: -1 });
+  /** @type {T[]} */
+  const items = [];
+  const next = async (/** @type {string | undefined} */ cursor) => {
+    const page = await load(cursor);
+    items.push(...page.items);
+    fill(element, draw(items), page.nextCursor && button(t.more, () => next(page.nextCursor)));
+    if (cursor) element.focus({ preventScroll: true });
+  };
+  await next(undefined);
+  return element;
+}
+
+/**
+ * Opens a modal sheet, and resolves when it has closed.
+ * @param {string} title
+ * @param {(close: () => void) => Child} build
+ * @returns {Promise<void>}
+ */
+export function sheet(title, build) {
+  const dialog = h("dialog", { class: "sheet", "aria-label": title });
+  const close = () => dialog.close();
+  fill(dialog, h("div", { class: "stack" },
+    h("div", { class: "spread" }, h("h2", {}, title), iconButton("close", t.close, close)),
+    build(close)));
+  dialog.addEventListener("mousedown", (event) => event.target === dialog && close()); // on the backdrop
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.remove())));
+}
+
+/** Asks before something that is hard to take back. @param {string} title @param {Child} body @param {string} yes */
+export async function confirmed(title, body, yes) {
+  let agreed = false;
+  await sheet(title, (close) => [
+    h("div", { class: "stack" }, body),
+    actions(
+      button(t.cancel, close, { autofocus: true }),
+      button(yes, () => {
+        agreed = true;
+        close();
+      }, { class: "button danger solid" })),
+  ]);
+  return agreed;
+}
+
+/**
+ * Shows a passing message, which stays while it is pointed at or has the focus.
+ * @param {string} text
+ * @param {() => unknown} [undo]
+ */
+export function toast(text, undo) {
+  const element = h("div", { class: "toast" }, h("span", {}, text));
+  if (undo) {
+    element.append(button(t.undo, () => {
+      element.remove();
+      return undo();
+    }, { class: "link" }));
+  }
+  const expire = () => (element.matches(":hover, :focus-within") ? setTimeout(expire, TOAST_MS) : element.remove());
+  setTimeout(expire, undo ? TOAST_MS : TOAST_MS / 2);
+  fill(root("toasts"), [...root("toasts").children, element].slice(-MAX_TOASTS));
+}
+
+/** Has a screen reader say something that sighted owners have watched appear. @param {string} text */
+export const announce = (text) => fill(root("announcer"), text);
+
+/** @param {{reason?: string, advice: string}} urgent */
+export const urgentCard = (urgent) =>
+  h("div", { class: "urgent", role: "alert" }, h("strong", {}, icon("warning"), urgent.reason ?? t.chat.urgent), h("p", {}, urgent.advice));

@@ -1,0 +1,131 @@
+// What is remembered about the pet, and about its owner.
+
+import { all, get, LONGEST_PAGE } from "../api.js";
+import { emoji, fill, h, icon, svg } from "../dom.js";
+import { formatDate, t, word } from "../i18n.js";
+import { consents } from "../session.js";
+import { actions, button, empty, explain, paged, toast } from "../ui.js";
+import { act, addFact, isRisk, showFact, subjectPath, tags } from "./fact.js";
+import { consentNotice } from "./welcome.js";
+
+/** @import { Child } from "../dom.js" */
+/** @import { Memory, Pet, Snapshot, Subject } from "../types.js" */
+
+const GLYPHS = {
+  health: "🩺", behavior: "🐾", diet: "🥣", events: "📍", personality: "💛",
+  identity: "🏡", state: "🌤️", interaction: "💬",
+};
+const PAST = "outdated,archived,deleted";
+
+/** What the list is narrowed to. It is kept while the same subject is redrawn. */
+let filter = { path: "", q: "", past: false };
+
+/** @param {Pet} pet */
+export const memoryView = (pet) => subjectView(pet, "pet", get(`${subjectPath(pet, "pet")}/snapshot`).then((snapshot) => profile(pet, snapshot)));
+
+/** @param {Pet} pet */
+export const myselfView = (pet) => subjectView(pet, "owner", h("p", { class: "muted" }, t.memory.myselfLead));
+
+/** @param {Pet} pet @param {Subject} subject @param {Child | Promise<Child>} introduction */
+async function subjectView(pet, subject, introduction) {
+  const path = `${subjectPath(pet, subject)}/memories`;
+  if (filter.path !== path) filter = { path, q: "", past: false };
+  const [top, waiting, found] = await Promise.all([introduction, review(pet, path), list(pet, subject)]);
+  const results = h("div", {}, found);
+  const narrow = async (/** @type {Partial<typeof filter>} */ change) => {
+    const mine = (filter = { ...filter, ...change });
+    const next = await list(pet, subject).catch((error) => toast(explain(error)));
+    if (next && filter === mine) fill(results, next);
+  };
+  return [
+    h("div", { class: "segments" },
+      h("a", { href: "#/memory", "aria-current": subject === "pet" && "page" }, t.memory.about(pet.name)),
+      h("a", { href: "#/myself", "aria-current": subject === "owner" && "page" }, t.memory.myself)),
+    h("div", { class: "spread" },
+      h("h1", {}, subject === "pet" ? t.memory.title(pet.name) : t.memory.myself),
+      consents() && button([icon("plus"), t.memory.add], () => addFact(pet, subject), { id: "add", class: "button primary" })),
+    !consents() && consentNotice(),
+    waiting,
+    top,
+    filters(narrow),
+    results,
+  ].flat();
+}
+
+/** @param {(change: Partial<typeof filter>) => void} narrow */
+function filters(narrow) {
+  const search = h("input", { id: "search", type: "search", value: filter.q, placeholder: t.memory.search, "aria-label": t.memory.search });
+  const past = h("input", { id: "past", type: "checkbox", checked: filter.past });
+  const apply = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    narrow({ q: search.value.trim(), past: past.checked });
+  };
+  search.addEventListener("input", (event) => search.value || apply(event));
+  past.addEventListener("change", apply);
+  return h("form", { class: "spread", role: "search", onsubmit: apply }, search, h("label", { class: "chip" }, past, h("span", {}, t.memory.past)));
+}
+
+/** How complete the profile is, what must never be forgotten, and the gaps. @param {Pet} pet @param {Snapshot} snapshot */
+function profile(pet, { completeness, missing, slots }) {
+  const risks = Object.entries(slots).flatMap(([slot, facts]) => facts.map((fact) => ({ ...fact, slot }))).filter(isRisk);
+  const gap = (/** @type {Snapshot["missing"][number]} */ slot) =>
+    button([icon("plus"), t.slots[slot]], () => addFact(pet, "pet", slot), { class: "chip dashed" });
+  return h("section", { class: "card profile" },
+    h("div", { class: "spread" },
+      h("div", { class: "ring" },
+        svg("svg", { viewBox: "0 0 36 36", "aria-hidden": true },
+          svg("circle", { cx: 18, cy: 18, r: 16 }),
+          completeness > 0 && svg("circle", { cx: 18, cy: 18, r: 16, pathLength: 100, "stroke-dasharray": `${completeness} 100` })),
+        `${completeness}%`),
+      h("div", { class: "grow" }, h("h2", {}, t.memory.completeness), h("p", { class: "muted" }, missing.length ? t.memory.fillGaps : t.memory.complete))),
+    consents() && missing.length > 0 && h("div", { class: "tags" }, missing.map(gap)),
+    risks.length > 0 && h("div", { class: "risks" },
+      h("strong", {}, icon("warning"), t.memory.risks),
+      h("ul", {}, risks.map(({ content }) => h("li", {}, content)))),
+    h("a", { class: "row", href: "#/report" }, icon("report"), h("span", { class: "grow" }, t.report.open), icon("next")));
+}
+
+/** The facts that wait for the owner's word. @param {Pet} pet @param {string} path */
+async function review(pet, path) {
+  /** @type {Memory[]} */
+  const pending = await all(path, { status: "pending" });
+  const items = await Promise.all(pending.map(async (memory) => reviewItem(pet, memory, memory.replaces ? await get(`${path}/${memory.replaces}`) : undefined)));
+  return items.length > 0 && h("section", { class: "card review" }, h("h2", {}, t.memory.review), items);
+}
+
+/** @param {Pet} pet @param {Memory} memory @param {Memory} [challenged] */
+const reviewItem = (pet, memory, challenged) =>
+  h("div", { class: "stack" },
+    challenged && h("p", {}, h("small", {}, t.memory.onFile), challenged.content),
+    h("p", {}, h("small", {}, t.memory.proposed), h("strong", {}, memory.content)),
+    actions(
+      button(challenged ? t.memory.keepOld : t.memory.reject, () => act(pet, memory, "delete")),
+      button(challenged ? t.memory.takeNew : t.memory.accept, () => act(pet, memory, "confirm"))));
+
+/** @param {Pet} pet @param {Subject} subject */
+function list(pet, subject) {
+  const { path, q, past } = filter;
+  const status = past ? PAST : q ? undefined : "active";
+  return paged((cursor) => get(path, { q, status, cursor, limit: LONGEST_PAGE }), (/** @type {Memory[]} */ memories) => {
+    if (!memories.length) return empty("🌱", q || past ? t.memory.noMatch : t.memory.none);
+    if (q) return group(pet, "🔎", t.memory.matches, memories); // in order of relevance
+    memories.sort((a, b) => Number(isRisk(b)) - Number(isRisk(a)) || b.date.localeCompare(a.date));
+    return [
+      !past && group(pet, "🤔", t.memory.uncertain, memories.filter((memory) => memory.motivationUncertain)),
+      ...Object.entries(t.categories[subject]).map(([category, title]) =>
+        group(pet, word(GLYPHS, category), title, memories.filter((memory) => memory.category === category && (past || !memory.motivationUncertain)))),
+    ];
+  });
+}
+
+/** @param {Pet} pet @param {string} glyph @param {string} title @param {Memory[]} memories */
+function group(pet, glyph, title, memories) {
+  const row = (/** @type {Memory} */ memory) =>
+    h("li", {}, button([
+      h("span", { class: "grow" }, memory.content, h("small", { class: "tags" }, formatDate(memory.date), tags(memory))),
+      icon("next"),
+    ], () => showFact(pet, memory), { id: memory.id, class: "row" }));
+  return memories.length > 0 && h("section", { class: "card" },
+    h("h2", {}, emoji(glyph), title, h("span", { class: "count" }, String(memories.length))),
+    h("ul", { class: "rows" }, memories.map(row)));
+}

@@ -1,0 +1,89 @@
+// Choosing, adding, changing and erasing a pet.
+
+import { call } from "../api.js";
+import { emoji, h, icon } from "../dom.js";
+import { t, word } from "../i18n.js";
+import { choosePet, loadSession, pathOf, session, today } from "../session.js";
+import { button, checkbox, choice, confirmed, field, form, sheet, toast } from "../ui.js";
+import { leaveChats } from "./chat.js";
+
+/** @import { Pet } from "../types.js" */
+
+const MAX_NAME = 40;
+const FACES = { cat: "🐱", dog: "🐶", rabbit: "🐰", bird: "🐦", other: "🐾" };
+
+/** @param {Pet} pet */
+export const avatar = (pet) => emoji(FACES[pet.type], "avatar");
+
+/** Such as "橘猫 · 公 · 3 岁". @param {Pet} pet */
+export const describe = (pet) =>
+  [pet.breed || t.species[pet.type], pet.sex && word(t.sexes, pet.sex), pet.deceased ? t.pets.remembered : age(pet)].filter(Boolean).join(" · ");
+
+/** @param {Pet} pet */
+function age({ birthday }) {
+  if (!birthday) return "";
+  const [year, month, day = 1] = birthday.split("-").map(Number);
+  const [thisYear, thisMonth, thisDay] = today().split("-").map(Number);
+  const months = (thisYear - year) * 12 + thisMonth - month - (thisDay < day ? 1 : 0);
+  return months < 12 ? t.pets.months(months) : t.pets.years(Math.floor(months / 12));
+}
+
+/** @param {Pet} pet */
+const nameplate = (pet) => [avatar(pet), h("span", { class: "grow" }, h("strong", {}, pet.name), h("small", {}, describe(pet)))];
+
+/** The button in the header that names the pet and offers the others. @param {Pet} current */
+export function petSwitch(current) {
+  const open = () => sheet(t.pets.title, (close) => {
+    const choose = (/** @type {Pet} */ pet) => {
+      close();
+      leaveChats();
+      choosePet(pet);
+      return session.refresh();
+    };
+    return [
+      h("ul", { class: "rows" }, session.pets.map((pet) => h("li", { class: "spread" },
+        button(nameplate(pet), () => choose(pet), { class: "row", "aria-current": pet === current }),
+        button(t.edit, () => editPet(close, pet), { class: "link", "aria-label": t.pets.edit(pet.name) })))),
+      button([icon("plus"), t.pets.add], () => editPet(close)),
+    ];
+  });
+  return button([...nameplate(current), icon("down")], open, { id: "pet", class: "pet-switch", "aria-haspopup": "dialog" });
+}
+
+/** @param {() => void} closeList @param {Pet} [pet] */
+function editPet(closeList, pet) {
+  closeList();
+  sheet(pet ? t.pets.edit(pet.name) : t.pets.add, (close) => [
+    petForm(pet, close),
+    pet && button(t.pets.erase, () => erase(pet, close), { class: "link danger" }),
+  ]);
+}
+
+/** @param {Pet} [pet] to change, or none to add one @param {() => void} [done] */
+export function petForm(pet, done) {
+  const save = async (/** @type {Record<string, string>} */ { deceased, birthday, ...values }) => {
+    const change = { ...values, birthday: birthday || undefined, deceased: Boolean(deceased) };
+    choosePet(await (pet ? call("PUT", pathOf(pet), change) : call("POST", "pets", change)));
+    await loadSession();
+    done?.();
+    await session.refresh();
+  };
+  return form(pet ? t.save : t.pets.add, save,
+    field(t.pets.name, h("input", { name: "name", value: pet?.name, required: true, maxlength: MAX_NAME, autocomplete: "off" })),
+    choice(t.pets.type, "type", t.species, pet?.type ?? "cat"),
+    choice(t.pets.sex, "sex", t.sexes, pet?.sex),
+    h("div", { class: "pair" },
+      field(t.pets.breed, h("input", { name: "breed", value: pet?.breed, maxlength: MAX_NAME })),
+      field(t.pets.birthday, h("input", { name: "birthday", type: "date", value: pet?.birthday, max: today() }))),
+    pet && checkbox(t.pets.deceased, "deceased", pet.deceased));
+}
+
+/** @param {Pet} pet @param {() => void} close */
+async function erase(pet, close) {
+  close();
+  if (!(await confirmed(t.pets.erase, h("p", {}, t.pets.eraseWarning(pet.name)), t.me.eraseForGood))) return;
+  await call("DELETE", `${pathOf(pet)}?confirm=true`);
+  await loadSession();
+  await session.refresh();
+  toast(t.me.erased);
+}
