@@ -75,3 +75,14 @@ test-aws: $(SAM) $(MOTO) $(RIE) ## Run the template and the built functions on s
 	LAMBDA_ARCH=$$(go env GOHOSTARCH) $(SAM) build --build-dir .tools/build
 	$(GO_RELEASE) -o .tools/build/petlore ./cmd/petlore
 	SAM=$(SAM) MOTO=$(MOTO) RIE=$(RIE) SAM_BUILD=$(CURDIR)/.tools/build go test -tags aws -count=1 ./functions
+
+.PHONY: lint-web test-web
+
+shared/web/node_modules/.package-lock.json: shared/web/package-lock.json
+	cd shared/web && npm ci --ignore-scripts
+
+lint-web: shared/web/node_modules/.package-lock.json ## Lint and type-check the owner's page
+	cd shared/web && npm run --silent lint
+
+test-web: shared/web/node_modules/.package-lock.json ## Test it in the Chromium on PATH, or in $CHROMIUM
+	cd shared/web && npm test --silent
