@@ -48,6 +48,7 @@ Rules:
       - {Assert: !Not [!Equals [!Ref LlmModel, ""]], AssertDescription: LlmBaseUrl needs LlmModel}
 
 Conditions:
+  InChina: !Equals [!Ref AWS::Partition, aws-cn]
   HasModel: !Not [!Equals [!Ref LlmModel, ""]]
   HasSecretsPath: !Not [!Equals [!Ref SecretsPath, ""]]
   HasCap: !Not [!Equals [!Ref BackgroundConcurrency, "0"]]
@@ -62,7 +63,7 @@ Globals:
     Handler: bootstrap
     MemorySize: 256
     Timeout: 30
-    Tracing: Active
+    Tracing: !If [InChina, PassThrough, Active] # Lambda has no X-Ray there
     # The lines are JSON already. Lambda's own JSON format would filter them by
     # level, and metrics are lines below INFO.
     LoggingConfig: {LogGroup: !Ref Logs, LogFormat: Text}
@@ -256,11 +257,9 @@ Resources:
       Policies:
         - !Ref Start
         - !Ref UseMemory
+        - !Ref UseConversations
         - !Ref UseJobs
         - Statement:
-            - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:Query]
-              Resource: !GetAtt Conversations.Arn
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem]
               Resource: !GetAtt Checkins.Arn
@@ -470,7 +469,7 @@ Resources:
       StageName: api
       OpenApiVersion: 3.0.1 # without it SAM also deploys a stage named Stage
       EndpointConfiguration: {Type: REGIONAL}
-      TracingEnabled: true
+      TracingEnabled: !If [InChina, false, true]
       MethodSettings:
         - {ResourcePath: /*, HttpMethod: "*", ThrottlingRateLimit: !Ref RequestsPerSecond, ThrottlingBurstLimit: !Ref RequestBurst}
       GatewayResponses: # its own refusals, worded as problems like ours
@@ -534,7 +533,7 @@ Resources:
   GatewayErrorsAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: The gateway answers with 5xx, as it does when a function cannot start. Run petlore check.
+      AlarmDescription: The gateway answers with 5xx, because it is throttling or a function cannot start. Run petlore check.
       Namespace: AWS/ApiGateway
       MetricName: 5XXError
       Dimensions: [{Name: ApiName, Value: !Ref AWS::StackName}]
@@ -621,6 +620,21 @@ Resources:
       ComparisonOperator: GreaterThanThreshold
       Threshold: 0.2
       EvaluationPeriods: 2
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+  MessagesFailedAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Alerts are not reaching WeChat. The log line "message not confirmed sent" says why.
+      Namespace: Petlore
+      MetricName: MessagesFailed
+      Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 3600
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 3
+      EvaluationPeriods: 1
       TreatMissingData: notBreaching
       AlarmActions: [!Ref Alarms]
 
