@@ -27,7 +27,7 @@ test-client: client/node_modules/.package-lock.json ## Test them against a runni
 FUNCTIONS := $(patsubst functions/%/main.go,%,$(wildcard functions/*/main.go))
 
 # The template decides, so that what is built and what is deployed cannot differ.
-LAMBDA_ARCH ?= $(shell sed -n 's/^ *Architectures: \[\(.*\)\].*/\1/p' template.yaml)
+LAMBDA_ARCH ?= $(shell sed -n 's/^ *Architectures: \[\([a-z0-9_]*\)\].*/\1/p' template.yaml)
 GO_RELEASE   = CGO_ENABLED=0 go build -tags lambda.norpc -trimpath -buildvcs=false -ldflags='-s -w'
 GO_LAMBDA    = GOOS=linux GOARCH=$(subst x86_64,amd64,$(LAMBDA_ARCH)) $(GO_RELEASE)
 
