@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -267,5 +268,19 @@ func TestImportedCheckinsRaiseNothing(t *testing.T) {
 		w.Wait(6 * checkinDay)
 		wantInbox(t, o)
 		wantCheckinFacts(t, o, "体重4公斤")
+	})
+}
+
+func TestDaysSentAtOnceStillMakeARun(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		o := w.Owner("ann").WithPet("可乐", "dog")
+		var both sync.WaitGroup
+		for ago, instance := range []*apptest.World{w.Instance(), w.Instance()} {
+			both.Go(func() {
+				o.On(instance).Send("PUT /pets/{pet}/checkins/"+string(beijingDay(w, ago)), `{"score":50,"appetite":"none"}`)
+			})
+		}
+		both.Wait()
+		wantInbox(t, o, store.NotEating)
 	})
 }

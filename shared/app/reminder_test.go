@@ -25,9 +25,9 @@ func TestRemindersFollowTheSlots(t *testing.T) {
 		}
 
 		o.Add("health", "做了体外驱虫", apptest.JSON{"date": "2026-03-13"}) // ahead of time
-		o = daysLater(o, "ann", 28)
+		o = daysLater(o, 28)
 		wantInbox(t, o, store.VaccineDue)
-		o = daysLater(o, "ann", 1)
+		o = daysLater(o, 1)
 		wantInbox(t, o, store.DewormDue, store.VaccineDue)
 		if got := o.Memories(); len(got) != 2 {
 			t.Errorf("a reminder is no fact, but got %q", apptest.Contents(got))
@@ -67,7 +67,7 @@ func TestBirthdayGoesToTheInboxEachYear(t *testing.T) {
 		w.Wait(time.Hour)
 		wantInbox(t, o, store.Birthday)
 
-		n := inboxOf(daysLater(o, "ann", 365))[0]
+		n := inboxOf(daysLater(o, 365))[0]
 		if !strings.Contains(n.Message, "turns 4") || n.Status != store.InboxOnly || len(wx.Sent()) > 0 {
 			t.Errorf("got %+v and %d messages", n, len(wx.Sent()))
 		}

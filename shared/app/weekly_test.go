@@ -31,10 +31,10 @@ func fireWeekly(t *testing.T, w *apptest.World, at time.Time) {
 	w.Drain()
 }
 
-// daysLater lets time pass as it does under petlore serve, and logs in again.
-func daysLater(o apptest.Owner, openID string, days int) apptest.Owner {
+// daysLater lets time pass as it does under petlore serve, and logs ann in again.
+func daysLater(o apptest.Owner, days int) apptest.Owner {
 	o.World.Wait(time.Duration(days) * checkinDay)
-	o.Token = o.World.Login(openID).Token
+	o.Token = o.World.Login("ann").Token
 	return o
 }
 
@@ -135,7 +135,7 @@ func TestDecliningIsRaisedOnceFromAnyWeekday(t *testing.T) {
 			pets = append(pets, o.WithPet(fmt.Sprint(len(pets)), "cat"))
 		}
 		for day := range 22 {
-			token := daysLater(pets[0], "ann", 1).Token
+			token := daysLater(pets[0], 1).Token
 			for i := range pets {
 				pets[i].Token = token
 				if nth := day - i; nth >= 0 && nth < 7+i%2 {
@@ -164,7 +164,7 @@ func TestWeightLossRestsThirtyDays(t *testing.T) {
 		o := w.Owner("ann")
 		for week, want := range []int{0, 1, 1, 1, 1, 1, 2} {
 			checkIn(o, 0, apptest.JSON{"score": 80, "weightKg": 6 - 0.4*float64(week)})
-			if o = daysLater(o, "ann", 7); len(inboxOf(o)) != want {
+			if o = daysLater(o, 7); len(inboxOf(o)) != want {
 				t.Fatalf("week %d: got %+v, want %d alerts", week, inboxOf(o), want)
 			}
 		}
@@ -199,7 +199,7 @@ func TestServeCatchesUpOnAMissedRun(t *testing.T) {
 		wantInbox(t, o)
 
 		restarted := w.Instance()
-		wantInbox(t, daysLater(o.On(restarted), "ann", 6), store.LowMood)
+		wantInbox(t, daysLater(o.On(restarted), 6), store.LowMood)
 
 		late := w.Owner("bob") // would be alerted if the run were made again
 		checkInScores(late, 8, 10, 10, 10)
