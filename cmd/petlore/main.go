@@ -26,6 +26,7 @@ var commands = []command{
 	{"serve", "", "serve every function and the owner's page", serve},
 	{"invoke", "FUNCTION", "run one function on one event", invoke},
 	{"token", "OPENID", "print a token and a link to the page", token},
+	{"import", "FILE...", "import cloud database exports, or Petlore's own", importFiles},
 	{"eval", "recall|extract|triage FILE", "score a labelled file with the model and embedder that are set", evaluate},
 	{"check", "", "try the settings, the model, WeChat and the tables", check},
 	{"disable", "OPENID", "shut an owner out, or with --undo let them in again", disable},

@@ -33,6 +33,11 @@ type PetChange struct {
 
 // AddPet gives the owner a new pet.
 func (r Records) AddPet(ctx context.Context, a store.Access, change PetChange) (store.Pet, error) {
+	return r.addPet(ctx, a, change, func(*store.Tx, store.Pet) error { return nil })
+}
+
+// addPet commits a new pet together with whatever also writes.
+func (r Records) addPet(ctx context.Context, a store.Access, change PetChange, also func(*store.Tx, store.Pet) error) (store.Pet, error) {
 	pet := store.Pet{ID: ids.New(), Type: "other", ReminderDays: map[string]int{}, Muted: []string{}, CreatedAt: r.Store.Now().UTC()}
 	if err := change.apply(&pet, r.now(a)); err != nil {
 		return pet, err
@@ -48,7 +53,7 @@ func (r Records) AddPet(ctx context.Context, a store.Access, change PetChange) (
 		}
 		tx.PutOwner(owner) // so that two additions at once cannot both pass the limit
 		tx.PutPet(pet)
-		return err
+		return cmp.Or(err, also(tx, pet))
 	})
 }
 

@@ -27,13 +27,13 @@ func (s Service) imported(a store.Access, c store.Checkin) (_ store.Checkin, err
 	if c.Note != "" && !a.Consents() {
 		return c, store.ErrNoConsent
 	}
-	c.MemoryID = ""
 	return clean(c, s.today(a))
 }
 
 // Import stores past check-ins, raises nothing, and returns how many it added.
 // It stores none unless all are valid. A day that has a check-in keeps it, so an
-// import can be run again. Of the weights, only the latest becomes a fact.
+// import can be run again. Of the weights, only the latest becomes a fact,
+// unless its MemoryID says that it is one already.
 func (s Service) Import(ctx context.Context, a store.Access, checkins []store.Checkin) (added int, err error) {
 	days := make(series, len(checkins))
 	var weighed civil.Date
@@ -69,7 +69,7 @@ func (s Service) importDays(ctx context.Context, a store.Access, batch series, w
 			return err
 		}
 		for _, c := range fresh {
-			if c.Date == weighed {
+			if c.Date == weighed && c.MemoryID == "" {
 				if err := weigh(ctx, a, ledger, &c); err != nil {
 					return err
 				}

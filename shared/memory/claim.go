@@ -36,6 +36,7 @@ type Claim struct {
 
 	SaidAt       time.Time // in the owner's zone; zero for now
 	MentionCount int       // carried over by an import
+	Standing     Standing  // likewise
 }
 
 // Action names a kind of change.

@@ -39,6 +39,9 @@ func (d *Draft) Add(c Claim) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
+	if out, done, err := d.carry(&f, c); done {
+		return out, err
+	}
 	if d.withdrawn(&f, c) {
 		return Outcome{}, ErrWithdrawn
 	}

@@ -63,6 +63,9 @@ func (d *Draft) withdrawn(f *Fact, c Claim) bool {
 		if gone.Status != Deleted && gone.OutdatedReason != Correct || gone.UpdatedAt.Before(c.SaidAt) {
 			return false
 		}
+		if gone.Status == Deleted && gone.Version == 1 {
+			return false // it was imported so, and nobody knows when it was removed
+		}
 		if c.Quote == "" && c.SaidAt.Equal(d.now) || gone.Seq == d.event.Seq {
 			return false // entered just now, or corrected by these same words
 		}

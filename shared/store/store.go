@@ -9,7 +9,7 @@
 //	Table          Partition          Sort
 //	Accounts       owner#<owner>      account#profile, account#consent, account#habits,
 //	                                  account#pet#<pet>, account#asked#<pet>, replay#<hash>,
-//	                                  inbox#<notification>
+//	                                  inbox#<notification>, imported#<hash>
 //	               identity#<hash>    owner, usage#<day>
 //	Memories       <owner>#<subject>  #head, fact#<fact>, vector#<fact>
 //	MemoryEvents   <owner>#<subject>  <seq>

@@ -1,0 +1,150 @@
+package importer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"petlore/shared/civil"
+	"petlore/shared/importer/rows"
+	"petlore/shared/language"
+	"petlore/shared/memory"
+)
+
+// This file turns a snapshot's cells into sentences that can stand alone.
+
+const closingMarks = "。.；;，,！! \n"
+
+// split parts a snapshot's text into its facts.
+func split(text string, category memory.Category) (facts []string) {
+	joints := "，"
+	if category == memory.Personality {
+		joints = "，、,"
+	}
+	for _, sentence := range language.Sentences(text) {
+		var parts []string
+		for part := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return strings.ContainsRune(joints, r) }) {
+			part = strings.Trim(part, closingMarks)
+			if last := len(parts) - 1; last >= 0 && oneRisk(parts[last], part) {
+				parts[last] += "，" + part
+			} else {
+				parts = append(parts, part)
+			}
+		}
+		facts = append(facts, parts...)
+	}
+	return facts
+}
+
+// oneRisk reports whether a comma stands within a list of allergens, as in
+// 对鸡肉，牛肉过敏 and 过敏原：鸡肉，牛肉. To part it would take one out of the slot.
+func oneRisk(before, after string) bool {
+	slotBefore, value := memory.ReadSlot("", before, time.Time{})
+	slotAfter, _ := memory.ReadSlot("", after, time.Time{})
+	before, after = language.Fold(before), language.Fold(after)
+	if slotBefore == "" {
+		return slotAfter == memory.Allergy && !strings.Contains(after, "对") && strings.Contains(before, "对")
+	}
+	opensList := strings.Contains(before, ":") || strings.Contains(before, "过敏原") || strings.Contains(before, "过敏源")
+	return slotBefore == memory.Allergy && !value.None && slotAfter == "" && opensList
+}
+
+// answerOf reads a cell that is nothing but a yes, a no or a "don't know".
+func answerOf(text string) language.Answer {
+	switch key := language.Key(text); {
+	case slices.Contains([]string{"1", "true", "y"}, key):
+		return language.Yes
+	case slices.Contains([]string{"0", "false", "n", "暂无"}, key):
+		return language.No
+	case len(language.Clauses(text)) > 1:
+		return language.NoAnswer // 有，鸡肉 has more to say
+	}
+	return language.ReadAnswer(text)
+}
+
+// slotClaims returns what the column of a slot says. said is when it was written,
+// if that is known.
+func slotClaims(slot memory.Slot, cell string, said, now time.Time) (claims []memory.Claim, err error) {
+	items, err := rows.List(cell)
+	for _, text := range items {
+		c := memory.Claim{Category: slot.Category(), Slot: slot, Confidence: defaultConfidence, SaidAt: said}
+		contents, errItem := slotSentences(&c, given(text), now)
+		err = cmp.Or(err, errItem)
+		for _, c.Content = range contents {
+			claims = append(claims, c)
+		}
+	}
+	return claims, err
+}
+
+// slotSentences words one value of c's slot, and gives c the date or the denial
+// in it.
+func slotSentences(c *memory.Claim, text string, now time.Time) ([]string, error) {
+	fixed := words().Sentences[language.Chinese][c.Slot]
+	answer := answerOf(text)
+	switch {
+	case rows.Nested(text):
+		return nil, errNested
+	case language.Key(text) == "", answer == language.DontKnow, answer != language.NoAnswer && fixed.Yes == "":
+		return nil, nil
+	case answer == language.Yes:
+		return []string{fixed.Yes}, nil
+	case answer == language.No:
+		c.Value.None = true
+		return []string{fixed.No}, nil
+	case c.Slot == memory.VaccineDate || c.Slot == memory.Spayed:
+		date, at, err := rows.Time(text)
+		switch {
+		case err == nil && date > civil.DateOf(now):
+			return nil, errors.New("the date is in the future")
+		case err == nil:
+			c.Date, c.SaidAt = date, at
+			return []string{fixed.Yes}, nil
+		case strings.ContainsFunc(text, unicode.IsDigit) && !hasDate(text, cmp.Or(c.SaidAt, now)) && looksDated(text):
+			return nil, err
+		}
+	}
+	return phrase(c.Slot, strings.Trim(text, closingMarks), cmp.Or(c.SaidAt, now)), nil
+}
+
+func hasDate(text string, said time.Time) bool {
+	span, _ := language.When(text, said)
+	return span.Date != "" && strings.ContainsFunc(text, unicode.IsLetter)
+}
+
+// looksDated tells 03/05/2026 and 46086 from 打了3针.
+func looksDated(text string) bool {
+	const fewest = 3 // digits
+	return len(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) })) > 1 ||
+		len(slices.DeleteFunc([]rune(text), func(r rune) bool { return !unicode.IsDigit(r) })) >= fewest
+}
+
+// phrase makes sentences of a slot's text, unless it is one: 鸡肉、牛肉 becomes
+// 对鸡肉过敏 and 对牛肉过敏.
+func phrase(slot memory.Slot, text string, said time.Time) []string {
+	plain, _ := memory.ReadSlot("", text, said)
+	hinted, value := memory.ReadSlot(slot, text, said)
+	if plain == slot || hinted != slot {
+		return []string{text}
+	}
+	lang := language.English
+	if strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
+		lang = language.Chinese
+	}
+	say := words().Sentences[lang][slot]
+	switch {
+	case value.None:
+		return []string{cmp.Or(words().Sentences[language.Chinese][slot].No, text)}
+	case say.One == "" || len(language.Clauses(text)) > 1 || language.Hedge.In(text) || language.Negation.In(text) || strings.Contains(text, "过敏"):
+		return []string{fmt.Sprintf(say.Label, text)}
+	}
+	var sentences []string
+	for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '、' }) {
+		sentences = append(sentences, fmt.Sprintf(say.One, strings.TrimSpace(name)))
+	}
+	return sentences
+}

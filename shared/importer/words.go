@@ -1,0 +1,60 @@
+package importer
+
+import (
+	_ "embed"
+	"encoding/json"
+	"slices"
+	"sync"
+
+	"petlore/shared/importer/rows"
+	"petlore/shared/language"
+	"petlore/shared/memory"
+)
+
+//go:embed words.json
+var wordsFile []byte
+
+// vocabulary is what the old app may have written, and how its bare values are
+// put into sentences.
+type vocabulary struct {
+	Blank      []string // what stands in a cell that has no value
+	Species    synonyms[string]
+	Categories synonyms[memory.Category]
+	Statuses   synonyms[memory.Status]
+	Sources    synonyms[memory.Source]
+	Origins    map[memory.Origin]memory.Source // with the source that each implies
+	Sentences  map[language.Lang]map[memory.Slot]sentences
+}
+
+// sentences say what a slot's column holds. One and Label take its text: One a
+// single name, Label anything.
+type sentences struct{ One, Label, Yes, No string }
+
+var words = sync.OnceValue(func() (v vocabulary) {
+	if err := json.Unmarshal(wordsFile, &v); err != nil {
+		panic(err)
+	}
+	return v
+})
+
+// synonyms lists the other names of each of our values.
+type synonyms[T ~string] map[T][]string
+
+// find returns the value that text names.
+func (s synonyms[T]) find(text string) (T, bool) {
+	key := rows.Key(text)
+	for value, others := range s {
+		if key == rows.Key(string(value)) || slices.Contains(others, key) {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+// given returns a cell's text, or "" if that only marks the lack of a value.
+func given(text string) string {
+	if slices.Contains(words().Blank, language.Fold(text)) {
+		return ""
+	}
+	return text
+}

@@ -1,0 +1,229 @@
+package importer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"petlore/shared/account"
+	"petlore/shared/checkin"
+	"petlore/shared/civil"
+	"petlore/shared/fault"
+	"petlore/shared/language"
+	"petlore/shared/store"
+)
+
+// lowScale is the top of the rating scales that a score may be mistaken for.
+const lowScale = 10
+
+var (
+	errNoConsent = fault.New(fault.ConsentRequired, "the owner has not consented; if they did in the old app, run again with --consent")
+	errWithdrawn = fault.New(fault.ConsentRequired, "the owner has withdrawn consent, or needs a guardian's, and --consent cannot override that")
+	errErased    = fault.New(fault.NotFound, "the owner has erased this pet")
+)
+
+// writer stores what a plan holds. Its methods report each refusal, and return
+// only the errors that end the import.
+type writer struct {
+	Importer
+	*reporter
+}
+
+// refused reports err if it is about the data, and returns it if it is not.
+func (w writer) refused(at place, what string, err error) error {
+	if _, ok := errors.AsType[*fault.Error](err); !ok {
+		return err
+	}
+	w.problem(at, fmt.Errorf("%s left out: %w", what, err))
+	return nil
+}
+
+func (s *subject) String() string {
+	name := "the owner"
+	if s.formerID != "" {
+		name = fmt.Sprintf("pet %.40q", s.formerID)
+	}
+	return fmt.Sprintf("%s with %d memories and %d check-ins", name, len(s.facts), len(s.checkins))
+}
+
+func (w writer) owner(ctx context.Context, o *owner) error {
+	subjects := o.pets
+	if o.profile != nil {
+		subjects = append([]*subject{&o.self}, subjects...)
+	}
+	a, errOwner := w.account(ctx, o)
+	for _, s := range subjects {
+		err := errOwner
+		if err == nil {
+			err = w.subject(ctx, a, s)
+		}
+		if err := w.refused(s.at, s.String(), err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// account opens an owner's account, with the profile and consent that the import
+// brings. Rows that only refer to a pet make no account.
+func (w writer) account(ctx context.Context, o *owner) (store.Access, error) {
+	if o.profile == nil && !slices.ContainsFunc(o.pets, func(s *subject) bool { return s.pet != nil }) {
+		if exists, err := w.Sessions.Exists(ctx, o.openID); err != nil || !exists {
+			return store.Access{}, cmp.Or(err, errNoPetRow)
+		}
+	}
+	here, err := w.Sessions.Owner(ctx, o.openID)
+	if err != nil {
+		return store.Access{}, err
+	}
+	if p := o.profile; p != nil && untouched(here.Profile) && !untouched(*p) {
+		_, err = w.Records.UpdateProfile(ctx, store.Access{Account: store.Account{Owner: here}}, account.ProfileChange{
+			Nickname: &p.Nickname, Role: &p.Role, Birthday: new(string(p.Birthday)), Phone: &p.Phone,
+			Timezone: &p.Timezone, Language: &p.Language, GuardianConsent: &p.GuardianConsent,
+		})
+	}
+	if err == nil && w.Consent && (o.profile == nil || o.profile.Consents()) {
+		err = w.consent(ctx, here.ID)
+	}
+	if err != nil {
+		return store.Access{}, err
+	}
+	return w.Records.Store.Open(ctx, here.ID, "")
+}
+
+var errNoPetRow error = fault.New(fault.NotFound, "it has not been imported: give the pets file too")
+
+// untouched reports whether p is as a first login leaves it, consent aside.
+func untouched(p store.Profile) bool {
+	return p == store.Profile{Role: store.Adult, Timezone: civil.Beijing.String(), Language: language.Chinese, Consent: p.Consent}
+}
+
+// consent records the consent of an owner who has never given it here. One who
+// has, and no longer consents, has withdrawn.
+func (w writer) consent(ctx context.Context, ownerID string) error {
+	return w.Records.Store.Update(ctx, store.Scope{OwnerID: ownerID}, func(tx *store.Tx) error {
+		o, err := tx.Owner(ctx)
+		if o.Consent = true; err == nil && o.ConsentedAt.IsZero() && o.Consents() {
+			o.ConsentedAt = w.Records.Store.Now().UTC()
+			tx.PutOwner(o)
+		}
+		return err
+	})
+}
+
+// mayStoreText says why the owner's words may not be stored, if they may not.
+func (w writer) mayStoreText(a store.Access) error {
+	switch {
+	case a.Consents():
+		return nil
+	case w.Consent || !a.ConsentedAt.IsZero():
+		return errWithdrawn
+	}
+	return errNoConsent
+}
+
+func (w writer) subject(ctx context.Context, a store.Access, s *subject) (err error) {
+	var link store.Imported
+	if s.formerID != "" {
+		if a.Pet, link, err = w.pet(ctx, a, s); err != nil {
+			return err
+		}
+	}
+	var ids map[string]string
+	if denied := w.mayStoreText(a); denied != nil && len(s.facts)+len(s.moods) > 0 {
+		err = w.refused(s.at, fmt.Sprintf("%d memories", len(s.facts)+len(s.moods)), denied)
+	} else if ids, err = w.facts(ctx, a, s, link); err == nil {
+		err = w.moods(ctx, a, s)
+	}
+	if err != nil {
+		return err
+	}
+	return w.checkins(ctx, a, s, ids)
+}
+
+// pet returns the pet that s is about, adding it if it is new. A pet that is
+// here already keeps its profile.
+func (w writer) pet(ctx context.Context, a store.Access, s *subject) (pet store.Pet, link store.Imported, err error) {
+	err = w.Records.Store.Update(ctx, store.Scope{OwnerID: a.ID}, func(tx *store.Tx) (err error) {
+		link, err = tx.Imported(ctx, s.formerID)
+		return err
+	})
+	here, absent := a.Open(cmp.Or(link.PetID, s.formerID)) // an export may return to the store it came from
+	switch {
+	case err != nil:
+	case absent == nil:
+		pet = here.Pet
+		w.count(&w.report.Pets, Tally{Known: 1})
+	case link.PetID != "":
+		err = errErased
+	case s.pet == nil:
+		err = errNoPetRow
+	default:
+		if pet, err = w.Records.ImportPet(ctx, a, *s.pet, s.formerID); err == nil {
+			w.count(&w.report.Pets, Tally{Added: 1})
+		}
+	}
+	link.PetID = pet.ID
+	return pet, link, err
+}
+
+// checkins stores a pet's days. ids gives the new id of each exported fact.
+func (w writer) checkins(ctx context.Context, a store.Access, s *subject, ids map[string]string) error {
+	service := checkin.Service{Store: w.Records.Store}
+	var (
+		days         []store.Checkin
+		byDate       = map[civil.Date]located[store.Checkin]{}
+		valid, score int
+	)
+	for _, c := range s.checkins {
+		c.value.MemoryID = ids[c.value.MemoryID]
+		err := service.Validate(a, c.value)
+		earlier, twice := byDate[c.value.Date]
+		switch {
+		case errors.Is(err, fault.ConsentRequired):
+			w.problem(c.at, in("a check-in with a note", w.mayStoreText(a)))
+		case err != nil:
+			w.problem(c.at, err)
+		case twice && earlier.value != c.value:
+			w.problem(c.at, fmt.Errorf("the pet has another check-in for %s at %s, which is kept", c.value.Date, earlier.at))
+		case twice:
+			valid++
+		default:
+			days, byDate[c.value.Date] = append(days, c.value), c
+			valid, score = valid+1, max(score, c.value.Score)
+		}
+	}
+	if len(days) == 0 {
+		return nil
+	}
+	if score <= lowScale {
+		w.note(place{file: s.checkins[0].at.file}, "a pet has no score over %d: scores are read as from 0 to 100", lowScale)
+	}
+	added, err := service.Import(ctx, a, days)
+	if err == nil {
+		w.count(&w.report.Checkins, Tally{Added: added, Known: valid - added})
+	}
+	return err
+}
+
+func (w writer) moods(ctx context.Context, a store.Access, s *subject) error {
+	service := checkin.Service{Store: w.Records.Store}
+	var moods []store.Mood
+	for _, m := range s.moods {
+		if err := service.ValidateMood(m.value); err != nil || m.value.Time.IsZero() {
+			w.problem(m.at, in("mood", cmp.Or(err, errors.New("time is empty"))))
+		} else {
+			moods = append(moods, m.value)
+		}
+	}
+	if len(moods) == 0 {
+		return nil
+	}
+	added, err := service.ImportMoods(ctx, a, moods)
+	if err == nil {
+		w.count(&w.report.Moods, Tally{Added: added, Known: len(moods) - added})
+	}
+	return err
+}

@@ -1,0 +1,88 @@
+package memory
+
+import (
+	"cmp"
+	"time"
+
+	"petlore/shared/fault"
+)
+
+// Standing is what an import knows of a fact's life in the system it comes from.
+// The zero Standing is that of something newly said.
+type Standing struct {
+	// Status, unless it is "" or Active, is kept as it is. Such a fact is history:
+	// it displaces nothing.
+	Status Status
+	Reason Action // the fact's OutdatedReason or, while it is pending, what it Proposes
+
+	Replaces  string    // the id of the fact that it outdated or challenges
+	RenewedAt time.Time // zero to count from its date
+	Exact     bool      // the claim's Slot and Value stand, even if empty
+
+	// Yields makes the fact Outdated if another holds its slot, since nothing
+	// shows it to be the newer.
+	Yields bool
+
+	// Improves is the id of a fact that was imported from a poorer record of the
+	// same thing. The claim is written over it.
+	Improves string
+}
+
+// carry gives f its standing, and reports whether that left nothing to reconcile.
+func (d *Draft) carry(f *Fact, c Claim) (out Outcome, done bool, err error) {
+	s := c.Standing
+	if s.Exact {
+		f.Slot, f.Value = c.Slot, c.Value
+	}
+	if !s.RenewedAt.IsZero() && s.RenewedAt.Before(d.now) {
+		f.RenewedAt = time.Time{}
+		f.renew(s.RenewedAt)
+	}
+	if d.position(s.Replaces) >= 0 {
+		f.Replaces = s.Replaces
+	}
+	if f.Status = cmp.Or(s.Status, Active); f.Status == Active && s.Yields && s.Improves == "" && len(d.rivals(f, nil)) > 0 {
+		f.Status = Outdated
+	}
+	switch f.Status {
+	case Active, Deleted:
+	case Pending:
+		f.Proposes = s.Reason
+	case Outdated:
+		f.OutdatedReason = cmp.Or(s.Reason, Conflict)
+	case Archived:
+		f.OutdatedReason = s.Reason
+	default:
+		return out, true, fault.New(fault.Invalid, "status %.40q is not active, pending, outdated, archived or deleted", f.Status)
+	}
+	switch {
+	case s.Improves != "":
+		out, err = d.improve(s.Improves, *f)
+	case f.Status == Active:
+		return out, false, nil
+	default:
+		if err = d.admit(f); err == nil {
+			out = Outcome{Append, d.save(Append, *f, "")}
+		}
+	}
+	return out, true, err
+}
+
+// improve writes f over the fact with this id. A risk counts if either record
+// says so; nothing else is revived.
+func (d *Draft) improve(id string, f Fact) (Outcome, error) {
+	old, err := d.Get(id)
+	if err != nil {
+		return Outcome{}, err
+	}
+	f.ID, f.CreatedAt, f.Replaces = old.ID, old.CreatedAt, old.Replaces
+	f.MentionCount = max(f.MentionCount, old.MentionCount)
+	if old.Risk() || f.Slot == "" {
+		f.Slot, f.Value, f.Importance = old.Slot, old.Value, old.Importance
+	}
+	if old.Risk() && old.Status == Active || !f.Risk() && f.Status == Active {
+		f.Status, f.OutdatedReason, f.Proposes = old.Status, old.OutdatedReason, old.Proposes
+	}
+	d.settle(&f)
+	return Outcome{Update, d.save(Update, f, "")}, nil
+}
