@@ -30,6 +30,7 @@ var commands = []command{
 	{"eval", "recall|extract|triage FILE", "score a labelled file with the model and embedder that are set", evaluate},
 	{"check", "", "try the settings, the model, WeChat and the tables", check},
 	{"disable", "OPENID", "shut an owner out, or with --undo let them in again", disable},
+	{"health", "", "print how healthy memory is, and why", health},
 }
 
 func main() {

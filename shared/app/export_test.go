@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"petlore/shared/app/apptest"
+	"petlore/shared/civil"
 	"petlore/shared/fault"
 	"petlore/shared/store"
 	"petlore/shared/store/table"
@@ -29,6 +30,9 @@ func useEverything(o apptest.Owner) apptest.Owner {
 	apptest.Do[apptest.JSON](o, "POST /me/memories", apptest.JSON{"category": "identity", "content": "是一名护士"})
 	apptest.Do[apptest.JSON](o, "POST /me/signals", apptest.JSON{"kind": "skipped_long_reply"})
 	apptest.Do[apptest.JSON](o, "POST /functions/askVet", apptest.JSON{"petId": o.PetID, "message": "它昨天吐了两次", "requestId": o.PetID})
+	apptest.Do[apptest.JSON](o, "PUT /pets/{pet}/checkins/"+string(civil.DateOf(o.World.Now())), apptest.JSON{"score": 50, "note": "有点蔫"})
+	apptest.Do[apptest.JSON](o, "POST /pets/{pet}/moods", apptest.JSON{"emotion": "happy", "confidence": 80})
+	apptest.Do[apptest.JSON](o, "POST /functions/sendSubscribeMessage", apptest.JSON{"petId": o.PetID, "content": "该喂药了", "requestId": o.PetID})
 	o.World.Wait(11 * time.Minute)
 	o.Ask("它最近不爱喝水")
 	return o
@@ -78,7 +82,7 @@ func TestExportHoldsEveryRowOfTheCallerAndNoOther(t *testing.T) {
 			if slices.Sort(keys); !slices.Equal(keys, want) {
 				t.Errorf("%s:\n got %q\nwant %q", path, keys, want)
 			}
-			for kind := range strings.FieldsSeq("profile consent identity habits pet asked replay memory sequence event conversation turn fingerprints job:extract") {
+			for kind := range strings.FieldsSeq("profile consent identity habits pet asked replay memory sequence event conversation turn fingerprints checkin mood notification job:extract") {
 				if !kinds[store.RecordKind(kind)] {
 					t.Errorf("%s: no record of kind %s among %v", path, kind, kinds)
 				}

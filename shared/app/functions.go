@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"petlore/shared/api"
@@ -122,7 +123,11 @@ func (a *App) Upkeep() Function {
 			store.Embed:  a.vectors.Job,
 			store.Remind: reminder.Service{Store: a.Store}.Job,
 			store.Erase:  service.Erase,
+			store.Visit:  service.Visit,
+			store.Health: service.Publish,
 		},
-		schedule: a.sweep,
+		schedule: func(ctx context.Context, at time.Time) error {
+			return errors.Join(a.sweep(ctx, at), service.EnsurePublished(ctx))
+		},
 	}
 }

@@ -35,6 +35,9 @@ func Duration(name string, d time.Duration) Metric {
 	return Metric{name, "Milliseconds", float64(d.Microseconds()) / 1000}
 }
 
+// Percent is a share of a whole, given from 0 to 1.
+func Percent(name string, share float64) Metric { return Metric{name, "Percent", 100 * share} }
+
 // Gauge is a figure without a unit.
 func Gauge(name string, v float64) Metric { return Metric{name, "None", v} }
 

@@ -142,6 +142,9 @@ func (tx *Tx) PutConversation(c Conversation) {
 
 // AddTurn writes t as the next turn of c. The caller goes on to write c.
 func (tx *Tx) AddTurn(c *Conversation, t Turn) {
+	if c.IsChat() && (c.Turns == 0 || c.UpdatedAt.Before(tx.lastVisit())) {
+		tx.oweVisit(Subject{tx.scope.OwnerID, c.PetID})
+	}
 	c.Turns++
 	c.UpdatedAt, t.N = tx.store.Now().UTC(), c.Turns
 	key := conversationKey(tx.scope.OwnerID, turnSort(c.ID, t.N))

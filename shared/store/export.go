@@ -33,7 +33,7 @@ type Record struct {
 // by the first word of their key.
 type RecordKind string
 
-// The kinds of record that make up an owner's memory and chats.
+// The kinds of record that make up an owner's history.
 const (
 	ProfileRecord      RecordKind = "profile"      // an Owner
 	PetRecord          RecordKind = "pet"          // a Pet; they all come before any memory
@@ -41,11 +41,13 @@ const (
 	EventRecord        RecordKind = "event"        // a memory.Event
 	ConversationRecord RecordKind = "conversation" // a Conversation
 	TurnRecord         RecordKind = "turn"         // a Turn, with its conversationId
+	CheckinRecord      RecordKind = "checkin"      // a Checkin
 )
 
 // recordKinds renames the rows whose keys would mean little to an owner.
 var recordKinds = map[string]RecordKind{
-	headRow: "sequence", factRows: MemoryRecord, headRows: ConversationRecord, readRows: "fingerprints", identityRow: "identity",
+	factRows: MemoryRecord, headRow: "sequence", headRows: ConversationRecord, readRows: "fingerprints",
+	dayRows: CheckinRecord, inboxRows: "notification", identityRow: "identity",
 }
 
 func recordKind(key table.Key) RecordKind {

@@ -72,6 +72,21 @@ func decode[T any](item table.Item) (T, error) {
 	return v, nil
 }
 
+// each yields every unexpired record that q selects, without holding them all.
+func each[T any](ctx context.Context, s *Store, q table.Query) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for item, err := range s.rows(ctx, q) {
+			var v T
+			if err == nil {
+				v, err = decode[T](item)
+			}
+			if !s.expired(item) && !yield(v, err) {
+				return
+			}
+		}
+	}
+}
+
 // get reads one record, and the condition that holds until someone changes it.
 func get[T any](ctx context.Context, s *Store, key table.Key) (v T, found bool, same table.Condition, err error) {
 	item, err := s.driver.Get(ctx, key)
