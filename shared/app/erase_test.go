@@ -1,15 +1,24 @@
 package app_test
 
 import (
+	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"petlore/shared/app/apptest"
+	"petlore/shared/civil"
 	"petlore/shared/fault"
+	"petlore/shared/ids"
+	"petlore/shared/jobs"
+	"petlore/shared/store"
 	"petlore/shared/store/table"
+	"petlore/shared/store/tabletest"
+	"petlore/shared/upkeep"
 )
 
 func mustErase(t *testing.T, o apptest.Owner, path string) {
@@ -119,4 +128,154 @@ func TestABanOutlivesErasure(t *testing.T) {
 		setDisabled(false)
 		check("erased and enabled", fault.Unauthenticated, "")
 	}, apptest.NoModel)
+}
+
+// interrupted is a driver that calls before ahead of each commit.
+type interrupted struct {
+	table.Driver
+	before func([]table.Write)
+}
+
+func (d interrupted) Commit(ctx context.Context, writes []table.Write) error {
+	d.before(writes)
+	return d.Driver.Commit(ctx, writes)
+}
+
+// instanceOn returns another process that reaches w's data through d.
+func instanceOn(w *apptest.World, d table.Driver) *apptest.World {
+	other := *w
+	other.Driver = d
+	return other.Instance()
+}
+
+// Another process has read all it needs and is about to commit when the erasure
+// is asked for and run to its end.
+func TestWorkInFlightLeavesNothingAfterErasure(t *testing.T) {
+	sweep := func(o apptest.Owner) { o.World.Wait(0) }
+	request := func(route string, body apptest.JSON) func(apptest.Owner) {
+		return func(o apptest.Owner) { o.Send(route, body) }
+	}
+	flights := []struct {
+		name, writes string // the commit to overtake is the first with this in a key
+		wait         time.Duration
+		work         func(apptest.Owner)
+	}{
+		{"an extraction", "fact#", 11 * time.Minute, sweep},
+		{"a weekly run", "inbox#", 0, func(o apptest.Owner) {
+			event := fmt.Sprintf(`{"detail-type": "Scheduled Event", "time": %q}`, o.World.Now().Format(time.RFC3339))
+			o.Send("POST /2015-03-31/functions/analyzeCheckinTrend/invocations", event)
+			o.World.Drain()
+		}},
+		{"a visit", "census#", day, sweep},
+		{"a turn", "turn#", 0, request("POST /functions/askVet", apptest.JSON{"message": "它又吐了", "requestId": "r"})},
+		{"a new pet", "pet#", 0, request("POST /pets", apptest.JSON{"name": "豆豆"})},
+		{"a change of profile", "profile", 0, request("PUT /me", apptest.JSON{"nickname": "小安"})},
+	}
+	for _, flight := range flights {
+		t.Run(flight.name, func(t *testing.T) {
+			apptest.Each(t, func(t *testing.T, w *apptest.World) {
+				extracts(w, facts(claim("它对牛肉过敏", "对牛肉过敏")))
+				w.Wait(0) // the run of last Monday
+				for _, path := range []string{"/me", "/pets/{pet}"} {
+					o := w.Owner("openid" + path)
+					owner := exportedOwner(o)
+					for back := 1; back <= 3; back++ {
+						date := civil.DateOf(w.Now()).AddDays(-back)
+						apptest.Do[apptest.JSON](o, "PUT /pets/{pet}/checkins/"+string(date), apptest.JSON{"score": 40})
+					}
+					o.Ask("嗯")
+					apptest.Do[apptest.JSON](o.On(w.Instance()), "POST /functions/askVet", apptest.JSON{"message": "它对牛肉过敏"})
+
+					var overtaken atomic.Bool
+					busy := instanceOn(w, interrupted{w.Driver, func(writes []table.Write) {
+						meant := slices.ContainsFunc(writes, func(x table.Write) bool {
+							key := x.Item.Partition + x.Item.Sort
+							return x.Op == table.Put && strings.Contains(key, flight.writes) && strings.Contains(key, owner.ID)
+						})
+						if meant && !overtaken.Swap(true) {
+							mustErase(t, o, path)
+							w.Drain()
+						}
+					}})
+					w.Advance(flight.wait)
+					if flight.work(o.On(busy)); !overtaken.Load() {
+						t.Fatalf("%s: nothing was in flight", path)
+					}
+
+					wantNoRowNaming(t, w, o.PetID)
+					if path != "/me" {
+						continue
+					}
+					wantNoRowNaming(t, w, owner.ID, owner.OpenID, "牛肉", "豆豆", "小安")
+					for _, item := range rowsNaming(t, w, owner.Identity) {
+						if !strings.HasPrefix(item.Sort, "usage#") || item.Expires.IsZero() {
+							t.Errorf("left under the keyed hash: %s %s", item.Sort, item.Data)
+						}
+					}
+				}
+			})
+		})
+	}
+}
+
+func TestErasureResumesWhereTimeRanOut(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		cat := w.Owner("an")
+		dog := cat.WithPet("豆豆", "dog")
+		owner := exportedOwner(cat)
+		for _, o := range []apptest.Owner{cat, dog} {
+			storeTurns(t, o, owner.ID, 600, "你好")
+		}
+		for _, erased := range []struct {
+			o        apptest.Owner
+			path, id string
+			job      store.Job
+		}{
+			{dog, "/pets/{pet}", dog.PetID, store.Job{Kind: store.Erase, OwnerID: owner.ID, PetID: dog.PetID}},
+			{cat, "/me", owner.ID, store.Job{Kind: store.Erase, OwnerID: owner.ID}},
+		} {
+			mustErase(t, erased.o, erased.path)
+			runs := 0
+			for ; len(rowsNaming(t, w, erased.id)) > 0 && runs < 10; runs++ {
+				ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second) // too little to start a second page
+				err := jobs.Run(ctx, w.App.Store, erased.job, upkeep.Service{Store: w.App.Store}.Erase)
+				if cancel(); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if wantNoRowNaming(t, w, erased.id); runs < 2 {
+				t.Errorf("%s took %d runs, so nothing was resumed", erased.path, runs)
+			}
+		}
+	}, apptest.NoModel)
+}
+
+// storeTurns stores n turns about o's pet, without the cost of answering them.
+func storeTurns(t *testing.T, o apptest.Owner, ownerID string, n int, text string) {
+	t.Helper()
+	const perConversation = 50
+	for range n / perConversation {
+		err := o.World.App.Store.Update(t.Context(), store.Scope{OwnerID: ownerID, PetID: o.PetID}, func(tx *store.Tx) error {
+			c := store.Conversation{ID: ids.New(), PetID: o.PetID}
+			for range perConversation {
+				tx.AddTurn(&c, store.Turn{Message: text, Reply: text})
+			}
+			tx.PutConversation(c)
+			return nil
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestAJobOfAnUnlistedKindIsRefused(t *testing.T) {
+	w := apptest.New(t, tabletest.Bolt(t))
+	err := w.App.Store.Update(t.Context(), store.Scope{}, func(tx *store.Tx) error {
+		tx.Enqueue(store.Job{Kind: "new"})
+		return nil
+	})
+	if err == nil || !strings.Contains(err.Error(), "JobKinds") {
+		t.Errorf("got %v, want a refusal: erasure would not find the job", err)
+	}
 }

@@ -1,15 +1,22 @@
 package app_test
 
 import (
+	"bytes"
+	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/aws/aws-lambda-go/events"
+
 	"petlore/shared/app/apptest"
 	"petlore/shared/civil"
 	"petlore/shared/fault"
+	"petlore/shared/ids"
+	"petlore/shared/memory"
 	"petlore/shared/store"
 	"petlore/shared/store/table"
 	"petlore/shared/store/tabletest"
@@ -108,4 +115,107 @@ func TestExportCursorStaysWithTheCaller(t *testing.T) {
 			t.Errorf("a made-up cursor: got %q, want invalid", got)
 		}
 	}, apptest.NoModel)
+}
+
+func TestExportLeavesOutVectorsAndExpiredRows(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		w = w.Instance(apptest.Settings{"EMBED_BASE_URL": w.Model.URL, "EMBED_MODEL": "embedder"})
+		o := livedIn(w, "an")
+		w.Drain()
+		w.Advance(91 * day)
+		o.Token = w.Login("an").Token
+		body := o.Send("GET /me/export", nil).Body.String()
+		for _, text := range []string{`"embedder"`, `"turn#`} {
+			if stored := len(rowsNaming(t, w, strings.Trim(text, `"`))); stored == 0 || strings.Contains(body, text) {
+				t.Errorf("%s is in %d rows; exported: %v", text, stored, strings.Contains(body, text))
+			}
+		}
+	}, apptest.NoModel)
+}
+
+// The texts are those that JSON lengthens most, in the first quoting or the second.
+func TestExportAtTheLimitsFitsLambdasReply(t *testing.T) {
+	const maxReply, pets, longMemories, turns = 6_000_000, 50, 2000, 100
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		memories := 10_000
+		if strings.HasSuffix(t.Name(), "dynamo") {
+			memories = longMemories // the stand-in is slow, and short rows add only their number
+		}
+		o := w.Owner("an")
+		owner := exportedOwner(o)
+		for range pets - 1 {
+			o.WithPet("豆豆", "dog")
+		}
+		storeTurns(t, o, owner.ID, turns/2, strings.Repeat("<", 4000))
+		storeTurns(t, o, owner.ID, turns/2, strings.Repeat(`"`, 4000))
+		for first := 0; first < memories; first += table.MaxWrites {
+			var writes []table.Write
+			for i := range table.MaxWrites {
+				f := memory.Fact{ID: ids.New(), Content: "怕打雷"}
+				if first+i < longMemories {
+					f.Content = strings.Repeat(`\`, memory.MaxContent)
+				}
+				data, _ := json.Marshal(f)
+				key := table.Key{Table: table.Memories, Partition: owner.ID + "#" + o.PetID, Sort: "fact#" + f.ID}
+				writes = append(writes, table.Write{Item: table.Item{Key: key, Version: "1", Data: data}})
+			}
+			if err := w.Driver.Commit(t.Context(), writes); err != nil {
+				t.Fatal(err)
+			}
+		}
+
+		records, err := w.App.Lambda("records")
+		if err != nil {
+			t.Fatal(err)
+		}
+		keys, count, total := map[string]bool{}, map[store.RecordKind]int{}, 0
+		for cursor := ""; ; {
+			event, _ := json.Marshal(events.APIGatewayProxyRequest{
+				HTTPMethod: "GET", Path: "/me/export", QueryStringParameters: map[string]string{"cursor": cursor},
+				Headers: map[string]string{"Authorization": "Bearer " + o.Token},
+			})
+			out, err := records.Invoke(t.Context(), event)
+			reply, _ := json.Marshal(out)
+			if total += len(reply); err != nil || len(reply) > maxReply {
+				t.Fatalf("a reply of %d bytes, error %v", len(reply), err)
+			}
+			var page store.Page[store.Record]
+			if err := json.Unmarshal([]byte(out.(events.APIGatewayProxyResponse).Body), &page); err != nil {
+				t.Fatal(err)
+			}
+			for _, r := range page.Items {
+				if count[r.Kind]++; keys[string(r.Kind)+r.PetID+r.Key] {
+					t.Fatalf("%s came twice", r.Key)
+				}
+				keys[string(r.Kind)+r.PetID+r.Key] = true
+			}
+			if cursor = page.NextCursor; cursor == "" {
+				break
+			}
+		}
+		if count[store.PetRecord] != pets || count[store.MemoryRecord] != memories || count[store.TurnRecord] != turns || total < maxReply {
+			t.Errorf("got %v in %d bytes", count, total)
+		}
+	}, apptest.NoModel)
+}
+
+func FuzzExportCursor(f *testing.F) {
+	for _, place := range []string{"Accounts/ account#pet#", "Jobs/extract ", "Jobs/visit ~", "Memories/x \xff", "Memories"} {
+		f.Add(place)
+	}
+	w := apptest.New(f, tabletest.Bolt(f), apptest.NoModel)
+	other := livedIn(w, "bo")
+	otherID := exportedOwner(other).ID
+	f.Add("Memories/" + other.PetID + " #")
+	account, err := w.App.Store.Account(f.Context(), exportedOwner(w.Owner("an")).ID)
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, place string) {
+		page, err := w.App.Store.Export(t.Context(), account, store.Paging{Cursor: base64.RawURLEncoding.EncodeToString([]byte(place))})
+		text, _ := json.Marshal(page)
+		if err != nil && !errors.Is(err, store.ErrBadCursor) || bytes.Contains(text, []byte(otherID)) || bytes.Contains(text, []byte(other.PetID)) {
+			t.Errorf("got %s, %v", text, err)
+		}
+	})
 }

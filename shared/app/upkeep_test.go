@@ -86,17 +86,11 @@ func TestAVisitIsOwedOnceADay(t *testing.T) {
 			t.Errorf("the next visit is due %s, want the night the facts have faded", due)
 		}
 
-		// A visit that runs late must not take with it the one that today's changes owed.
 		o.Add("diet", "不爱喝水")
-		if err := w.App.Store.Update(t.Context(), store.Scope{}, func(tx *store.Tx) error {
-			tx.Enqueue(store.Job{Kind: store.Visit, OwnerID: strings.Split(first.Sort, "#")[0], PetID: o.PetID})
-			return nil
-		}); err != nil {
-			t.Fatal(err)
-		}
-		w.Drain()
+		w.Advance(day)
+		o.Add("diet", "爱吃猫草")
 		if due := visitsOwed(t, w)[o.PetID].Due; due != "2026-03-12T19:00:00.000Z" {
-			t.Errorf("after a late visit the next is due %s, want tonight", due)
+			t.Errorf("a change put off an overdue visit to %s", due)
 		}
 	}, apptest.NoModel)
 }

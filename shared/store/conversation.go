@@ -142,7 +142,7 @@ func (tx *Tx) PutConversation(c Conversation) {
 
 // AddTurn writes t as the next turn of c. The caller goes on to write c.
 func (tx *Tx) AddTurn(c *Conversation, t Turn) {
-	if c.IsChat() && (c.Turns == 0 || c.UpdatedAt.Before(tx.lastVisit())) {
+	if c.IsChat() && (c.Turns == 0 || !NextVisit(c.UpdatedAt).After(tx.store.Now())) {
 		tx.oweVisit(Subject{tx.scope.OwnerID, c.PetID})
 	}
 	c.Turns++

@@ -162,7 +162,6 @@ func (tx *Tx) writeDrafts() {
 		for _, c := range e.Changes {
 			tx.writeChange(d.subject, c)
 		}
-		tx.oweVisitFor(d)
 		for id := range e.Mentions {
 			f, _ := d.Get(id) // the draft counted it, so it has it
 			tx.put(table.Item{Key: memoryKey(d.subject, factRows+id)}, f)

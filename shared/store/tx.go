@@ -40,6 +40,7 @@ type Tx struct {
 	writes []table.Write
 	drafts []openDraft
 	jobs   []Job
+	visits []Subject
 	err    error
 }
 
@@ -90,7 +91,8 @@ func (s *Store) update(ctx context.Context, scope Scope, fn func(*Tx) error) (*T
 }
 
 func (tx *Tx) commit(ctx context.Context) error {
-	tx.writeDrafts()
+	tx.writeVisits(ctx)
+	tx.writeDrafts() // last, for the sake of landed
 	if tx.err != nil || len(tx.writes) == 0 {
 		return tx.err
 	}

@@ -2,7 +2,9 @@ package store
 
 import (
 	"context"
+	"errors"
 	"iter"
+	"slices"
 	"time"
 
 	"petlore/shared/civil"
@@ -19,22 +21,33 @@ func NextVisit(t time.Time) time.Time {
 	return civil.DateOf(t.In(civil.Beijing).Add(-offset)).AddDays(1).Start(civil.Beijing).Add(offset)
 }
 
-// oweVisit has upkeep visit a subject tonight.
+// oweVisit has the commit see to it that upkeep visits a subject by tonight.
 func (tx *Tx) oweVisit(subject Subject) {
-	tx.Enqueue(Job{Kind: Visit, OwnerID: subject.OwnerID, PetID: subject.PetID, Due: NextVisit(tx.store.Now())})
+	if !slices.Contains(tx.visits, subject) {
+		tx.visits = append(tx.visits, subject)
+	}
 }
 
-// lastVisit returns the latest time of the daily visit. What has happened since
-// has owed the next one already, which spares later commits that write.
-func (tx *Tx) lastVisit() time.Time { return NextVisit(tx.store.Now()).AddDate(0, 0, -1) }
-
-func (tx *Tx) oweVisitFor(d openDraft) {
-	if e := d.Event(); len(e.Changes) == 0 || e.Origin == memory.FromUpkeep {
-		return
+// writeVisits owes the visits that turns and changes to memory call for. It reads
+// each job first: that is far cheaper than writing it with every commit of the
+// day, and an overdue visit is not put off.
+func (tx *Tx) writeVisits(ctx context.Context) {
+	for _, d := range tx.drafts {
+		if e := d.Event(); len(e.Changes) > 0 && e.Origin != memory.FromUpkeep {
+			tx.oweVisit(d.subject)
+		}
 	}
-	since := tx.lastVisit()
-	if len(d.set.Select(func(f *memory.Fact) bool { return f.CreatedAt.After(since) })) == 0 {
-		tx.oweVisit(d.subject)
+	tonight := NextVisit(tx.store.Now())
+	for _, subject := range tx.visits {
+		visit := Job{Kind: Visit, OwnerID: subject.OwnerID, PetID: subject.PetID, Due: tonight}
+		owed, found, err := tx.Job(ctx, visit)
+		tx.err = errors.Join(tx.err, err)
+		switch {
+		case !found || owed.Leased || owed.Due.After(tonight):
+			tx.Enqueue(visit)
+		case owed.Due.Before(tonight):
+			tx.Enqueue(owed) // so that it cannot start before this commit and miss it
+		}
 	}
 }
 

@@ -29,15 +29,8 @@ func (s Service) Visit(ctx context.Context, job store.Job) error {
 	if err != nil {
 		return err
 	}
-	if err := s.completeCensus(ctx, access, census); err != nil {
+	if err := s.completeCensus(ctx, access, census); err != nil || due.IsZero() {
 		return err
-	}
-	tonight := store.NextVisit(census.TakenAt)
-	switch {
-	case !store.NextVisit(census.ActiveAt).Before(tonight):
-		return jobs.Resume{At: tonight} // the rest of today's commits count on that visit being owed
-	case due.IsZero():
-		return nil
 	}
 	return jobs.Resume{At: store.NextVisit(due)}
 }
