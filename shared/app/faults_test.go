@@ -116,6 +116,12 @@ var owing = map[store.JobKind]func(Owner){
 		Do[JSON](o, "PUT /pets/{pet}/checkins/2026-03-11", JSON{"score": 70, "appetite": "none"})
 	},
 	store.Remind: func(o Owner) { o.Add("health", "打了狂犬", JSON{"date": "2025-03-12"}) },
+	store.Visit: func(o Owner) {
+		o.Add("behavior", "怕打雷，会躲到床底下")
+		o.Add("behavior", "怕打雷", JSON{"confidence": 30})
+		o.World.Advance(day)
+	},
+	store.Health: func(o Owner) { o.World.Advance(day) },
 	store.Erase: func(o Owner) {
 		o.Add("health", "对鸡肉过敏")
 		o.Ask("你好")
@@ -125,7 +131,7 @@ var owing = map[store.JobKind]func(Owner){
 }
 
 // neverDue are the rows of the Jobs table that nothing runs.
-var neverDue = []store.JobKind{store.CheckedIn}
+var neverDue = []store.JobKind{store.CheckedIn, store.Counted}
 
 func TestEveryJobSurvivesAFaultAtEveryStoreCall(t *testing.T) {
 	for _, kind := range store.JobKinds() {

@@ -171,3 +171,16 @@ func publishedMetrics(t *testing.T, run func()) map[string]any {
 	}
 	return fields
 }
+
+func TestAnUndoneMergeStaysUndone(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		o := w.Owner("an")
+		o.Add("behavior", "怕打雷，会躲到床底下")
+		weak := o.Add("behavior", "怕打雷", apptest.JSON{"confidence": 30})
+		w.Wait(day)
+		wantContents(t, o.Memories(), "怕打雷，会躲到床底下")
+		apptest.Do[apptest.JSON](o, "POST /pets/{pet}/memories/"+weak.ID+"/undo", apptest.JSON{"version": reread(o, weak).Version})
+		w.Wait(day)
+		wantContents(t, o.Memories(), "怕打雷，会躲到床底下", "怕打雷")
+	}, apptest.NoModel)
+}

@@ -63,16 +63,16 @@ func (d Daily) Since(t time.Time) (sum int) {
 // so no sweep finds it.
 func (tx *Tx) PutCensus(c Census) {
 	c.OwnerID, c.PetID = tx.scope.OwnerID, tx.scope.PetID
-	key := Job{Kind: censusKind, OwnerID: c.OwnerID, PetID: c.PetID}.key()
+	key := Job{Kind: Counted, OwnerID: c.OwnerID, PetID: c.PetID}.key()
 	tx.put(table.Item{Key: key, Expires: c.TakenAt.Add(CensusLife)}, c)
 }
 
 // CensusOf returns the census of each of an owner's subjects that has one.
 func (s *Store) CensusOf(ctx context.Context, ownerID string) ([]Census, error) {
-	return all[Census](ctx, s, prefixed(table.Jobs, jobPartition(censusKind, shardOf(ownerID)), ownerID+"#"))
+	return all[Census](ctx, s, prefixed(table.Jobs, jobPartition(Counted, shardOf(ownerID)), ownerID+"#"))
 }
 
 // Censuses yields every census in a shard, each owner's together.
 func (s *Store) Censuses(ctx context.Context, shard int) iter.Seq2[Census, error] {
-	return each[Census](ctx, s, prefixed(table.Jobs, jobPartition(censusKind, shard), ""))
+	return each[Census](ctx, s, prefixed(table.Jobs, jobPartition(Counted, shard), ""))
 }

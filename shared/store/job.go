@@ -20,23 +20,23 @@ type JobKind string
 
 // The kinds of job.
 const (
-	Extract    JobKind = "extract"   // read a conversation's new turns
-	Summarize  JobKind = "summarize" // fold a conversation's old turns
-	Embed      JobKind = "embed"     // give a subject's facts their vectors
-	Weekly     JobKind = "weekly"    // look at the week of a shard's pets, or of one pet
-	CheckedIn  JobKind = "checkedin" // never due: how Weekly finds a pet
-	Send       JobKind = "send"      // push an inbox entry through WeChat
-	Remind     JobKind = "remind"    // raise a pet's reminders, and wait for the next
-	Erase      JobKind = "erase"     // remove the rows of an erased pet or account
-	Visit      JobKind = "visit"     // tidy a subject's memory and take its census
-	Health     JobKind = "health"    // publish the health figures
-	censusKind JobKind = "census"    // no job, but what a visit leaves: a Census
+	Extract   JobKind = "extract"   // read a conversation's new turns
+	Summarize JobKind = "summarize" // fold a conversation's old turns
+	Embed     JobKind = "embed"     // give a subject's facts their vectors
+	Weekly    JobKind = "weekly"    // look at the week of a shard's pets, or of one pet
+	CheckedIn JobKind = "checkedin" // never due: how Weekly finds a pet
+	Send      JobKind = "send"      // push an inbox entry through WeChat
+	Remind    JobKind = "remind"    // raise a pet's reminders, and wait for the next
+	Erase     JobKind = "erase"     // remove the rows of an erased pet or account
+	Visit     JobKind = "visit"     // tidy a subject's memory and take its census
+	Health    JobKind = "health"    // publish the health figures
+	Counted   JobKind = "census"    // never due: the Census that a visit leaves
 )
 
 // JobKinds lists every kind of row in the Jobs table. Export and erasure go by
 // it, so a commit refuses a kind that is not here.
 func JobKinds() []JobKind {
-	return []JobKind{Extract, Summarize, Embed, Weekly, CheckedIn, Send, Remind, Erase, Visit, Health, censusKind}
+	return []JobKind{Extract, Summarize, Embed, Weekly, CheckedIn, Send, Remind, Erase, Visit, Health, Counted}
 }
 
 func checkJobKind(key table.Key) error {
