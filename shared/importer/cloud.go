@@ -120,6 +120,9 @@ func (p *plan) snapshot(r record) error {
 	for _, column := range slotColumns {
 		claims, err := slotClaims(memory.Slot(column), r.get(column), said, p.now)
 		for _, c := range claims {
+			if slot, _ := memory.ReadSlot(c.Slot, c.Content, cmp.Or(c.SaidAt, p.now)); slot == "" {
+				p.note(r.at, "%s of pet %.40q fills no slot, and is kept as a plain memory", column, s.formerID)
+			}
 			err = cmp.Or(err, p.addEntry(s, entry{at: r.at, claim: c, bare: given(r.get(column))}))
 		}
 		p.part(r, column, err)
@@ -174,7 +177,7 @@ func (p *plan) source(r record) (memory.Source, memory.Origin) {
 		return source, memory.FromImport
 	}
 	for origin, source := range words().Origins {
-		if rows.Key(text) == rows.Key(string(origin)) {
+		if language.Key(text) == language.Key(string(origin)) {
 			return source, origin
 		}
 	}

@@ -98,7 +98,7 @@ func (p *plan) recognise(name string, records []record, fallback string) (*colle
 	}
 	c := choose(name, h, fallback)
 	if c == nil {
-		return nil, fmt.Errorf("neither the file's name nor its columns say what it holds: give --collection %s", collectionNames)
+		return nil, fmt.Errorf("neither the file's name nor its columns say what it holds: check its header, or give --collection %s", collectionNames)
 	}
 	if err := c.missing(h); err != nil {
 		return nil, err

@@ -46,6 +46,8 @@ func TestSnapshotCells(t *testing.T) {
 		{"health", []string{`"已绝育，对鸡肉过敏；有糖尿病。"`}, "已绝育 @ spayed|对鸡肉过敏 @ allergy|有糖尿病 @ chronic_disease"},
 		{"health", []string{`"对鸡肉，牛肉过敏，有点胖"`}, "对鸡肉，牛肉过敏 @ allergy|有点胖 @"},
 		{"health", []string{`"过敏原：鸡肉，牛肉，已绝育"`}, "过敏原：鸡肉，牛肉 @ allergy|已绝育 @ spayed"},
+		{"health", []string{`"有点胖，对鸡肉，牛肉，虾过敏"`}, "对鸡肉，牛肉，虾过敏 @ allergy|有点胖 @"},
+		{"health", []string{`"对鸡肉过敏，牛肉也是，有点胖"`}, "对鸡肉过敏，牛肉也是 @ allergy|有点胖 @"},
 		{"diet", []string{`"对鸡肉、牛肉过敏"`}, "对鸡肉、牛肉过敏 @ allergy"},
 		{"personality", []string{`"黏人、胆小"`, `["黏人","胆小"]`, `"黏人,胆小"`}, "黏人 @|胆小 @"},
 	} {
@@ -76,7 +78,7 @@ func TestRecordsOfOneFact(t *testing.T) {
 		{"a day beats its month", snapshot("health", `""`), events("health,拉稀,2026-01,active,", "health,拉稀,2026-01-02,,"), "拉稀 2026-01-02", true},
 		{"a status beats none", snapshot("diet", `"挑食"`), events("diet,挑食,2026-01-02,deleted,"), "挑食 2026-01-02 deleted", true},
 		{"one deleted day takes no other", snapshot("health", `""`), events("health,拉稀,2026-01-02,deleted,", "health,拉稀,2026-01-09,,"), "拉稀 2026-01-02 deleted|拉稀 2026-01-09", true},
-		{"statuses are kept", snapshot("diet", `""`), events("diet,挑食,2026-01-02,pending,", "diet,爱吃鱼,2026-01-02,archived,"), "挑食 2026-01-02 pending|爱吃鱼 2026-01-02 archived", true},
+		{"statuses are kept", snapshot("diet", `""`), events("diet,挑食,2026-01-02,Pending.,", "diet,爱吃鱼,2026-01-02,archived,"), "挑食 2026-01-02 pending|爱吃鱼 2026-01-02 archived", true},
 		{"an allergy is never archived", snapshot("diet", `""`), events("health,对虾过敏,2024-01-02,archived,"), "对虾过敏 2024-01-02 allergy", true},
 		{"a slot's name is a category", snapshot("diet", `""`), events("allergy,不能吃虾,2026-01-02,,"), "不能吃虾 2026-01-02 allergy", true},
 		{"a stale none hides nothing", snapshot("allergy", `"无"`), events("diet,对虾过敏,2025-01-02,,inferred"), "对虾过敏 2025-01-02 allergy|没有过敏 @ allergy none outdated", true},

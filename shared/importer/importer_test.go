@@ -248,3 +248,20 @@ func FuzzImport(f *testing.F) {
 		runIdle(t, w, pets, importer.File{Name: "data", Data: data})
 	})
 }
+
+// BenchmarkImport moves in 200 owners, each with a pet, 50 events and 100 check-ins.
+func BenchmarkImport(b *testing.B) {
+	pets, events, checkins := []string{"_id,_openid,name"}, []string{"petId,category,content,date"}, []string{"petId,date,score"}
+	for owner := range 200 {
+		pets = append(pets, fmt.Sprintf("p%d,o%d,薯条", owner, owner))
+		for i := range 100 {
+			day := apptest.Start.AddDate(0, 0, -i).Format(time.DateOnly)
+			if checkins = append(checkins, fmt.Sprintf("p%d,%s,80", owner, day)); i%2 == 0 {
+				events = append(events, fmt.Sprintf("p%d,health,早上吐了一次毛球，精神还好,%s", owner, day))
+			}
+		}
+	}
+	for b.Loop() {
+		runClean(b, newWorld(b), file("pets.csv", pets...), file("events.csv", events...), file("checkins.csv", checkins...))
+	}
+}

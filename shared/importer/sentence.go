@@ -28,11 +28,9 @@ func split(text string, category memory.Category) (facts []string) {
 	for _, sentence := range language.Sentences(text) {
 		var parts []string
 		for part := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return strings.ContainsRune(joints, r) }) {
-			part = strings.Trim(part, closingMarks)
-			if last := len(parts) - 1; last >= 0 && oneRisk(parts[last], part) {
-				parts[last] += "，" + part
-			} else {
-				parts = append(parts, part)
+			parts = append(parts, strings.Trim(part, closingMarks))
+			if from := riskStart(parts); from < len(parts)-1 {
+				parts = append(parts[:from], strings.Join(parts[from:], "，"))
 			}
 		}
 		facts = append(facts, parts...)
@@ -40,25 +38,43 @@ func split(text string, category memory.Category) (facts []string) {
 	return facts
 }
 
-// oneRisk reports whether a comma stands within a list of allergens, as in
-// 对鸡肉，牛肉过敏 and 过敏原：鸡肉，牛肉. To part it would take one out of the slot.
-func oneRisk(before, after string) bool {
-	slotBefore, value := memory.ReadSlot("", before, time.Time{})
-	slotAfter, _ := memory.ReadSlot("", after, time.Time{})
-	before, after = language.Fold(before), language.Fold(after)
-	if slotBefore == "" {
-		return slotAfter == memory.Allergy && !strings.Contains(after, "对") && strings.Contains(before, "对")
+// riskStart returns where the list of allergens begins that the last part belongs
+// to, or else that part's own index. To part 对鸡肉，牛肉过敏 or 过敏原：鸡肉，牛肉 would
+// take an allergen out of the slot.
+func riskStart(parts []string) int {
+	last := len(parts) - 1
+	if last == 0 {
+		return last
 	}
-	opensList := strings.Contains(before, ":") || strings.Contains(before, "过敏原") || strings.Contains(before, "过敏源")
-	return slotBefore == memory.Allergy && !value.None && slotAfter == "" && opensList
+	const unslotted = memory.Slot("")
+	slotOf := func(i int) memory.Slot {
+		slot, _ := memory.ReadSlot("", parts[i], time.Time{})
+		return slot
+	}
+	has := func(i int, marks []string) bool {
+		return slices.ContainsFunc(marks, func(m string) bool { return strings.Contains(language.Fold(parts[i]), m) })
+	}
+	switch list := words().AllergenList; slotOf(last) {
+	case unslotted:
+		if slotOf(last-1) == memory.Allergy && (has(last-1, list.Label) || has(last, list.Also)) {
+			return last - 1
+		}
+	case memory.Allergy:
+		for i := last - 1; i >= 0 && !has(last, list.Object) && slotOf(i) == unslotted; i-- {
+			if has(i, list.Object) {
+				return i
+			}
+		}
+	}
+	return last
 }
 
 // answerOf reads a cell that is nothing but a yes, a no or a "don't know".
 func answerOf(text string) language.Answer {
 	switch key := language.Key(text); {
-	case slices.Contains([]string{"1", "true", "y"}, key):
+	case slices.Contains(words().Yes, key):
 		return language.Yes
-	case slices.Contains([]string{"0", "false", "n", "暂无"}, key):
+	case slices.Contains(words().No, key):
 		return language.No
 	case len(language.Clauses(text)) > 1:
 		return language.NoAnswer // 有，鸡肉 has more to say

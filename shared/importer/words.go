@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"petlore/shared/importer/rows"
 	"petlore/shared/language"
 	"petlore/shared/memory"
 )
@@ -17,7 +16,12 @@ var wordsFile []byte
 // vocabulary is what the old app may have written, and how its bare values are
 // put into sentences.
 type vocabulary struct {
-	Blank      []string // what stands in a cell that has no value
+	Blank   []string // what stands in a cell that has no value
+	Yes, No []string // as a column says them, beyond what a person would
+
+	// AllergenList has the words that tie one clause to another in such a list.
+	AllergenList struct{ Label, Object, Also []string }
+
 	Species    synonyms[string]
 	Categories synonyms[memory.Category]
 	Statuses   synonyms[memory.Status]
@@ -42,9 +46,9 @@ type synonyms[T ~string] map[T][]string
 
 // find returns the value that text names.
 func (s synonyms[T]) find(text string) (T, bool) {
-	key := rows.Key(text)
+	key := language.Key(text)
 	for value, others := range s {
-		if key == rows.Key(string(value)) || slices.Contains(others, key) {
+		if key == language.Key(string(value)) || slices.Contains(others, key) {
 			return value, true
 		}
 	}
