@@ -41,15 +41,15 @@ type loaded struct {
 
 // load reads all that a turn needs, and claims its quota and request id. When
 // the request names its pet, that is one round of store calls, side by side.
-func (t *turn) load(ctx context.Context) error {
+func (t *turn) load(request context.Context) error {
 	timeout := loadTimeout
 	if t.triage.Urgent != nil {
 		timeout = urgentLoadTimeout
 	}
 	var embedded sync.WaitGroup
-	embedded.Go(func() { t.vector = t.Vectors.Query(ctx, t.Message) })
+	embedded.Go(func() { t.vector = t.Vectors.Query(request, t.Message) })
 	defer embedded.Wait()
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	ctx, cancel := context.WithTimeout(request, timeout)
 	defer cancel()
 
 	var (
