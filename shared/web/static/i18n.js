@@ -11,6 +11,14 @@ export let language = "zh";
 /** The strings of the current language. */
 export let t = zh;
 
+/** @type {string | undefined} */
+let timeZone;
+
+/** Times are shown in the zone that the owner's dates are counted in. @param {string} zone */
+export function setZone(zone) {
+  timeZone = zone;
+}
+
 /** @param {Language} next */
 export function setLanguage(next) {
   language = next;
@@ -28,4 +36,4 @@ export function formatDate(date, withYear = true) {
 }
 
 /** @param {string} time RFC 3339 */
-export const formatTime = (time) => new Date(time).toLocaleString(t.locale, { dateStyle: "medium", timeStyle: "short" });
+export const formatTime = (time) => new Date(time).toLocaleString(t.locale, { timeZone, dateStyle: "medium", timeStyle: "short" });

@@ -1,7 +1,7 @@
 // Who is looking at which pet.
 
 import { all, call, get } from "./api.js";
-import { setLanguage } from "./i18n.js";
+import { setLanguage, setZone } from "./i18n.js";
 
 /** @import { Pet, Profile } from "./types.js" */
 
@@ -18,6 +18,7 @@ export const session = {
 export async function loadSession() {
   session.me = await get("me");
   session.pets = await all("pets");
+  setZone(session.me.timezone);
   if (entered()) setLanguage(session.me.language); // until then it is the browser's
 }
 
@@ -31,6 +32,7 @@ export const enter = () => sessionStorage.setItem(ENTERED, "yes");
 /** @param {Partial<Profile>} change */
 export async function updateProfile(change) {
   session.me = await call("PUT", "me", change);
+  setZone(session.me.timezone);
   setLanguage(session.me.language);
 }
 

@@ -1,6 +1,6 @@
 // The parts that every view is made of: buttons, forms, sheets and toasts.
 
-import { is, Problem, setToken } from "./api.js";
+import { is, Problem } from "./api.js";
 import { emoji, fill, h, icon, root } from "./dom.js";
 import { t, word } from "./i18n.js";
 
@@ -16,10 +16,7 @@ export function explain(error) {
     console.error(error);
     return t.problem.unavailable;
   }
-  if (is(error, "unauthenticated")) {
-    setToken(null);
-    location.reload();
-  }
+  if (is(error, "unauthenticated")) location.reload();
   const namesCause = is(error, "invalid") || is(error, "too_large");
   return word(t.problem, error.code) + (namesCause ? error.message : "");
 }

@@ -47,7 +47,7 @@ const fact = (quote, content, more) => ({ quote, content, subject: "pet", catego
 
 test("from consent to erasure", async () => {
   const { api } = await logIn(url, "walker");
-  const { page, errors } = await world.open(url);
+  const { page, errors } = await world.open(url, { timezoneId: "America/Los_Angeles" });
   await page.getByLabel("登录名").fill("walker");
   await assertAccessible(page, "login");
   await press(page, "进入");
@@ -57,6 +57,7 @@ test("from consent to erasure", async () => {
   await page.getByLabel("名字").fill("年糕");
   await assertAccessible(page, "first pet");
   await press(page, "添加宠物");
+  assert.equal((await api("GET", "me")).timezone, "America/Los_Angeles");
 
   // The reply shows while the model is still writing.
   model.reply = "<think>私下的推理</think>那就**避开鸡肉**。\n\n1. 看配料表\n2. 换成鸭肉";
@@ -218,6 +219,71 @@ test("gaps are filled, and memories added, found, deleted and brought back", asy
   await see(page, ".row", "常上夜班");
   assert.equal((await api("GET", "me/snapshot")).identity, "常上夜班");
   assert.deepEqual(errors, []);
+});
+
+test("a follow-up is answered with one tap, which counts as a signal", async () => {
+  const { page, errors, api, path, memories } = await owner("tapper");
+  await api("POST", `${path}/memories`, { category: "health", content: "对鸡肉过敏" });
+  model.facts = [fact("它对鸡肉不过敏了", "对鸡肉不过敏了", { action: "conflict", target: "m1" })];
+  await say(page, "它对鸡肉不过敏了");
+  await see(page, ".learned", "等你确认");
+  model.facts = [];
+  await press(page, "新对话"); // a chat has one follow-up, which the first may have spent
+  await see(page, ".opening:visible", "年糕");
+  await say(page, "猫一天喂几顿？");
+  await see(page, ".prose", "跟你确认一件事");
+  const [signal] = await Promise.all([page.waitForResponse("**/me/signals"), press(page, "是的")]);
+  assert.deepEqual(await signal.json(), { kind: "used_quick_reply" });
+  await see(page, ".learned", "记住了：对鸡肉不过敏了");
+  assert.deepEqual(await memories(), ["对鸡肉不过敏了"]);
+  assert.deepEqual(errors, []);
+});
+
+test("pets are added, changed, muted and erased; language and consent are changed", async () => {
+  const { page, errors, api } = await owner("household");
+  const pets = async () => (await api("GET", "pets")).items.map(({ name, type, muted }) => [name, type, ...muted]);
+  await press(page, /年糕/);
+  await press(page, "添加宠物");
+  await page.getByLabel("名字").fill("豆豆");
+  await page.getByLabel("狗", { exact: true }).check();
+  await press(page, "添加宠物");
+  await see(page, "h2", "豆豆今天怎么样");
+  await visit(page, "消息");
+  await press(page, "提醒设置");
+  await page.getByLabel("生日").uncheck();
+  await press(page, "保存");
+  await see(page, ".toast", "已保存");
+  assert.deepEqual(await pets(), [["年糕", "cat"], ["豆豆", "dog", "birthday"]]);
+
+  await press(page, /豆豆/);
+  await press(page, "修改年糕的资料");
+  await page.getByLabel("名字").fill("汤圆");
+  await press(page, "保存");
+  await see(page, ".pet-switch", "汤圆");
+  await press(page, /汤圆/);
+  await press(page, "修改汤圆的资料");
+  await press(page, "抹掉这只宠物");
+  await press(page, "永久抹掉");
+  await see(page, ".pet-switch", "豆豆");
+  assert.deepEqual(await pets(), [["豆豆", "dog", "birthday"]]);
+
+  await press(page, "English");
+  await visit(page, "Me");
+  await press(page, "Withdraw consent");
+  await see(page, ".notice", "Memory is off");
+  const { language, consent } = await api("GET", "me");
+  assert.deepEqual([language, consent, await page.locator("html").getAttribute("lang")], ["en", false, "en"]);
+  assert.deepEqual(errors, []);
+});
+
+test("a long reply does not push an emergency off the screen", async () => {
+  const { page } = await owner("frightened");
+  model.reply = "马上出发。\n\n".repeat(60);
+  model.facts = [];
+  await say(page, "它刚吃了百合花");
+  await see(page, ".label", "AI 生成");
+  assert.ok((await page.locator(".urgent").boundingBox()).y > 0);
+  model.reply = "好的。";
 });
 
 test("every suggested answer fills the gap it is offered for", async () => {

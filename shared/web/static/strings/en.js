@@ -29,7 +29,7 @@ const en = {
     operator: "Running it yourself? This prints a link: ",
     expired: "Your session has ended. Please come in again.",
     devName: "Log in as",
-    devHint: "Development mode: any name works. With --demo, the name demo has a sample cat.",
+    devHint: "Development mode: any name works. Sample data belongs to demo.",
     logIn: "Come in",
   },
   consent: {
@@ -150,7 +150,7 @@ const en = {
   },
   report: {
     open: "Summary for the vet", print: "Print or save as PDF",
-    title: (name) => `${name}: summary for the vet`,
+    title: (name) => `${name}’s health summary`,
     events: "Last 90 days", checkins: "Check-ins, 30 days", pending: "Not yet confirmed by the owner", unknown: "Not recorded",
     due: (date) => `next due ${date}`,
     summary: (days, mean, poor) => `Days recorded: ${days}. Mean mood: ${mean} of 100. Days of poor appetite: ${poor}.`,

@@ -28,7 +28,7 @@ export default {
     operator: "自己部署的？用这条命令生成链接：",
     expired: "登录已失效，请重新进入。",
     devName: "登录名",
-    devHint: "开发模式：填任何名字都能登录。用 --demo 启动时，demo 名下有一只示例猫。",
+    devHint: "开发模式：填任何名字都能登录。示例数据在 demo 名下。",
     logIn: "进入",
   },
   consent: {

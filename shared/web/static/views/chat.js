@@ -36,7 +36,7 @@ class Chat {
   asking;
   /** Whether there are words that extraction has not been asked to read. */
   unread = false;
-  /** @type {Set<string>} the changes to memory that the owner has been told of */
+  /** @type {Set<string>} memories noted since the last reply, which the next one lists again */
   told = new Set();
   /** Called when asking begins or ends. */
   onchange = () => {};
@@ -90,7 +90,8 @@ class Chat {
   accept(answer, reply) {
     this.id = answer.conversationId ?? undefined;
     this.unread = answer.remembering;
-    this.tell(answer.remembered);
+    this.tell(answer.remembered.filter(({ id }) => !this.told.has(id)));
+    this.told.clear();
     reply.finish(answer, (text) => {
       noteSignal("used_quick_reply");
       this.send(text);
@@ -113,27 +114,31 @@ class Chat {
     this.unread = false;
     /** @type {Extraction} */
     const { changes } = await call("POST", "functions/extractMemory", { conversationId: this.id }, { keepalive: true });
-    const news = this.tell(changes.filter(({ action }) => action !== "renew").map(({ memory }) => memory));
+    const news = changes.filter(({ action }) => action !== "renew").map(({ memory }) => memory);
+    this.tell(news);
     if (this.log.isConnected || !news.length) return;
     for (const memory of news) toast(learnedText(memory), () => change(this.pet, memory, "undo").then(session.refresh));
     if (location.hash === "#/memory" || location.hash === "#/myself") await session.refresh();
   }
 
-  /** Notes in the log the changes that are news, and returns them. @param {Memory[]} memories */
+  /** @param {Memory[]} memories */
   tell(memories) {
-    const news = memories.filter(({ id, version }) => !this.told.has(`${id}@${version}`));
-    for (const memory of news) {
-      this.told.add(`${memory.id}@${memory.version}`);
+    for (const memory of memories) {
+      this.told.add(memory.id);
       this.follow(() => this.log.append(learnedNote(this.pet, memory)));
     }
-    return news;
   }
 
-  /** Grows the log, keeping its end in view unless the owner has scrolled up. @param {() => void} grow */
+  /**
+   * Grows the log and keeps its end in view, unless the owner has scrolled up or
+   * that would push an emergency's advice off the screen.
+   * @param {() => void} grow
+   */
   follow(grow) {
     const atEnd = scrollY + innerHeight > document.documentElement.scrollHeight - NEAR_END;
+    const urgent = this.log.querySelector(".turn:last-of-type .urgent");
     grow();
-    if (atEnd && this.log.isConnected) toEnd();
+    if (atEnd && !urgent && this.log.isConnected) toEnd();
   }
 }
 

@@ -96,5 +96,11 @@ function weightCard(checkins) {
   if (!points.length) return card(t.checkin.weights, h("p", { class: "muted" }, t.checkin.noWeights));
   const values = points.map(({ value }) => value);
   const title = `${t.checkin.weights} · ${t.checkin.kg}`;
-  return card(title, chart(title, points, [Math.min(...values) * (1 - WEIGHT_MARGIN), Math.max(...values) * (1 + WEIGHT_MARGIN)]));
+  return card(title, chart(title, points, roundOut(Math.min(...values) * (1 - WEIGHT_MARGIN), Math.max(...values) * (1 + WEIGHT_MARGIN))));
+}
+
+/** Widens a range to round figures, for a budgie as for a mastiff. @param {number} low @param {number} high @returns {[number, number]} */
+function roundOut(low, high) {
+  const step = 2 * 10 ** Math.floor(Math.log10((high - low) / 2));
+  return [Math.floor(low / step) * step, Math.ceil(high / step) * step];
 }

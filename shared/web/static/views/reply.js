@@ -45,7 +45,7 @@ export class Reply {
     const { degraded, memories, followUp } = answer;
     const foot = h("div", { class: "reply-foot" }, label(degraded ? t.chat.notByAI : t.chat.byAI));
     if (memories.length && !degraded) {
-      foot.append(h("details", {},
+      foot.append(h("details", { ontoggle: () => foot.scrollIntoView({ block: "nearest" }) },
         h("summary", {}, icon("memory"), t.chat.used(memories.length)),
         h("ul", {}, memories.map(({ layer, content }) => h("li", {}, h("span", { class: "tag" }, word(t.layers, layer)), content)))));
     }

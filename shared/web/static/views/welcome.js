@@ -67,7 +67,10 @@ export function consentView() {
     h("div", { class: "card" }, consentForm(), button(t.consent.decline, decline, { class: "link quiet" })));
 }
 
-/** Says what would be kept, and asks. @param {() => void} [done] */
+/**
+ * Says what would be kept, and asks. At the door it also takes the browser's time zone.
+ * @param {() => void} [done] closes the sheet, when it is asked again later
+ */
 function consentForm(done) {
   const guardian = checkbox(t.consent.guardian, "guardian");
   const roles = choice(t.me.role, "role", t.roles, session.me.role);
@@ -81,6 +84,8 @@ function consentForm(done) {
   const agree = async (/** @type {Record<string, string>} */ values) => {
     const role = /** @type {Profile["role"]} */ (values.role);
     await updateProfile({ consent: true, role, guardianConsent: role === "child", language });
+    // A zone that the server does not know leaves the old one, which can be changed under Me.
+    if (!done) await updateProfile({ timezone: Intl.DateTimeFormat().resolvedOptions().timeZone }).catch(() => {});
     enter();
     done?.();
     await session.refresh();
