@@ -125,7 +125,7 @@ func (a *Advisor) Ask(ctx context.Context, caller store.Caller, req Request, lis
 	err := t.load(ctx)
 	t.assess() // again, for whatever is now known of the pet
 	switch {
-	case t.replay != nil:
+	case t.replay != nil && !fault.Gone(err):
 		return t.repeat(ctx)
 	case err != nil:
 		return t.fail(ctx, err)
