@@ -2,11 +2,13 @@ version: "2"
 linters:
   default: standard
   enable: [bodyclose, errorlint, gocritic, misspell, nilerr, noctx, nolintlint, revive, unconvert, unparam, usestdlibvars]
-  settings:
-    misspell:
-      locale: ""
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # The API tests are written in apptest's vocabulary.
+      - path: _test\.go
+        text: dot.imports
+        source: apptest
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"context"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
@@ -99,7 +100,7 @@ func deployed(t testing.TB, w *World) func(function string, event any) (string, 
 		if !ok {
 			payload, _ = json.Marshal(event)
 		}
-		result, err := l.Invoke(t.Context(), payload)
+		result, err := l.Invoke(context.Background(), payload)
 		if err != nil {
 			return "", err
 		}
