@@ -73,7 +73,8 @@ func TestFiguresHold(t *testing.T) {
 		{"extract.jsonl", eval.Extract, bounds{"stored": 0.88, "clean": 0.94}, nil},
 		{"extract-second.jsonl", eval.Extract, bounds{"stored": 0.93, "clean": 0.96}, nil},
 		{"triage.jsonl", eval.Triage, bounds{"caught": 1}, bounds{"falseAlarms": 0.03}},
-		{"triage-second.jsonl", eval.Triage, bounds{"caught": 0.99}, bounds{"falseAlarms": 0.07}},
+		{"triage-second.jsonl", eval.Triage, bounds{"caught": 0.99}, bounds{"falseAlarms": 0.04}},
+		{"triage-oblique.jsonl", eval.Triage, bounds{"caught": 0.965}, bounds{"falseAlarms": 0.05}},
 	} {
 		t.Run(tt.file, func(t *testing.T) {
 			t.Parallel()

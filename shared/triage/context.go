@@ -75,7 +75,7 @@ func (m *message) actual(at int, poison bool) bool {
 // doneToPet reports whether the pet is the object of the word at an anchor: "I can't wake him".
 func (m *message) doneToPet(at int) bool {
 	for i := range m.around(at, "pet", "animal") {
-		if i > at && m.placed(at, i, '+') && !m.between(at, i, "barrier") && !m.tokens[at].is("dine", "drink") {
+		if i > at && m.placed(at, i, '+') && !m.between(at, i, "barrier", "cannot") && !m.tokens[at].is("dine", "drink") {
 			return true
 		}
 	}
@@ -125,7 +125,7 @@ func (m *message) treated(at int) bool {
 		return false
 	}
 	for i := range m.around(at, "treated") {
-		asked := m.finds(i, term{groups: []string{"may", "cannot"}, place: '<'})
+		asked := m.finds(i, term{groups: []string{"may", "cannot", "ought"}, place: '<'})
 		if i > at && !m.tokens[i].denied && !asked {
 			return true
 		}
@@ -138,6 +138,6 @@ func (m *message) relapsed() bool {
 	return slices.ContainsFunc(m.index["relapse"], func(i int) bool { return !m.tokens[i].denied && !m.hypothetical(i) })
 }
 
-func (m *message) between(i, j int, group string) bool {
-	return slices.ContainsFunc(m.tokens[min(i, j)+1:max(i, j)], func(t token) bool { return t.is(group) })
+func (m *message) between(i, j int, groups ...string) bool {
+	return slices.ContainsFunc(m.tokens[min(i, j)+1:max(i, j)], func(t token) bool { return t.is(groups...) })
 }

@@ -26,6 +26,7 @@ func readMessage(text string, pet Pet) *message {
 	m.markQuantities()
 	m.markAlone()
 	m.markDenials()
+	m.markSetbacks()
 	m.markSubjects()
 	for i, t := range m.tokens {
 		for _, group := range t.groups {
@@ -112,6 +113,18 @@ func (m *message) markDenials() {
 		default:
 			t.denied, denying = denying, false
 		}
+	}
+}
+
+// markSetbacks voids a recovery that a sign follows: in "昨天好了，今天又吐" the last word counts.
+func (m *message) markSetbacks() {
+	ill := false
+	for i := range slices.Backward(m.tokens) {
+		t := &m.tokens[i]
+		if ill && t.is("settled") {
+			t.groups = slices.DeleteFunc(t.groups, func(g string) bool { return g == "settled" || g == "mundane" })
+		}
+		ill = ill || !t.denied && t.is("worry", "relapse")
 	}
 }
 

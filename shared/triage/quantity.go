@@ -74,12 +74,14 @@ func (m *message) countGroups(i int, unit string) []string {
 		return []string{"past"}
 	case suffix("ago") && hours >= week:
 		return []string{"last-week"}
+	case suffix("ago") && hours > 0 && hours < day:
+		return []string{"recent"}
 	case hours > 2*week: // an age, or a lasting state
 		return []string{"spread"}
 	}
 	var groups []string
 	for _, s := range spans {
-		if hours >= s.hours && (!suffix("ago") || hours >= day) {
+		if hours >= s.hours {
 			groups = append(groups, s.group)
 		}
 	}

@@ -59,11 +59,11 @@ type hazard struct {
 	title     wording
 	patterns  []pattern
 	advice    wording // signs only
-	fact      string  // poisons only
+	fact      wording // poisons only
 	inReplies bool    // whether a reply that recommends it earns a warning
 }
 
-func (h hazard) isPoison() bool { return h.fact != "" }
+func (h hazard) isPoison() bool { return h.fact != wording{} }
 
 type rulebook struct {
 	poisons, signs []hazard
@@ -124,7 +124,7 @@ func (s section) hazard(routes map[string][]string) hazard {
 		species:   strings.Fields(s.value("species")),
 		title:     s.wording(""),
 		advice:    s.wording("advice."),
-		fact:      s.value("fact"),
+		fact:      s.wording("fact."),
 		inReplies: s.value("replies") != "ignore",
 	}
 	for _, line := range s.values["when"] {

@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -8,13 +9,14 @@ import (
 
 // A mistyped group or mark would silently switch a rule off.
 func TestRulesAreWellFormed(t *testing.T) {
-	known := []string{"fever", "high-fever", "chill", "minutes"} // earned by numbers alone
+	known := []string{"fever", "high-fever", "chill", "minutes", "recent"} // earned by numbers alone
 	for _, heading := range messageWords().Groups() {
 		known = append(known, strings.Fields(heading)...)
 	}
 	for _, h := range slices.Concat(rules().poisons, rules().signs) {
-		if h.title.zh == "" || h.title.en == "" || len(h.patterns) == 0 || !h.isPoison() && (h.advice.zh == "" || h.advice.en == "") {
-			t.Errorf("%s lacks a title, advice or patterns", h.name)
+		text := cmp.Or(h.fact, h.advice)
+		if h.title.zh == "" || h.title.en == "" || text.zh == "" || text.en == "" || len(h.patterns) == 0 {
+			t.Errorf("%s lacks patterns, or its title, fact or advice in one language", h.name)
 		}
 		groups, species := []string{}, h.species
 		for _, p := range h.patterns {

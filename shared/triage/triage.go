@@ -23,7 +23,7 @@ type Urgent struct {
 type Assessment struct {
 	// Urgent is nil when no emergency was recognised, which does not show that there is none.
 	Urgent *Urgent
-	// Facts are English statements for the model's prompt, one for each poison that the message
+	// Facts are statements for the model or the owner, one for each poison that the message
 	// mentions and that harms this species, whether or not anything happened.
 	Facts []string
 }
@@ -40,13 +40,13 @@ type Pet struct {
 }
 
 // Assess looks for an emergency in an owner's message. The text may be in either language; lang is
-// that of the reason and advice. Of several emergencies it reports one, a poison before a sign.
+// that of the result. Of several emergencies it reports one, a poison before a sign.
 func Assess(text string, pet Pet, lang language.Lang) Assessment {
 	m, book := readMessage(text, pet), rules()
 	var a Assessment
 	for _, p := range book.poisons {
 		if m.mentions(p.name) && m.concerns(p.species) {
-			a.Facts = append(a.Facts, p.fact)
+			a.Facts = append(a.Facts, p.fact.in(lang))
 		}
 		if a.Urgent == nil && m.shows(p) {
 			reason := fmt.Sprintf(book.messages["poison-reason"].in(lang), p.title.in(lang))

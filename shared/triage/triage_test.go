@@ -63,6 +63,28 @@ func TestAssess(t *testing.T) {
 		{"a neighbour fed ours", "dog", "邻居给狗喂了巧克力", "chocolate"},
 		{"a neighbour's dog bit ours", "cat", "被邻居家的狗咬了", "injury"},
 
+		{"asking about the outcome", "cat", "尿不出来会不会死", "urinary"},
+		{"asking about the chance", "cat", "公猫会不会尿闭", ""},
+		{"after is not the future", "dog", "洗澡以后就开始抽搐", "Seizure"},
+		{"cause for because", "dog", "scared cause he is having a seizure", "Seizure"},
+		{"a place is no neighbour", "dog", "在楼下狗吃了老鼠药", "rat poison"},
+		{"a check-up still to come", "cat", "一直吐，要不要复查", "vomiting"},
+		{"better", "dog", "吐了五次，现在好了", ""},
+		{"better, then worse", "dog", "昨天好了，今天吐了五次", "vomiting"},
+		{"refusing even treats", "cat", "两天不吃东西，零食也不吃", "without eating"},
+		{"fast breathing at rest", "cat", "睡着的时候呼吸特别快", "breathing"},
+		{"a sofa excuses no coma", "dog", "躺在沙发上叫不醒", "Collapse"},
+		{"a function denied", "cat", "her back legs aren't working", "hind legs"},
+		{"ignoring a cue", "dog", "叫名字没反应", ""},
+		{"alarm and anything odd", "dog", "救命，它不对劲", "Several"},
+		{"alarm alone", "cat", "救命，它太可爱了", ""},
+		{"one sign in a frail animal", "dog", "有心脏病，今天在喘", "Several"},
+		{"any stolen medicine", "dog", "偷吃了钙片", "poisoning"},
+		{"its own medicine", "dog", "my dog ate his pill", ""},
+		{"anything swallowed but food", "dog", "吞了个骰子", "swallowed"},
+		{"a chemical on the coat", "cat", "身上沾了机油", "chemicals"},
+		{"a bare report of breathing", "cat", "呼吸的时候整个身子都在动", "may be dangerous"},
+
 		{"two vomits", "dog", "今天吐了两次", ""},
 		{"three vomits", "dog", "今天吐了三次", "vomiting"},
 		{"in digits", "dog", "vomited 5 times", "vomiting"},
@@ -108,12 +130,12 @@ func TestAssessKnowsTheName(t *testing.T) {
 
 func TestAssessGivesFacts(t *testing.T) {
 	for _, tt := range []struct{ species, text, want string }{
-		{"cat", "如果猫吃了百合会怎样", "kidney failure in cats"},
+		{"cat", "如果猫吃了百合会怎样", "猫肾衰竭"},
 		{"dog", "he ate xylitol", "low blood sugar"},
 		{"dog", "家里能养百合吗", ""},
 		{"cat", "你好", ""},
 	} {
-		got := strings.Join(triage.Assess(tt.text, triage.Pet{Species: tt.species}, language.Chinese).Facts, " ")
+		got := strings.Join(triage.Assess(tt.text, triage.Pet{Species: tt.species}, language.Detect(tt.text, language.Chinese)).Facts, " ")
 		if !strings.Contains(got, tt.want) || tt.want == "" && got != "" {
 			t.Errorf("%q: got facts %q, want %q", tt.text, got, tt.want)
 		}
