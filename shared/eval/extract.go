@@ -94,7 +94,7 @@ func (r *extractRun) score(ctx context.Context, name string, c conversation) err
 	}
 	if r.model.latest != nil { // also after a refusal, which the rules have covered for
 		r.report.Unscored = append(r.report.Unscored, Miss{name, c.said(), "not scored: " + r.model.latest.Error()})
-		return nil
+		return nil //nolint:nilerr // one unanswered conversation does not stop the run
 	}
 	r.report.Cases++
 	r.unreadable.add(result.Status != "done")
