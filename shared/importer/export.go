@@ -17,11 +17,6 @@ import (
 
 // This file maps Petlore's own export: pages of records, or the records alone.
 
-const (
-	checkinRecord store.RecordKind = "day"
-	moodRecord    store.RecordKind = "mood"
-)
-
 func isExport(r record) bool {
 	return rows.Nested(r.Get("items")) && r.Get("petId") == "" && r.Get(idColumns...) == "" || r.Get("kind") != "" && r.Get("key") != "" && r.Get("data") != ""
 }
@@ -119,7 +114,7 @@ func (p *plan) exportedRecord(o *owner, r exported) error {
 		return nil
 	case store.PetRecord:
 		return p.exportedPet(o, r)
-	case store.MemoryRecord, checkinRecord, moodRecord:
+	case store.MemoryRecord, store.CheckinRecord, store.MoodRecord:
 	default:
 		p.note(place{file: r.at.file}, "records of kind %.40q are not carried over", r.Kind)
 		return nil
@@ -131,9 +126,9 @@ func (p *plan) exportedRecord(o *owner, r exported) error {
 	switch {
 	case s == nil:
 		return fmt.Errorf("pet %.40q is on none of these pages", r.PetID)
-	case r.Kind == checkinRecord:
+	case r.Kind == store.CheckinRecord:
 		return decodeInto(&s.checkins, r)
-	case r.Kind == moodRecord:
+	case r.Kind == store.MoodRecord:
 		return decodeInto(&s.moods, r)
 	}
 	return p.exportedFact(s, r)

@@ -42,6 +42,7 @@ const (
 	ConversationRecord RecordKind = "conversation" // a Conversation
 	TurnRecord         RecordKind = "turn"         // a Turn, with its conversationId
 	CheckinRecord      RecordKind = "checkin"      // a Checkin
+	MoodRecord         RecordKind = "mood"         // a Mood
 )
 
 // recordKinds renames the rows whose keys would mean little to an owner.
