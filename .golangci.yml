@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [aws]
 linters:
   default: standard
   enable: [bodyclose, errorlint, gocritic, misspell, nilerr, noctx, nolintlint, revive, unconvert, unparam, usestdlibvars]
