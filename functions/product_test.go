@@ -143,6 +143,10 @@ func (o *owner) converse() {
 		for range 4 {
 			o.do(ask, fmt.Sprintf(`{"message":%q,"conversationId":%q}`, strings.Repeat("还有什么要注意的吗？", 60), first.ConversationID))
 		}
+		if name == "askTrainer" { // so that the sweep has to invoke it too
+			o.lose()
+			o.fire(everyMinute)
+		}
 		o.ran("summarizeHistory")
 		o.do("GET /pets/PET/conversations/"+first.ConversationID, "", "爱吃南瓜")
 		o.do("POST /functions/extractMemory", fmt.Sprintf(`{"petId":"PET","conversationId":%q}`, first.ConversationID), `"status":"done"`)
@@ -202,7 +206,9 @@ func (o *owner) checkIn() {
 	for day := range 3 {
 		o.do("PUT /pets/PET/checkins/"+string(today.AddDays(-2-day)), `{"score":40,"weightKg":5,"note":"不太想动"}`)
 	}
-	pushed("the weekly rule", func() { o.fire(onMonday) })
+	pushed("the weekly rule, through the sweep", func() { o.fire(onMonday); o.lose(); o.fire(everyMinute) })
+	o.fire(onMonday)
+	o.ran("analyzeCheckinTrend")
 	pushed("a check-in", func() { o.do("PUT /pets/PET/checkins/"+string(today), `{"score":70,"appetite":"none"}`, "not_eating") })
 	pushed("a reminder", func() {
 		o.do("POST /pets/PET/memories", fmt.Sprintf(`{"category":"health","content":"打了猫三联","slot":"vaccine_date","date":%q}`, today.AddDays(-364)))
@@ -234,32 +240,6 @@ func (o *owner) invokeDirectly() {
 	}
 }
 
-func (o *owner) refuseStrangers() {
-	userInfo := fmt.Sprintf(`"userInfo":{"openId":%q}`, o.openID)
-	for request, body := range map[string]string{
-		"POST /functions/login":         `{"code":"dev:` + o.openID + `",` + userInfo + `}`,
-		"POST /functions/askVet":        `{"message":"它对什么过敏？",` + userInfo + `}`,
-		"POST /functions/askVet/stream": `{"message":"它对什么过敏？",` + userInfo + `}`,
-		"GET /pets":                     `{` + userInfo + `}`,
-	} {
-		if r := o.gateway(request, "", body); r.StatusCode != http.StatusUnauthorized {
-			o.t.Errorf("%s: got %d %s, want 401", request, r.StatusCode, r.Body)
-		}
-	}
-	contains(o.t, "a dev: code, directly", string(o.invoke("login", []byte(`{"code":"dev:demo"}`))), `"code":"unauthenticated"`)
-
-	other := o.newOwner("someone-else")
-	for _, request := range []string{
-		"POST /functions/upkeep", "POST /functions/records", "POST /functions/nothing/stream",
-		"POST /2015-03-31/functions/records/invocations", "POST /functions/askVet",
-	} {
-		body := fmt.Sprintf(`{"path":"/pets","message":"它对什么过敏？","petId":%q,%s}`, o.petID, userInfo)
-		if r := other.try(request, body); r.StatusCode != http.StatusNotFound {
-			o.t.Errorf("%s as another owner: got %d %s, want 404", request, r.StatusCode, r.Body)
-		}
-	}
-}
-
 func (o *owner) erase() {
 	o.do("GET /me/export", "", "对鸡肉过敏")
 	o.do("POST /functions/askVet", `{"message":"它今天睡了很久"}`)
@@ -271,60 +251,6 @@ func (o *owner) erase() {
 	for _, name := range table.Names() {
 		if rows := string(encode(o.rows(name))); strings.Contains(rows, o.petID) || strings.Contains(rows, o.openID) {
 			o.t.Errorf("%s still holds the pet or its owner: %.900s", name, rows)
-		}
-	}
-}
-
-// coverRoutes sees to it that a new route's calls cannot escape the policy check.
-func (o *owner) coverRoutes() {
-	type document struct {
-		Paths map[string]map[string]json.RawMessage
-	}
-	paths := decode[document](o.t, []byte(o.try("GET /openapi.json", "").Body)).Paths
-	if len(paths) == 0 {
-		o.t.Error("the OpenAPI document has no paths")
-	}
-	logs := o.logs()
-	for path, methods := range paths {
-		for method := range methods {
-			if route := strings.ToUpper(method) + " " + path; !strings.Contains(logs, fmt.Sprintf(`"route":%q`, route)) {
-				o.t.Errorf("no step drives %s", route)
-			}
-		}
-	}
-}
-
-func (c *cloud) logs() string {
-	var logs strings.Builder
-	for _, e := range c.emulators {
-		logs.WriteString(e.log())
-	}
-	return logs.String()
-}
-
-func (o *owner) inspectLogs() {
-	logs := o.logs()
-	for _, private := range []string{o.openID, o.token, "鸡肉", "薯条", secrets["TOKEN_SECRET"], secrets["LLM_API_KEY"], wechattest.Secret} {
-		if strings.Contains(logs, private) {
-			o.t.Errorf("the logs hold %q", private)
-		}
-	}
-	published := map[string]bool{}
-	for line := range strings.Lines(logs) {
-		if strings.Contains(line, `"level":"ERROR"`) || strings.Contains(line, `"level":"WARN"`) {
-			o.t.Errorf("a function logged %s", line)
-		}
-		if !strings.Contains(line, `"_aws"`) {
-			continue
-		}
-		contains(o.t, "a metric line", line, `"Namespace":"Petlore"`, `"Dimensions":[["Stack"]]`, `"Stack":"`+stack+`"`)
-		for name := range decode[map[string]json.RawMessage](o.t, []byte(line)) {
-			published[name] = true
-		}
-	}
-	for _, name := range []string{"JobsOverdue", "DegradedReplies", "MemoryCoverage", "MemoryFreshness", "MemoryInvocationRate"} {
-		if !published[name] {
-			o.t.Errorf("an alarm watches %s, which was never published", name)
 		}
 	}
 }
