@@ -82,8 +82,10 @@ test("from consent to erasure", async () => {
   await see(page, ".reply-foot li", "对鸡肉过敏");
   await assertAccessible(page, "chat");
   assert.equal(model.extractions, 1);
+  const noted = see(page, ".toast", "记住了：喜欢玩逗猫棒");
+  await page.route("**/snapshot", (route) => noted.then(() => route.continue()), { times: 1 }); // the next view is the slower
   await visit(page, "记忆");
-  await see(page, ".toast", "记住了：喜欢玩逗猫棒");
+  await noted;
   await see(page, ".row", "喜欢玩逗猫棒");
 
   const [{ id }] = (await api("GET", "pets")).items;

@@ -36,6 +36,8 @@ class Chat {
   asking;
   /** Whether there are words that extraction has not been asked to read. */
   unread = false;
+  /** False from the moment the owner leaves, though the log stays on the page until the next view has loaded. */
+  watched = false;
   /** @type {Set<string>} memories noted since the last reply, which the next one lists again */
   told = new Set();
   /** Called when asking begins or ends. */
@@ -116,7 +118,7 @@ class Chat {
     const { changes } = await call("POST", "functions/extractMemory", { conversationId: this.id }, { keepalive: true });
     const news = changes.filter(({ action }) => action !== "renew").map(({ memory }) => memory);
     this.tell(news);
-    if (this.log.isConnected || !news.length) return;
+    if (this.watched || !news.length) return;
     for (const memory of news) toast(learnedText(memory), () => change(this.pet, memory, "undo").then(session.refresh));
     if (location.hash === "#/memory" || location.hash === "#/myself") await session.refresh();
   }
@@ -138,7 +140,7 @@ class Chat {
     const atEnd = scrollY + innerHeight > document.documentElement.scrollHeight - NEAR_END;
     const urgent = this.log.querySelector(".turn:last-of-type .urgent");
     grow();
-    if (atEnd && !urgent && this.log.isConnected) toEnd();
+    if (atEnd && !urgent && this.watched) toEnd();
   }
 }
 
@@ -148,6 +150,7 @@ const toEnd = () => scrollTo(0, document.documentElement.scrollHeight);
 /** Has what was said turned into memory. If that fails, the server does it once the chat is idle. */
 export function leaveChats() {
   for (const chat of chats.values()) {
+    chat.watched = false;
     if (chat.unread && consents()) chat.extract().catch(() => {});
   }
 }
@@ -164,6 +167,7 @@ function turnTo(role, chat) {
 export function chatView(pet) {
   const chat = chats.get(pet.id + advisor) ?? new Chat(pet, advisor);
   chats.set(pet.id + advisor, chat);
+  chat.watched = true;
   const roles = /** @type {Advisor[]} */ (Object.keys(FUNCTIONS));
   setTimeout(() => chat.log.hasChildNodes() && toEnd()); // once it is on the page
   return [
