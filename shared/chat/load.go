@@ -39,8 +39,9 @@ type loaded struct {
 	replay    json.RawMessage // the earlier result of this request id
 }
 
-// load reads all that a turn needs, and claims its quota and request id. When
-// the request names its pet, that is one round of store calls, side by side.
+// load reads all that a turn needs, and claims its quota and request id. That is
+// one round of store calls, side by side, if the request names its pet or means
+// the one that this process last saw of the owner.
 func (t *turn) load(request context.Context) error {
 	timeout := loadTimeout
 	if t.triage.Urgent != nil {
@@ -54,6 +55,7 @@ func (t *turn) load(request context.Context) error {
 
 	var (
 		ownerID = t.caller.OwnerID
+		petID   = cmp.Or(t.PetID, t.Store.LastPet(ownerID))
 		account store.Account
 		latest  store.Page[store.Conversation]
 	)
@@ -62,7 +64,7 @@ func (t *turn) load(request context.Context) error {
 		func() (err error) { t.owner, err = t.Store.Memory(ctx, store.Subject{OwnerID: ownerID}); return err },
 		func() error { return t.charge(ctx) },
 		func() error { return t.claim(ctx) },
-		func() error { return t.loadPet(ctx, t.PetID) }, // under this owner's key, so it cannot be another's
+		func() error { return t.loadPet(ctx, petID) }, // under this owner's key, so it cannot be another's
 	}
 	switch {
 	case t.ConversationID != "":
@@ -89,7 +91,7 @@ func (t *turn) load(request context.Context) error {
 		return err
 	}
 	t.join(latest.Items)
-	if t.PetID == "" {
+	if t.access.Pet.ID != petID {
 		if err := t.loadPet(ctx, t.access.Pet.ID); err != nil {
 			return err
 		}
@@ -141,7 +143,7 @@ func (t *turn) join(latest []store.Conversation) {
 }
 
 func (t *turn) loadPet(ctx context.Context, petID string) (err error) {
-	if ids.Valid(petID) {
+	if t.pet = nil; ids.Valid(petID) {
 		t.pet, err = t.Store.Memory(ctx, store.Subject{OwnerID: t.caller.OwnerID, PetID: petID})
 	}
 	return err

@@ -17,18 +17,32 @@ const (
 
 // setCache keeps the most recently used memories, with their search indexes.
 type setCache struct {
-	mu  sync.Mutex
-	lru *simplelru.LRU[Subject, *memory.Set]
+	mu       sync.Mutex
+	lru      *simplelru.LRU[Subject, *memory.Set]
+	lastPets *simplelru.LRU[string, string] // by owner: the pet last asked for
 }
 
 func newSetCache() *setCache {
 	lru, _ := simplelru.NewLRU[Subject, *memory.Set](maxCachedSets, nil) // fails only on a size below 1
-	return &setCache{lru: lru}
+	lastPets, _ := simplelru.NewLRU[string, string](maxCachedSets, nil)
+	return &setCache{lru: lru, lastPets: lastPets}
+}
+
+// LastPet returns the id of the owner's pet whose memory this store read last, or
+// "". It is a guess at which will be wanted next; the pet may since be erased.
+func (s *Store) LastPet(ownerID string) string {
+	s.sets.mu.Lock()
+	defer s.sets.mu.Unlock()
+	petID, _ := s.sets.lastPets.Get(ownerID)
+	return petID
 }
 
 func (c *setCache) get(s Subject) (*memory.Set, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if s.PetID != "" {
+		c.lastPets.Add(s.OwnerID, s.PetID)
+	}
 	return c.lru.Get(s)
 }
 
