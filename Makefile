@@ -86,3 +86,16 @@ lint-web: shared/web/node_modules/.package-lock.json ## Lint and type-check the 
 
 test-web: shared/web/node_modules/.package-lock.json ## Test it in the Chromium on PATH, or in $CHROMIUM
 	cd shared/web && npm test --silent
+
+.PHONY: bench
+
+BENCH_ENVS := $(foreach env,embedder mem0 mem0-bm25,.tools/bench/$(env)/installed)
+
+$(BENCH_ENVS): .tools/bench/%/installed: cmd/bench/%-requirements.txt
+	python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check -r $<
+	touch $@
+
+bench: $(BENCH_ENVS) ## Measure speed, memory and cost beside mem0 (Linux). SECTIONS="recall bill" runs a part
+	@$(GO_RELEASE) -o .tools/bench/ ./functions/askVet ./cmd/bench/bare ./cmd/bench
+	@.tools/bench/bench $(SECTIONS)

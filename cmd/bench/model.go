@@ -1,0 +1,174 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/sashabaranov/go-openai"
+
+	"petlore/shared/language"
+	"petlore/shared/llm"
+)
+
+// modelServer is the one endpoint that every contender calls. Its chat model
+// answers at once from the script. Its embeddings are embedder.py's, each made once.
+type modelServer struct {
+	*httptest.Server
+	embedder func() (llm.Embedder, error) // starts it on first use
+	stop     func()
+
+	mu      sync.Mutex
+	vectors map[string][]float32
+	usage   usage
+	onChat  func() // if set, hears of each chat request as it arrives
+}
+
+// usage is what the chat model has been sent and has said, in tokens.
+type usage struct{ calls, prompt, system, completion int }
+
+func newModelServer(ctx context.Context, tools string) *modelServer {
+	m := &modelServer{vectors: map[string][]float32{}, stop: func() {}}
+	m.embedder = sync.OnceValues(func() (llm.Embedder, error) { return m.startEmbedder(ctx, tools) })
+	mux := http.NewServeMux()
+	mux.HandleFunc("POST /chat/completions", m.chat)
+	mux.HandleFunc("POST /embeddings", m.embed)
+	m.Server = httptest.NewServer(mux)
+	return m
+}
+
+func (m *modelServer) close() {
+	m.Close()
+	m.stop()
+}
+
+func (m *modelServer) startEmbedder(ctx context.Context, tools string) (llm.Embedder, error) {
+	cmd := exec.CommandContext(ctx, filepath.Join(tools, "embedder/bin/python"), "cmd/bench/embedder.py", "--port", "0")
+	cmd.Env = append(os.Environ(), "OPENBLAS_NUM_THREADS=1") // more would spin on beside the measurements
+	var log strings.Builder
+	cmd.Stderr = &log
+	out, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return nil, err
+	}
+	m.stop = func() { _, _ = cmd.Process.Kill(), cmd.Wait() }
+	line, _ := bufio.NewReader(out).ReadString('\n')
+	_, url, ok := strings.Cut(strings.TrimSpace(line), " at ")
+	if !ok {
+		m.stop()
+		return nil, fmt.Errorf("embedder.py did not start: %s", &log)
+	}
+	return llm.NewEmbedder(llm.Config{BaseURL: url, Model: "minilm"})
+}
+
+// takeUsage returns the usage since it was last called.
+func (m *modelServer) takeUsage() (u usage) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	u, m.usage = m.usage, usage{}
+	return u
+}
+
+func (m *modelServer) listen(onChat func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.onChat = onChat
+}
+
+func (m *modelServer) chat(w http.ResponseWriter, r *http.Request) {
+	var req openai.ChatCompletionRequest
+	if err := json.NewDecoder(r.Body).Decode(&req); err != nil || len(req.Messages) == 0 {
+		http.Error(w, "not a chat request", http.StatusBadRequest)
+		return
+	}
+	text := script.Reply
+	if req.ResponseFormat != nil || strings.Contains(req.Messages[0].Content, `{"facts"`) {
+		text = string(script.Extraction)
+	}
+	m.count(req, text)
+	if !req.Stream {
+		_ = json.NewEncoder(w).Encode(openai.ChatCompletionResponse{Choices: []openai.ChatCompletionChoice{{
+			Message: openai.ChatCompletionMessage{Role: "assistant", Content: text}, FinishReason: openai.FinishReasonStop,
+		}}})
+		return
+	}
+	chunk, _ := json.Marshal(openai.ChatCompletionStreamResponse{Choices: []openai.ChatCompletionStreamChoice{{
+		Delta: openai.ChatCompletionStreamChoiceDelta{Content: text}, FinishReason: openai.FinishReasonStop,
+	}}})
+	w.Header().Set("Content-Type", "text/event-stream")
+	fmt.Fprintf(w, "data: %s\n\ndata: [DONE]\n\n", chunk)
+}
+
+func (m *modelServer) count(req openai.ChatCompletionRequest, reply string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.onChat != nil {
+		m.onChat()
+	}
+	m.usage.calls++
+	m.usage.completion += language.Tokens(reply)
+	for _, message := range req.Messages {
+		tokens := language.Tokens(message.Content)
+		if m.usage.prompt += tokens; message.Role == openai.ChatMessageRoleSystem {
+			m.usage.system += tokens
+		}
+	}
+}
+
+func (m *modelServer) embed(w http.ResponseWriter, r *http.Request) {
+	var req struct{ Input []string }
+	if err := json.NewDecoder(r.Body).Decode(&req); err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	var out openai.EmbeddingResponse
+	for i, text := range req.Input {
+		vector, err := m.vector(r.Context(), text)
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest) // a status that no client retries
+			return
+		}
+		out.Data = append(out.Data, openai.Embedding{Index: i, Embedding: vector})
+	}
+	_ = json.NewEncoder(w).Encode(out)
+}
+
+// vector gives the copies of a fact the vector of their original.
+func (m *modelServer) vector(ctx context.Context, text string) ([]float32, error) {
+	text, _, _ = strings.Cut(text, copyMark)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.vectors[text] == nil {
+		embedder, err := m.embedder()
+		if err != nil {
+			return nil, err
+		}
+		made, err := embedder.Embed(ctx, []string{text})
+		if err != nil {
+			return nil, err
+		}
+		m.vectors[text] = made[0]
+	}
+	return m.vectors[text], nil
+}
+
+// prepare embeds a pet's texts ahead of any measurement or time limit.
+func (m *modelServer) prepare(ctx context.Context, p pet) error {
+	for _, text := range append(p.contents(), p.questions()...) {
+		if _, err := m.vector(ctx, text); err != nil {
+			return err
+		}
+	}
+	return nil
+}

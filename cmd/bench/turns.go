@@ -1,0 +1,148 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http/httptest"
+	"sync/atomic"
+	"time"
+
+	"petlore/shared/chat"
+)
+
+const (
+	storeDelay = 5 * time.Millisecond
+	modelDelay = 300 * time.Millisecond // that the added wait is a share of
+)
+
+// growth times the same requests at three sizes of memory, on a store and a
+// model that answer at once.
+func (b *bench) growth(ctx context.Context) error {
+	heading("A request as memory grows, median", "", "100", "1,000", "10,000", "10,000 over 100")
+	for _, embed := range []bool{false, true} {
+		var turn, add, cold []time.Duration
+		for _, facts := range []int{100, 1000, 9899} { // the additions take the last to the limit of 10,000
+			err := b.withWorld(ctx, b.petOf(facts), embed, func(w *world) error {
+				ask := func(int) (time.Duration, error) { return timed(func() error { return w.ask(ctx, w.next()) }) }
+				turns, err := sample(2*len(w.Questions), ask)
+				if err != nil {
+					return err
+				}
+				colds, err := sample(15, func(i int) (time.Duration, error) {
+					if err := w.restart(ctx); err != nil {
+						return 0, err
+					}
+					return ask(i)
+				})
+				if err != nil {
+					return err
+				}
+				adds, err := sample(101, func(int) (time.Duration, error) { return timed(func() error { return w.addMemory(ctx) }) })
+				if err == nil {
+					turn, add, cold = append(turn, median(turns)), append(add, median(adds)), append(cold, median(colds))
+				}
+				return err
+			})
+			if err != nil {
+				return err
+			}
+		}
+		report := func(name string, d []time.Duration) { row(name+embedder(embed), d[0], d[1], d[2], times(d[2], d[0])) }
+		report("Warm turn", turn)
+		report("Adding one memory", add)
+		report("Cold-cache turn", cold)
+	}
+	return nil
+}
+
+// wait measures what comes before the first streamed token when every store
+// call takes storeDelay. The model answers at once, so all of it is added time.
+func (b *bench) wait(ctx context.Context) error {
+	heading("Before the first token, at 5 ms a store call, no embedder", "", "Store round trips", "Added, p50", "p90", "p50 of 300 ms")
+	for _, facts := range []int{100, 1000, 10_000} {
+		err := b.withWorld(ctx, b.petOf(facts), false, func(w *world) error {
+			for _, c := range []waitCase{
+				{name: "warm", samples: 40},
+				{name: "warm, no `petId`", samples: 20, noPet: true},
+				{name: "cold cache", samples: 20, cold: true},
+				{name: "cold cache, no `petId`", samples: 20, cold: true, noPet: true},
+			} {
+				if c.noPet && facts > 100 {
+					continue
+				}
+				rounds, waits, err := b.waits(ctx, w, c)
+				if err != nil {
+					return err
+				}
+				share := fmt.Sprintf("%.1f%%", 100*median(waits).Seconds()/modelDelay.Seconds())
+				row(fmt.Sprintf("%s memories, %s", thousands(facts), c.name), median(rounds), median(waits), percentile(waits, 90), share)
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type waitCase struct {
+	name        string
+	samples     int
+	cold, noPet bool
+}
+
+func (b *bench) waits(ctx context.Context, w *world, c waitCase) (rounds []int64, waits []time.Duration, err error) {
+	slow := &slowDriver{Driver: w.db}
+	w.driver = slow
+	var before atomic.Int64
+	b.model.listen(func() { before.Store(slow.rounds.Load()) })
+	defer b.model.listen(nil)
+	waits, err = sample(1+c.samples, func(i int) (time.Duration, error) {
+		if c.cold || i == 0 {
+			if err := w.restart(ctx); err != nil {
+				return 0, err
+			}
+		}
+		req := w.next()
+		if c.noPet {
+			req.PetID = ""
+		}
+		slow.rounds.Store(0)
+		took, err := w.stream(ctx, req)
+		rounds = append(rounds, before.Load())
+		return took, err
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	return rounds[1:], waits[1:], nil
+}
+
+// stream returns how long the model's first words take to reach the owner.
+func (w *world) stream(ctx context.Context, req chat.Request) (time.Duration, error) {
+	rec := &streamRecorder{ResponseRecorder: httptest.NewRecorder()}
+	start := time.Now()
+	w.handler.ServeHTTP(rec, w.request(ctx, "POST /functions/askVet/stream", req))
+	var result chat.Result
+	_, done, _ := bytes.Cut(rec.Body.Bytes(), []byte("event: done\ndata: "))
+	if json.Unmarshal(done, &result) != nil || rec.first.IsZero() {
+		return 0, fmt.Errorf("a stream did not finish: %s", rec.Body)
+	}
+	return rec.first.Sub(start), w.heard(result)
+}
+
+// streamRecorder notes when the scripted reply begins. A warning may come before it.
+type streamRecorder struct {
+	*httptest.ResponseRecorder
+	first time.Time
+}
+
+func (r *streamRecorder) Write(p []byte) (int, error) {
+	if r.first.IsZero() && bytes.Contains(p, []byte(script.Reply[:12])) {
+		r.first = time.Now()
+	}
+	return r.ResponseRecorder.Write(p)
+}
