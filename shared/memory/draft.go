@@ -17,8 +17,9 @@ type Draft struct {
 	subject Subject
 	now     time.Time
 	newID   func() string
+	set     *Set // for its look-ups only: it may have moved on since
 	facts   []*Fact
-	keys    []string
+	saved   []int // the positions of the facts that the draft has changed
 	event   Event
 }
 
@@ -32,26 +33,16 @@ type Occasion struct {
 // Draft starts a change to s, which holds facts about subject. newID names the
 // facts that the change creates.
 func (s *Set) Draft(subject Subject, o Occasion, newID func() string) *Draft {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.keys = append(s.keys, make([]string, len(s.facts)-len(s.keys))...)
+	s.mu.RLock()
+	defer s.mu.RUnlock()
 	return &Draft{
 		subject: subject,
 		now:     o.Now,
 		newID:   newID,
 		facts:   slices.Clone(s.facts),
-		keys:    slices.Clone(s.fillKeys()),
+		set:     s,
 		event:   Event{Seq: s.seq + 1, At: o.Now.UTC(), Origin: o.Origin, ConversationID: o.ConversationID},
 	}
-}
-
-func (s *Set) fillKeys() []string {
-	for pos, key := range s.keys {
-		if key == "" {
-			s.keys[pos] = language.Key(s.facts[pos].Content)
-		}
-	}
-	return s.keys
 }
 
 // Event returns the change so far.
@@ -118,7 +109,7 @@ func (d *Draft) save(action Action, f Fact, cause string) Fact {
 	var before *Fact
 	if pos < 0 {
 		pos = len(d.facts)
-		d.facts, d.keys = append(d.facts, nil), append(d.keys, "")
+		d.facts = append(d.facts, nil)
 	} else {
 		before = d.facts[pos]
 	}
@@ -137,15 +128,33 @@ func (d *Draft) save(action Action, f Fact, cause string) Fact {
 	}
 	change.After = f
 	delete(d.event.Mentions, f.ID) // the change carries them
-	d.facts[pos], d.keys[pos] = &f, language.Key(f.Content)
+	d.facts[pos], d.saved = &f, append(d.saved, pos)
 	return f
 }
 
 func (d *Draft) position(id string) int {
-	if id == "" {
-		return -1
+	if pos, ok := d.set.position(id); ok && pos < len(d.facts) && d.facts[pos].ID == id {
+		return pos
 	}
-	return slices.IndexFunc(d.facts, func(f *Fact) bool { return f.ID == id })
+	for _, pos := range d.saved {
+		if d.facts[pos].ID == id {
+			return pos
+		}
+	}
+	return -1
+}
+
+// saying returns the facts that have this content, give or take its spelling, oldest first.
+func (d *Draft) saying(content string) (facts []*Fact) {
+	key := language.Key(content)
+	positions := slices.Concat(d.set.positionsOf(key), d.saved)
+	slices.Sort(positions)
+	for _, pos := range slices.Compact(positions) {
+		if pos < len(d.facts) && language.Key(d.facts[pos].Content) == key {
+			facts = append(facts, d.facts[pos])
+		}
+	}
+	return facts
 }
 
 func (d *Draft) where(keep func(*Fact) bool) []*Fact {

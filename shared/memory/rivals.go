@@ -40,12 +40,7 @@ func (d *Draft) aim(f *Fact, c Claim) (Action, *Fact) {
 
 // twin returns the live fact that already says what f says.
 func (d *Draft) twin(f *Fact) *Fact {
-	key := language.Key(f.Content)
-	for pos, k := range d.keys {
-		if k != key {
-			continue
-		}
-		t := d.facts[pos]
+	for _, t := range d.saying(f.Content) {
 		if !t.live() || t.Slot != f.Slot && t.Slot != "" && f.Slot != "" || t.Date != f.Date && t.episodic() && f.episodic() {
 			continue
 		}

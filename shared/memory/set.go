@@ -3,6 +3,8 @@ package memory
 import (
 	"slices"
 	"sync"
+
+	"petlore/shared/language"
 )
 
 // Set holds every fact of one subject, as of some event. It is safe for
@@ -10,11 +12,11 @@ import (
 type Set struct {
 	mu      sync.RWMutex
 	seq     int64
-	facts   []*Fact        // a fact keeps its position; it is replaced, never modified
-	vectors []Vector       // by position
-	byID    map[string]int // positions
-	keys    []string       // by position: the content as it is compared; filled by the first draft
-	index   *index         // built by the first search
+	facts   []*Fact          // a fact keeps its position; it is replaced, never modified
+	vectors []Vector         // by position
+	byID    map[string]int   // positions
+	byKey   map[string][]int // the positions that have had a content, as it is compared; built by the first claim
+	index   *index           // built by the first search
 }
 
 // NewSet returns the set that holds these facts after event seq.
@@ -82,11 +84,41 @@ func (s *Set) Unembedded(model string, limit int) []Fact {
 	return out
 }
 
+func (s *Set) position(id string) (int, bool) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	pos, ok := s.byID[id]
+	return pos, ok
+}
+
+// positionsOf returns those of the facts whose content has this key, and of some
+// whose content once had.
+func (s *Set) positionsOf(key string) []int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.byKey == nil {
+		s.byKey = make(map[string][]int, len(s.facts))
+		for pos, f := range s.facts {
+			s.fileKey(pos, f)
+		}
+	}
+	return s.byKey[key]
+}
+
+// fileKey keeps byKey, if there is one yet, in step with f taking a position.
+func (s *Set) fileKey(pos int, f *Fact) {
+	if s.byKey != nil {
+		key := language.Key(f.Content)
+		s.byKey[key] = append(s.byKey[key], pos)
+	}
+}
+
 // put adds or replaces a fact. The caller holds the write lock.
 func (s *Set) put(f *Fact) {
 	pos, ok := s.byID[f.ID]
 	if !ok {
 		s.reindex(len(s.facts), f)
+		s.fileKey(len(s.facts), f)
 		s.byID[f.ID] = len(s.facts)
 		s.facts = append(s.facts, f)
 		s.vectors = append(s.vectors, Vector{})
@@ -94,9 +126,7 @@ func (s *Set) put(f *Fact) {
 	}
 	if s.facts[pos].Content != f.Content {
 		s.vectors[pos] = Vector{}
-		if pos < len(s.keys) {
-			s.keys[pos] = ""
-		}
+		s.fileKey(pos, f)
 	}
 	s.reindex(pos, f)
 	s.facts[pos] = f

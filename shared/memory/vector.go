@@ -35,11 +35,23 @@ func (v Vector) cosine(w Vector) (float64, bool) {
 	if v.Model == "" || v.Model != w.Model || len(v.Values) != len(w.Values) {
 		return 0, false
 	}
-	var dot int32
-	for i, x := range v.Values {
-		dot += int32(int8(x)) * int32(int8(w.Values[i]))
+	return float64(dot(v.Values, w.Values)) * float64(v.Scale*w.Scale), true
+}
+
+// dot multiplies two lists of int8 of the same length. It is most of a recall
+// with vectors, so it goes eight at a step, which the compiler would not.
+func dot(a, b []byte) (sum int) {
+	mul := func(x, y byte) int { return int(int8(x)) * int(int8(y)) }
+	i := 0
+	for ; i+8 <= len(a); i += 8 {
+		x, y := (*[8]byte)(a[i:i+8]), (*[8]byte)(b[i:i+8])
+		sum += mul(x[0], y[0]) + mul(x[1], y[1]) + mul(x[2], y[2]) + mul(x[3], y[3]) +
+			mul(x[4], y[4]) + mul(x[5], y[5]) + mul(x[6], y[6]) + mul(x[7], y[7])
 	}
-	return float64(dot) * float64(v.Scale*w.Scale), true
+	for ; i < len(a); i++ {
+		sum += mul(a[i], b[i])
+	}
+	return sum
 }
 
 // Embedding is the vector of a fact's content. It is dropped when the content
