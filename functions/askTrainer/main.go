@@ -1,6 +1,9 @@
 // Command askTrainer answers a question about behaviour with the pet's memory in view.
 package main
 
-import "petlore/shared/app"
+import (
+	"petlore/shared/app"
+	"petlore/shared/chat"
+)
 
-func main() { app.StartLambda((*app.App).AskTrainer) }
+func main() { app.StartLambda((*app.App).AskTrainer, chat.Prepare) }

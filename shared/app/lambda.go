@@ -15,8 +15,12 @@ import (
 	"petlore/shared/store/bolt"
 )
 
-// StartLambda is the whole of a function's main. It never returns.
-func StartLambda(function func(*App) Function) {
+// StartLambda is the whole of a function's main. It never returns. Whatever is to
+// be prepared runs while the secrets are being fetched.
+func StartLambda(function func(*App) Function, prepare ...func()) {
+	for _, f := range prepare {
+		go f()
+	}
 	vars := Environment()
 	handler := slog.NewJSONHandler(os.Stdout, &slog.HandlerOptions{Level: metrics.Level})
 	slog.SetDefault(logs.New(handler).With("Stack", vars["STACK_NAME"]))

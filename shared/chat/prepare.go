@@ -1,0 +1,21 @@
+package chat
+
+import (
+	"time"
+
+	"petlore/shared/extract/reading"
+	"petlore/shared/language"
+	"petlore/shared/memory"
+	"petlore/shared/triage"
+)
+
+// Prepare parses the rules and word lists that the first turn would otherwise
+// wait for, by reading a sample message as a turn does. Calling it is optional.
+func Prepare() {
+	const message = "上个月吐了 3 次, she threw up"
+	triage.Assess(message, triage.Pet{}, language.Chinese)
+	none := memory.NewSet(0, nil, nil)
+	memory.Recall(none, none, memory.Question{Text: message, Now: time.Now()})
+	reading.Pressing(reading.Message{Text: message})
+	phrasebook()
+}
