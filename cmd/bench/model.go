@@ -20,11 +20,13 @@ import (
 )
 
 // modelServer is the one endpoint that every contender calls. Its chat model
-// answers at once from the script. Its embeddings are embedder.py's, each made once.
+// answers at once from the script. Its embeddings are embedder.py's, each made
+// once and kept in a file for later runs.
 type modelServer struct {
 	*httptest.Server
 	embedder func() (llm.Embedder, error) // starts it on first use
 	stop     func()
+	kept     string // the file of vectors
 
 	mu      sync.Mutex
 	vectors map[string][]float32
@@ -36,7 +38,10 @@ type modelServer struct {
 type usage struct{ calls, prompt, system, completion int }
 
 func newModelServer(ctx context.Context, tools string) *modelServer {
-	m := &modelServer{vectors: map[string][]float32{}, stop: func() {}}
+	m := &modelServer{vectors: map[string][]float32{}, stop: func() {}, kept: filepath.Join(tools, "embedder/vectors.json")}
+	if data, err := os.ReadFile(m.kept); err == nil {
+		_ = json.Unmarshal(data, &m.vectors) // what is missing is made again
+	}
 	m.embedder = sync.OnceValues(func() (llm.Embedder, error) { return m.startEmbedder(ctx, tools) })
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /chat/completions", m.chat)
@@ -48,6 +53,8 @@ func newModelServer(ctx context.Context, tools string) *modelServer {
 func (m *modelServer) close() {
 	m.Close()
 	m.stop()
+	data, _ := json.Marshal(m.vectors)    // they came as JSON
+	_ = os.WriteFile(m.kept, data, 0o600) // it only saves time
 }
 
 func (m *modelServer) startEmbedder(ctx context.Context, tools string) (llm.Embedder, error) {

@@ -13,6 +13,7 @@ import (
 	"petlore/shared/civil"
 	"petlore/shared/logs"
 	"petlore/shared/metrics"
+	"petlore/shared/store"
 )
 
 // cost is what one operation uses, with the jobs that it dispatches.
@@ -45,8 +46,8 @@ var operations = []operation{
 	{name: "First turn of a chat, cold cache", monthly: chatsMonthly, requests: 1, do: says(0)},
 	{name: "Later turn, cold cache", monthly: laterTurns / 2, requests: 1, do: says(2)},
 	{name: "Later turn, warm", monthly: laterTurns / 2, requests: 1, warm: true, do: says(4)},
-	{do: says(6)}, {do: says(1)},
-	{name: "Extract the chat: 4 new facts", monthly: chatsMonthly, do: func(w *world, ctx context.Context) error { return w.pass(ctx, 11*time.Minute) }},
+	{do: says(6)}, {do: says(1)}, // unlisted: the rest of the chat
+	{name: "Extract the chat: 4 new facts", monthly: chatsMonthly, do: passes(1, 11*time.Minute)},
 	{name: "Add a memory", monthly: 1, requests: 1, do: (*world).addMemory},
 	{name: "List memories", monthly: 4, requests: 1, do: func(w *world, ctx context.Context) error {
 		return w.call(ctx, "GET /pets/{pet}/memories", nil, nil)
@@ -54,12 +55,20 @@ var operations = []operation{
 	{name: "Check in", monthly: 12, requests: 1, do: func(w *world, ctx context.Context) error {
 		return w.call(ctx, fmt.Sprint("PUT /pets/{pet}/checkins/", civil.DateOf(w.now().In(civil.Beijing))), checkin.Entry{Score: new(80)}, nil)
 	}},
-	{name: "A pet's upkeep, reminders and trends for 30 days", monthly: 1, do: func(w *world, ctx context.Context) (err error) {
-		for range 30 {
-			err = errors.Join(err, w.pass(ctx, 24*time.Hour))
+	{name: "A pet's weekly trend", monthly: 4.3, do: func(w *world, ctx context.Context) error {
+		return w.Checkins().WeeklyJob(ctx, store.Job{OwnerID: w.access.ID, PetID: w.access.Pet.ID, Ref: w.now().AddDate(0, 0, 1).Format(time.RFC3339)})
+	}},
+	{name: "Upkeep, the night after a chat", monthly: chatsMonthly, do: passes(1, 24*time.Hour)},
+	{name: "Upkeep and reminders, 30 more days", monthly: 1, do: passes(30, 24*time.Hour)},
+}
+
+func passes(n int, d time.Duration) func(*world, context.Context) error {
+	return func(w *world, ctx context.Context) (err error) {
+		for range n {
+			err = errors.Join(err, w.pass(ctx, d))
 		}
 		return err
-	}},
+	}
 }
 
 // says takes a turn in the words of the script's Chinese conversation.
@@ -110,7 +119,7 @@ func (b *bench) costs(ctx context.Context, facts int) (costs []cost, sweep cost,
 			err := errors.Join(op.do(w, ctx), w.runJobs(ctx))
 			return cost{m.take(), b.model.takeUsage(), op.requests, w.jobsRun, int(logged.Load())}, err
 		}
-		if err := errors.Join(w.pass(ctx, 24*time.Hour), w.pass(ctx, time.Hour)); err != nil { // what loading the pet left owed
+		if err := passes(2, 24*time.Hour)(w, ctx); err != nil { // what loading the pet left owed
 			return err
 		}
 		if sweep, err = measure(operation{do: (*world).sweep}); err != nil {
