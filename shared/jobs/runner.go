@@ -120,7 +120,6 @@ func settle(ctx context.Context, st *store.Store, job store.Job, outcome error) 
 		return st.Settle(ctx, job, nil)
 	}
 	next := job
-	next.Leased = false
 	if resume, ok := errors.AsType[Resume](outcome); ok {
 		next.Due, next.Cursor, next.Attempts, next.Parked = resume.At, resume.Cursor, 0, false
 	} else if job.Attempts < parkAfter {

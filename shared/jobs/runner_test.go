@@ -95,7 +95,12 @@ func TestALeaseKeepsOthersOffUntilItEnds(t *testing.T) {
 
 func TestWorkOwedAgainDuringARunIsNotLost(t *testing.T) {
 	eachDesk(t, func(d *desk) {
-		d.run(func(store.Job) error { d.owe(); return nil })
+		d.run(func(store.Job) error {
+			if d.owe(); d.run(succeed) {
+				d.Error("it ran beside itself")
+			}
+			return nil
+		})
 		if !d.run(succeed) {
 			d.Error("the second request was lost")
 		}

@@ -95,8 +95,7 @@ func turnsAfter(ownerID, conversationID string, n int) table.Query {
 
 // Conversation reads the head of one of an owner's conversations.
 func (s *Store) Conversation(ctx context.Context, ownerID, id string) (Conversation, error) {
-	tx := Tx{store: s, scope: Scope{OwnerID: ownerID}, read: map[table.Key]table.Condition{}}
-	return tx.Conversation(ctx, id)
+	return s.begin(Scope{OwnerID: ownerID}).Conversation(ctx, id)
 }
 
 // Conversations lists the conversations that keep accepts, newest first.

@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"slices"
@@ -66,7 +68,8 @@ type Job struct {
 	Attempts int       `json:"attempts,omitempty"`
 	Parked   bool      `json:"parked,omitempty"`
 
-	version string
+	LeaseID string    `json:"leaseId,omitempty"`
+	Again   time.Time `json:"again,omitzero"` // when it is due once more, if it was owed again while leased
 }
 
 func shardOf(ownerID string) int { return int(crc32.ChecksumIEEE([]byte(ownerID)) % Shards) }
@@ -82,43 +85,76 @@ func (j Job) key() table.Key {
 
 func dueKey(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 
-// Enqueue commits a job with its cause.
+// Enqueue commits a job with its cause. If the job is running, it will run once
+// more afterwards, not a second time beside itself.
 func (tx *Tx) Enqueue(j Job) {
 	if j.Due.IsZero() {
 		j.Due = tx.store.Now()
 	}
-	tx.put(table.Item{Key: j.key(), Due: dueKey(j.Due)}, j)
 	tx.jobs = append(slices.DeleteFunc(tx.jobs, func(o Job) bool { return o.key() == j.key() }), j)
 }
 
-// Job reads the stored state of the job that j identifies.
+// writeJobs turns the enqueued jobs into rows, and leaves in tx.jobs those that
+// are free to be started.
+func (tx *Tx) writeJobs(ctx context.Context) {
+	tx.jobs = slices.DeleteFunc(tx.jobs, func(j Job) bool {
+		stored, _, err := tx.Job(ctx, j)
+		tx.err = errors.Join(tx.err, err)
+		running := stored.Leased && stored.Due.After(tx.store.Now())
+		if running {
+			stored.Again = j.Due
+			j = stored
+		}
+		tx.putJob(j)
+		return running
+	})
+}
+
+func (tx *Tx) putJob(j Job) { tx.put(table.Item{Key: j.key(), Due: dueKey(j.Due)}, j) }
+
+// Job reads the stored state of the job that j identifies, once in a Tx.
 func (tx *Tx) Job(ctx context.Context, j Job) (Job, bool, error) {
-	return load[Job](ctx, tx, j.key())
+	stored, seen := tx.stored[j.key()]
+	if !seen {
+		var err error
+		if stored, _, err = load[Job](ctx, tx, j.key()); err != nil {
+			return Job{}, false, err
+		}
+		tx.stored[j.key()] = stored
+	}
+	return stored, stored.Kind != "", nil
 }
 
 // Lease commits j as taken until a moment, and returns it as Settle needs it.
 func (tx *Tx) Lease(j Job, until time.Time) Job {
-	j.Leased, j.Due, j.version = true, until, tx.id
-	tx.Enqueue(j)
+	j.Leased, j.LeaseID, j.Due, j.Again = true, tx.id, until, time.Time{}
+	tx.putJob(j)
 	return j
 }
 
 // Settle ends a lease: the job is removed, or replaced by next if that is not
-// nil. A job that was owed again or erased during the lease is left as it is.
-// The next run is the sweep's to start, so a job never chains itself.
+// nil. One that has been erased or leased anew meanwhile is left as it is. The
+// next run is the sweep's to start, so a job never chains itself.
 func (s *Store) Settle(ctx context.Context, leased Job, next *Job) error {
-	_, err := s.update(ctx, Scope{}, func(tx *Tx) error {
-		if _, _, err := tx.Job(ctx, leased); err != nil || tx.read[leased.key()] != table.AtVersion(leased.version) {
+	return s.Update(ctx, Scope{}, func(tx *Tx) error {
+		stored, _, err := tx.Job(ctx, leased)
+		if err != nil || stored.LeaseID != leased.LeaseID {
 			return err
 		}
-		if next == nil {
-			tx.delete(leased.key())
+		j := Job{Kind: leased.Kind, OwnerID: leased.OwnerID, PetID: leased.PetID, Ref: leased.Ref, Shard: leased.Shard, Due: stored.Again}
+		if next != nil {
+			j.Cursor, j.Attempts, j.Parked = next.Cursor, next.Attempts, next.Parked
+			if due := cmp.Or(next.Due, s.Now()); j.Due.IsZero() || due.Before(j.Due) {
+				j.Due = due
+			}
+		}
+		if j.Due.IsZero() {
+			tx.Cancel(j)
 		} else {
-			tx.Enqueue(*next)
+			tx.putJob(j)
 		}
 		return nil
 	})
-	return err
 }
 
 // DueJobs returns up to limit jobs of one kind and shard whose time has come,

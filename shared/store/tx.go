@@ -17,7 +17,7 @@ import (
 
 const (
 	writerLocks    = 256
-	maxAttempts    = 24
+	maxAttempts    = 40
 	maxPause       = 200 * time.Millisecond
 	witnessTimeout = time.Second
 )
@@ -39,9 +39,14 @@ type Tx struct {
 	read   map[table.Key]table.Condition
 	writes []table.Write
 	drafts []openDraft
-	jobs   []Job
+	jobs   []Job             // enqueued
+	stored map[table.Key]Job // as read
 	visits []Subject
 	err    error
+}
+
+func (s *Store) begin(scope Scope) *Tx {
+	return &Tx{store: s, scope: scope, id: ids.New(), read: map[table.Key]table.Condition{}, stored: map[table.Key]Job{}}
 }
 
 // Update runs fn and commits what it wrote, all or nothing. If another writer
@@ -53,7 +58,7 @@ func (s *Store) Update(ctx context.Context, scope Scope, fn func(*Tx) error) err
 		return err
 	}
 	for _, job := range tx.jobs {
-		if !job.Leased && !job.Due.After(s.Now()) {
+		if !job.Due.After(s.Now()) {
 			s.opts.Prompt(ctx, job)
 		}
 	}
@@ -73,7 +78,7 @@ func (s *Store) update(ctx context.Context, scope Scope, fn func(*Tx) error) (*T
 		}
 	}
 	for attempt := range maxAttempts {
-		tx := &Tx{store: s, scope: scope, id: ids.New(), read: map[table.Key]table.Condition{}}
+		tx := s.begin(scope)
 		if err := fn(tx); err != nil {
 			return nil, err
 		}
@@ -91,8 +96,9 @@ func (s *Store) update(ctx context.Context, scope Scope, fn func(*Tx) error) (*T
 }
 
 func (tx *Tx) commit(ctx context.Context) error {
+	tx.writeDrafts()
 	tx.writeVisits(ctx)
-	tx.writeDrafts() // last, for the sake of landed
+	tx.writeJobs(ctx)
 	if tx.err != nil || len(tx.writes) == 0 {
 		return tx.err
 	}
@@ -127,19 +133,22 @@ func (tx *Tx) commit(ctx context.Context) error {
 }
 
 // landed reports whether a commit that seemed to fail took effect, as one that
-// timed out may have. Each row bears the id of the commit that wrote it. The
-// witness is the last row put: a memory event if there is one, which nothing
-// overwrites.
+// timed out may have. Each row bears the id of the commit that wrote it. The best
+// witness is a memory event, which nothing overwrites.
 func (tx *Tx) landed(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), witnessTimeout)
 	defer cancel()
-	for _, w := range slices.Backward(tx.writes) {
-		if w.Op == table.Put {
-			item, err := tx.store.driver.Get(ctx, w.Item.Key)
-			return err == nil && item.Version == tx.id
+	var witness table.Key
+	for _, w := range tx.writes {
+		if w.Op == table.Put && (witness.Table == "" || w.Item.Table == table.MemoryEvents) {
+			witness = w.Item.Key
 		}
 	}
-	return false
+	if witness.Table == "" {
+		return false
+	}
+	item, err := tx.store.driver.Get(ctx, witness)
+	return err == nil && item.Version == tx.id
 }
 
 // guard is a row whose absence forbids a commit.
