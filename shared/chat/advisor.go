@@ -9,7 +9,6 @@ import (
 	"errors"
 	"log/slog"
 	"strings"
-	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -176,10 +175,9 @@ func (t *turn) answer(ctx context.Context) error {
 		return nil
 	}
 
-	var chores sync.WaitGroup
-	chores.Go(func() { t.chores(ctx, recalled) })
+	finishChores := t.startChores(ctx, recalled)
 	broken := t.generate(ctx, recalled)
-	chores.Wait() // Lambda would freeze them after the reply
+	finishChores()
 
 	if t.result.FollowUp = t.followUp(); t.result.FollowUp != nil {
 		t.paragraph(t.result.FollowUp.Question)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
+	"sync"
 	"time"
 
 	"petlore/shared/extract"
@@ -19,9 +20,9 @@ import (
 )
 
 const (
-	saveTimeout  = 2500 * time.Millisecond
-	choreTimeout = 2 * time.Second
-	titleChars   = 40
+	saveTimeout = 2500 * time.Millisecond
+	choreGrace  = 2 * time.Second
+	titleChars  = 40
 )
 
 // save stores the turn, the jobs it calls for and the result of its request id.
@@ -96,14 +97,24 @@ func (t *turn) write(ctx context.Context, tx *store.Tx, matched int) (result Res
 	return result, err
 }
 
-// chores is the bookkeeping that runs beside the model call. None of it is
-// worth failing a turn for.
+// startChores runs the chores beside the model call. Lambda would freeze them
+// after the reply, so finish waits for them, but only briefly.
+func (t *turn) startChores(ctx context.Context, recalled memory.Recollection) (finish func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var chores sync.WaitGroup
+	chores.Go(func() { t.chores(ctx, recalled) })
+	return func() {
+		defer cancel()
+		defer time.AfterFunc(choreGrace, cancel).Stop()
+		chores.Wait()
+	}
+}
+
+// chores is a turn's bookkeeping. None of it is worth failing the turn for.
 func (t *turn) chores(ctx context.Context, recalled memory.Recollection) {
 	if !t.access.Consents() {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, choreTimeout)
-	defer cancel()
 	err := errors.Join(
 		t.countMentions(ctx, matches(recalled)),
 		habit.NoteMessage(ctx, t.Store, t.access.Account, t.Message),
