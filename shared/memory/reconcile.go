@@ -46,6 +46,9 @@ func (d *Draft) Add(c Claim) (Outcome, error) {
 		return Outcome{}, ErrWithdrawn
 	}
 	action, target := d.aim(&f, c)
+	if vague := d.where(f.names); len(vague) > 0 && (target == nil || target == vague[0]) {
+		return d.reconcile(f, Update, vague[0]) // the risk stays, and now has a name
+	}
 	if target != nil && target.Risk() && f.anotherRisk(target) {
 		return d.addBeside(f, c, action, target)
 	}
@@ -97,7 +100,7 @@ func (d *Draft) reconcile(f Fact, action Action, target *Fact) (Outcome, error) 
 // a risk, or what they have stated when f is merely inferred or reported.
 func (f *Fact) mayNotOutdate(rivals []*Fact) *Fact {
 	for _, r := range rivals {
-		if r.Risk() || r.Source.stated() && !f.Source.stated() {
+		if r.Risk() && !f.names(r) || r.Source.stated() && !f.Source.stated() {
 			return r
 		}
 	}

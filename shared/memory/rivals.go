@@ -15,6 +15,11 @@ func (f *Fact) anotherRisk(old *Fact) bool {
 	return f.Risk() && plain.Safety() && !language.Covers(old.Content, f.Content) && !language.Covers(f.Content, old.Content)
 }
 
+// names reports whether f gives its name to the risk that old left unnamed.
+func (f *Fact) names(old *Fact) bool {
+	return f.Risk() && f.Slot == old.Slot && f.Source.stated() && old.Status == Active && old.unnamed() && !f.unnamed()
+}
+
 // aim returns what a claim may really do, and to which fact.
 func (d *Draft) aim(f *Fact, c Claim) (Action, *Fact) {
 	pos := d.position(c.Target)

@@ -23,7 +23,8 @@ var (
 type slotClause struct {
 	text           string
 	names, grammar []language.Match
-	unsure         bool // a hedge, a hypothetical or a question
+	hollow         []bool // for each byte, whether it is in a name or in a plain or denying word
+	unsure         bool   // a hedge, a hypothetical or a question
 }
 
 // slotClauses splits content into clauses, also before each "but".
@@ -33,7 +34,13 @@ func slotClauses(content string) []slotClause {
 		if language.Key(text) != "" {
 			// A fact leaves out its subject, and "is neutered" asks nothing.
 			unsure := language.Hedge.In(text) || language.Hypothetical.In(text) || language.IsQuestion("it "+text)
-			clauses = append(clauses, slotClause{text, slotNames.Find(text), slotGrammar.Find(text), unsure})
+			c := slotClause{text, slotNames.Find(text), slotGrammar.Find(text), make([]bool, len(text)), unsure}
+			for i, m := range slices.Concat(c.names, c.grammar) {
+				for at := m.Start; at < m.End && (i < len(c.names) || m.Group == "plain" || isDenial(m)); at++ {
+					c.hollow[at] = true
+				}
+			}
+			clauses = append(clauses, c)
 		}
 	}
 	for _, text := range language.Clauses(language.Fold(content)) {
@@ -63,11 +70,8 @@ func (c slotClause) hasBefore(group string, at int) bool {
 // no name of a slot and to no plain or denying word.
 func (c slotClause) substance(from, to int) string {
 	var rest strings.Builder
-	for i, r := range c.text {
-		covers := func(m language.Match) bool { return m.Start <= i && i < m.End }
-		empty := func(m language.Match) bool { return covers(m) && (m.Group == "plain" || isDenial(m)) }
-		if from <= i && i < to && (unicode.IsLetter(r) || unicode.IsDigit(r)) &&
-			!slices.ContainsFunc(c.names, covers) && !slices.ContainsFunc(c.grammar, empty) {
+	for i, r := range c.text[from:max(from, to)] {
+		if !c.hollow[from+i] && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
 			rest.WriteRune(r)
 		}
 	}
@@ -141,12 +145,11 @@ func (c slotClause) denies(m language.Match, names []language.Match) bool {
 // changed reports whether c ends in the 了 of "no longer".
 func (c slotClause) changed() bool { return strings.HasSuffix(language.Key(c.text), "了") }
 
-// generalNames name a whole slot rather than one thing in it.
-var generalNames = []string{
-	"过敏", "过敏史", "allergy", "allergic",
-	"慢性", "慢性病", "慢病", "基础病", "基础疾病", "老毛病", "遗传病", "chronic", "ongoing condition", "health condition",
-	"medical condition", "underlying condition", "long-term condition",
-	"药", "药物", "用药", "medicine", "medication", "meds", "drug",
+// particular reports whether name is that of one thing, not of a whole slot.
+func (c slotClause) particular(name language.Match) bool {
+	slot := Slot(name.Group)
+	whole := func(m language.Match) bool { return m.Group == "general" && m.Start == name.Start }
+	return slot.Category() == "" || slot.Safety() && !slices.ContainsFunc(c.names, whole)
 }
 
 // general reports whether the denial m covers the whole slot.
@@ -158,11 +161,7 @@ func (c slotClause) general(m language.Match, names []language.Match) bool {
 	if c.hasBefore("object", from) || m.Word == "不" || strings.ContainsAny(c.text[:from], "年月") {
 		from = 0
 	}
-	particular := slices.ContainsFunc(names, func(name language.Match) bool {
-		slot := Slot(name.Group)
-		return slot.Category() == "" || slot.Safety() && !slices.Contains(generalNames, name.Word)
-	})
-	return !particular && !c.changed() && m.Word != "no longer" && m.Word != "不是" && c.substance(from, len(c.text)) == ""
+	return !slices.ContainsFunc(names, c.particular) && !c.changed() && m.Word != "no longer" && m.Word != "不是" && c.substance(from, len(c.text)) == ""
 }
 
 func hanCount(s string) int {

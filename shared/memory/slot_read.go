@@ -18,6 +18,7 @@ import (
 // particular risk, which is neither a risk nor "no allergies".
 func ReadSlot(hint Slot, content string, said time.Time) (Slot, Value) {
 	text := slotText{clauses: slotClauses(content), said: said, hinted: hint.Category() != ""}
+	text.regimen = text.has("regimen")
 	for _, r := range slotReaders {
 		if text.hinted && r.slot != hint {
 			continue
@@ -27,6 +28,16 @@ func ReadSlot(hint Slot, content string, said time.Time) (Slot, Value) {
 		}
 	}
 	return "", Value{}
+}
+
+// unnamed reports whether f says that there is a risk but not which, as a bare
+// yes to 有过敏吗 does.
+func (f *Fact) unnamed() bool {
+	return f.Risk() && !slices.ContainsFunc(slotClauses(f.Content), func(c slotClause) bool {
+		return c.substance(0, len(c.text)) != "" || slices.ContainsFunc(c.names, func(name language.Match) bool {
+			return name.Group != "general" && (name.Group != string(f.Slot) || c.particular(name))
+		})
+	}) && slotNames.Has(f.Content, "general") && !slotGrammar.Has(f.Content, "broad")
 }
 
 // A slotReader knows one slot.
@@ -57,6 +68,7 @@ type slotText struct {
 	clauses []slotClause
 	said    time.Time
 	hinted  bool
+	regimen bool // some clause says that a thing is taken regularly
 }
 
 // read returns the value that t gives to r's slot. One clause that states it
@@ -120,7 +132,10 @@ func statesCondition(_ slotText, c slotClause, names []language.Match) bool {
 }
 
 func statesMedication(t slotText, c slotClause, names []language.Match) bool {
-	return (len(names) > 0 || c.has("dose")) && t.has("regimen")
+	// Beside the name of a drug, 吃了一个月了 and "on" are a regimen too.
+	_, lasts := language.Duration(c.text)
+	named := slices.ContainsFunc(names, c.particular) && (lasts || strings.HasPrefix(c.text, "on "))
+	return named || (len(names) > 0 || c.has("dose")) && t.regimen
 }
 
 // statesProcedure tells 打了疫苗 from 打完疫苗没精神 and "sore since the spay".

@@ -20,14 +20,14 @@ func TestReadSlot(t *testing.T) {
 		{"", []string{
 			"对鸡肉过敏", "對雞肉過敏", "乳糖不耐受", "对青霉素过敏", "过敏原是鸡肉", "对鸡肉过敏，别的不过敏", "对牛肉不过敏但对鸡肉过敏",
 			"除了鸡肉没有别的过敏", "对没煮熟的鸡蛋过敏", "没想到它对虾过敏", "不能吃鸡肉会过敏", "对无花果过敏", "不是鸡肉而是牛肉过敏",
-			"allergic to chicken", "no allergies except beef", "can't have dairy because he is allergic",
+			"allergic to chicken", "pork gives him hives", "has a sensitivity to eggs", "no allergies except beef", "can't have dairy because he is allergic",
 		}, Allergy, Value{}},
 		{"", []string{"没有过敏", "无过敏史", "薯条没有任何食物过敏", "对什么都不过敏", "no known allergies", "Mochi isn't allergic to anything", "allergies: none"}, Allergy, none},
 		{"", []string{"确诊慢性肾病", "有糖尿病，每天打胰岛素", "检查出肥厚型心肌病", "diagnosed with hypothyroidism"}, ChronicDisease, Value{}},
 		{"", []string{"没有慢性病", "no chronic conditions"}, ChronicDisease, none},
 		{"", []string{
 			"每天吃心脏药", "开了爱波克，一天一片", "每天半片某某宁", "一直在吃苯巴比妥，不能停药", "在吃泼尼松，吃了三个月了",
-			"takes levothyroxine twice a day", "has been on gabapentin for 2 years",
+			"靠匹莫苯丹和呋塞米维持", "加巴喷丁吃了一个月了", "on Apoquel", "current meds: Vetmedin", "takes levothyroxine twice a day", "has been on gabapentin for 2 years",
 		}, Medication, Value{}},
 		{"", []string{"开了速诺，连吃7天", "on a course of antibiotics for a week"}, Medication, Value{Until: "2026-03-25"}},
 		{"", []string{"没在吃药", "not on any medication"}, Medication, none},
