@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"log/slog"
 	"slices"
 	"strings"
@@ -106,12 +105,10 @@ func (b *toolbox) search(ctx context.Context, args searchArgs) (toolResult, erro
 		if i < 0 {
 			i, b.passage.Known = len(b.passage.Known), append(b.passage.Known, f)
 		}
-		result.Status, result.Memories = "", append(result.Memories, toolMemory{shortID(i), f.Date, f.Content})
+		result.Status, result.Memories = "", append(result.Memories, toolMemory{reading.ShortID(i), f.Date, f.Content})
 	}
 	return result, nil
 }
-
-func shortID(i int) string { return fmt.Sprintf("m%d", i+1) }
 
 func (b *toolbox) save(ctx context.Context, c reading.Candidate) (toolResult, error) {
 	finding, err := b.passage.Check(c)
@@ -137,7 +134,7 @@ func (b *toolbox) remove(ctx context.Context, args removeArgs) (toolResult, erro
 		return toolResult{}, errors.New("the quote is not in the owner's message")
 	}
 	for i, f := range b.passage.Known {
-		if shortID(i) != args.ID {
+		if reading.ShortID(i) != args.ID {
 			continue
 		}
 		return b.change(ctx, f.Subject, func(d *memory.Draft) (memory.Fact, error) {

@@ -53,14 +53,13 @@ var kindWordings = map[memory.Kind]wording{
 	memory.ExternalDeworm: {"做过体外驱虫", "做過體外驅蟲", "had flea treatment"},
 }
 
-// in returns the wording in the language and script of t.
-func (w wording) in(t turn) string {
-	both := t.Text + t.question.text
-	lang := language.Detect(t.question.text, language.Detect(t.Text, language.Chinese))
+// in returns the wording in the language and script of a text and of the question it answers.
+func (w wording) in(text, question string) string {
+	lang := language.Detect(question, language.Detect(text, language.Chinese))
 	switch {
-	case lang == language.English && !hasHan(t.Text):
+	case lang == language.English && !hasHan(text):
 		return w[2]
-	case strings.ContainsFunc(both, func(r rune) bool { return isHan(r) && language.Fold(string(r)) != string(r) }):
+	case strings.ContainsFunc(text+question, func(r rune) bool { return isHan(r) && language.Fold(string(r)) != string(r) }):
 		return w[1]
 	}
 	return w[0]
@@ -74,7 +73,7 @@ func (t turn) readAnswer() answer {
 	if !ok {
 		return answer{}
 	}
-	a := answer{reply: t.question.reply(t.Text), complete: true}
+	a := answer{reply: t.reply, complete: true}
 	procedure := wordings.named[0] == ""
 	settled := false // it is hedged, or put in full words that need no question
 	for i, c := range t.clauses {
@@ -91,6 +90,8 @@ func (t turn) readAnswer() answer {
 			a.reply, a.date, a.complete = language.Yes, c.date, false
 		case a.reply == language.No || !a.complete:
 			a.complete = false
+		case slot == memory.Medication && dosingPattern().MatchString(language.Fold(c.text)):
+			a.complete = false // 一天两次 is no name
 		default:
 			named := t.things(c, a.reply)
 			a.things, a.complete = append(a.things, named...), named != nil
@@ -113,9 +114,9 @@ func (t turn) word(a answer) []string {
 	asksWhen := grammarWords.has(q.text, "wh")
 	switch {
 	case a.things != nil:
-		contents := make([]string, len(a.things))
+		contents, named := make([]string, len(a.things)), wordings.named.in(t.Text, q.text)
 		for i, thing := range a.things {
-			contents[i] = fmt.Sprintf(wordings.named.in(t), thing)
+			contents[i] = fmt.Sprintf(named, thing)
 		}
 		return contents
 	case wordings.yes[0] == "": // a brand or a weight is not a yes or a no
@@ -124,11 +125,11 @@ func (t turn) word(a answer) []string {
 		timed := q.slot != memory.Spayed && !q.slot.Safety() && !asksWhen && withoutTime(q.text) != language.Fold(q.text)
 		qualified := q.slot.Safety() && !a.complete && hintWords.has(t.Text, string(q.slot))
 		if asked.Kind == "" && !timed && !qualified {
-			return []string{wordings.no.in(t)}
+			return []string{wordings.no.in(t.Text, q.text)}
 		}
 	case asksWhen && language.IsFiller(t.Text): // 嗯 does not say when
 	case a.reply == language.Yes || a.date != "":
-		return []string{cmp.Or(kindWordings[asked.Kind], wordings.yes).in(t)}
+		return []string{cmp.Or(kindWordings[asked.Kind], wordings.yes).in(t.Text, q.text)}
 	}
 	return nil
 }

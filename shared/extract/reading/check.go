@@ -15,7 +15,6 @@ import (
 )
 
 const (
-	minConfidence = 60
 	maxConfidence = 100
 	maxImportance = 5
 )
@@ -40,7 +39,7 @@ type Candidate struct {
 var (
 	errNoContent     = errors.New("it has no content")
 	errTooLong       = fmt.Errorf("it is over the limit of %d characters", memory.MaxContent)
-	errConfidence    = fmt.Errorf("its confidence is under %d", minConfidence)
+	errConfidence    = fmt.Errorf("its confidence is under %d", memory.MinConfidence)
 	errCategory      = errors.New("its category is unknown")
 	errNoPet         = errors.New("the conversation has no pet")
 	errNoQuote       = errors.New("its quote is not in what the owner wrote")
@@ -64,7 +63,7 @@ func (r *reader) check(c Candidate) (Finding, error) {
 		return Finding{}, errNoContent
 	case utf8.RuneCountInString(c.Content) > memory.MaxContent:
 		return Finding{}, errTooLong
-	case c.Confidence < minConfidence:
+	case c.Confidence < memory.MinConfidence:
 		return Finding{}, errConfidence
 	case category == "":
 		return Finding{}, errCategory
@@ -76,6 +75,10 @@ func (r *reader) check(c Candidate) (Finding, error) {
 		c.Quote = r.withoutSubject(c.Quote, memory.Pet)
 		places = r.locate(c.Quote)
 	}
+	if places == nil {
+		c.Quote = r.longestFragment(c.Quote)
+		places = r.locate(c.Quote)
+	}
 	var refusal error
 	for _, q := range places {
 		f, err := r.checkAt(q, c, category)
@@ -85,6 +88,19 @@ func (r *reader) check(c Candidate) (Finding, error) {
 		refusal = cmp.Or(refusal, err)
 	}
 	return Finding{}, cmp.Or(refusal, errNoQuote)
+}
+
+var omissionPattern = pattern(`\.{3,}|[…，,；;。]+`)
+
+// longestFragment mends a quote that leaves words out. It returns its longest
+// part, or "" unless the owner wrote them all.
+func (r *reader) longestFragment(quote string) string {
+	const mostFragments = 4
+	fragments := slices.DeleteFunc(omissionPattern().Split(quote, mostFragments), blank)
+	if len(fragments) == 0 || slices.ContainsFunc(fragments, func(f string) bool { return r.locate(f) == nil }) {
+		return ""
+	}
+	return slices.MaxFunc(fragments, func(a, b string) int { return len(a) - len(b) })
 }
 
 // A quotation is one place where a quote occurs.
@@ -99,21 +115,15 @@ func (r *reader) locate(quote string) []quotation {
 	var found []quotation
 	for i := range r.turns {
 		t := &r.turns[i]
-		var whole strings.Builder
-		starts := make([]int, len(t.clauses))
-		for j, c := range t.clauses {
-			starts[j] = whole.Len()
-			whole.WriteString(c.key)
-		}
 		for at := 0; key != ""; at += len(key) {
-			skipped := strings.Index(whole.String()[at:], key)
+			skipped := strings.Index(t.key[at:], key)
 			if skipped < 0 {
 				break
 			}
 			at += skipped
-			from, _ := slices.BinarySearch(starts, at+1)
-			to, _ := slices.BinarySearch(starts, at+len(key))
-			found = append(found, quotation{t, from - 1, to, whole.String()[starts[from-1]:at]})
+			from, _ := slices.BinarySearch(t.starts, at+1)
+			to, _ := slices.BinarySearch(t.starts, at+len(key))
+			found = append(found, quotation{t, from - 1, to, t.key[t.starts[from-1]:at]})
 		}
 	}
 	// 嗯 is more likely the message 嗯 than the start of another.
@@ -132,7 +142,7 @@ func (r *reader) locate(quote string) []quotation {
 
 func (r *reader) checkAt(q quotation, c Candidate, category memory.Category) (Finding, error) {
 	action, target := r.aim(c, category)
-	e, err := r.evidence(q, category, target)
+	e, err := r.evidence(q, category, c.Content, target)
 	if err != nil {
 		return Finding{}, err
 	}
@@ -175,7 +185,8 @@ func (r *reader) aim(c Candidate, category memory.Category) (memory.Action, *mem
 	return action, &r.Known[n-1]
 }
 
-func shortID(index int) string { return "m" + strconv.Itoa(index+1) }
+// ShortID returns the id under which a model is shown the fact at this index of Passage.Known.
+func ShortID(index int) string { return "m" + strconv.Itoa(index+1) }
 
 func (e evidence) describeOwner(claim *memory.Claim, source memory.Source) {
 	claim.OthersWish = e.reports("wish")
@@ -211,36 +222,17 @@ func (e evidence) describePet(claim *memory.Claim, c Candidate) {
 	}
 }
 
-// nearestCategory maps the names that models make up.
-var nearestCategory = map[memory.Category]string{
-	memory.Health:      "medical medicine symptom symptoms illness disease condition allergies vaccine vaccination surgery injury treatment 健康 医疗 疾病 症状 过敏 用药",
-	memory.Behavior:    "behaviour behaviors habit habits training activity fear fears 行为 习惯 训练",
-	memory.Diet:        "food feeding nutrition eating 饮食 食物",
-	memory.Events:      "event history milestone life_event experience 事件 经历",
-	memory.Personality: "temperament character trait traits 性格",
-	memory.Identity:    "job occupation work profile lifestyle location home family background 身份 职业",
-	memory.State:       "emotion emotions mood feeling feelings status situation 状态 情绪",
-	memory.Interaction: "communication style reply_style format 交互 互动 沟通",
-}
-
-// vagueCategories could be any of several.
-var vagueCategories = strings.Fields("preference preferences likes 喜好 偏好")
-
 // category returns the category that c names or comes nearest to, or "". Where
 // the name is vague or not one of the subject's, the words decide.
 func (c Candidate) category() memory.Category {
 	name := normal(c.Category)
-	category := cmp.Or(memory.Slot(name).Category(), memory.Category(name))
-	for nearest, names := range nearestCategory {
-		if slices.Contains(strings.Fields(names), name) {
-			category = nearest
-		}
-	}
+	nearest := categoryNames.groupOf(strings.ReplaceAll(name, "_", " "))
+	category := cmp.Or(memory.Slot(name).Category(), memory.Category(nearest), memory.Category(name))
 	subject := cmp.Or(subjectNamed(c.Subject), subjectNamed(name), category.Subject())
 	switch {
 	case subject != "" && category.Subject() == subject:
 		return category
-	case category.Subject() == "" && subjectNamed(name) == "" && !slices.Contains(vagueCategories, name):
+	case category.Subject() == "" && subjectNamed(name) == "" && nearest != "vague":
 		return ""
 	case subject == memory.Owner:
 		// Some models give the speaker as the subject; the clause will show whom it is about.

@@ -31,7 +31,7 @@ func (p Passage) Prompt() (system, user string) {
 	if len(p.Known) > 0 {
 		b.WriteString("<known>\n")
 		for i, k := range p.Known {
-			fmt.Fprintf(&b, "%s %s: %s\n", shortID(i), k.Category, language.Clip(asData(k.Content), maxKnown))
+			fmt.Fprintf(&b, "%s %s: %s\n", ShortID(i), k.Category, language.Clip(asData(k.Content), maxKnown))
 		}
 		b.WriteString("</known>\n")
 	}

@@ -30,24 +30,25 @@ func (p Passage) Read(reply string) (Result, error) {
 		} else if !r.answeredBy(f) {
 			result.add(f)
 		}
-		if e.rated && e.Confidence < minConfidence && !blank(e.Quote) {
-			doubted = append(doubted, language.Key(e.Quote))
+		if e.rated && e.Confidence < memory.MinConfidence && !blank(e.Quote) {
+			doubted = append(doubted, e.Quote)
 		}
 	}
 	byModel := slices.Clone(result.Findings)
 	for _, t := range r.turns {
 		for _, f := range r.answers(t) {
-			result.add(f)
+			if !slices.ContainsFunc(byModel, f.foundAs) || !f.Claim.Slot.Safety() {
+				result.add(f)
+			}
 		}
 		for _, f := range r.essentials(t) {
-			quote := language.Key(f.Claim.Quote)
-			overlaps := func(other string) bool { return strings.Contains(quote, other) || strings.Contains(other, quote) }
+			overlaps := func(quote string) bool { return overlap(quote, f.Claim.Quote) }
 			if !slices.ContainsFunc(doubted, overlaps) && !slices.ContainsFunc(byModel, f.foundAs) {
 				result.add(f)
 			}
 		}
 	}
-	result.sort()
+	result.settle()
 	return result, nil
 }
 
@@ -77,5 +78,17 @@ func (f Finding) foundAs(other Finding) bool {
 		return len(missing(terms(strings.Join(items, " ")), terms(theirs.Content))) == 0
 	}
 	a, b := particulars(mine.Content), particulars(theirs.Content)
-	return !mine.Slot.Safety() && f.Message == other.Message || 2*shared(a, b) > min(len(a), len(b)) || len(a) == 0
+	switch {
+	case !mine.Slot.Safety() && f.Message == other.Message, len(missing(a, b)) == 0:
+		return true
+	case overlap(mine.Quote, theirs.Quote):
+		return 2*shared(a, b) >= min(len(a), len(b))
+	}
+	return len(b) > 0 && len(missing(b, a)) == 0 // 肾脏病 is not 心脏病, however alike
+}
+
+// overlap reports whether one quote holds the other.
+func overlap(a, b string) bool {
+	a, b = language.Key(a), language.Key(b)
+	return strings.Contains(a, b) || strings.Contains(b, a)
 }

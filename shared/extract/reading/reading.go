@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"petlore/shared/civil"
 	"petlore/shared/language"
 	"petlore/shared/memory"
 )
@@ -58,7 +59,7 @@ func Pressing(m Message) bool {
 	if slices.ContainsFunc(slotWords.Find(m.Text), func(w language.Match) bool { return memory.Slot(w.Group).Safety() }) {
 		return true
 	}
-	if slot, _ := memory.ReadSlot("", m.Text, m.Time); slot.Safety() {
+	if slices.ContainsFunc(pieces(m.Text), func(text string) bool { return plainSlot(text, m.Time).Safety() }) {
 		return true
 	}
 	q := questionOf(m)
@@ -74,15 +75,7 @@ func (p Passage) NeedsModel() bool {
 
 func (p Passage) hasPet() bool { return p.PetName != "" || p.Species != "" }
 
-// add keeps f unless it is there already.
-func (r *Result) add(f Finding) {
-	key := language.Key(f.Claim.Content)
-	if !slices.ContainsFunc(r.Findings, func(old Finding) bool {
-		return old.Message == f.Message && old.Claim.Date == f.Claim.Date && language.Key(old.Claim.Content) == key
-	}) {
-		r.Findings = append(r.Findings, f)
-	}
-}
+func (r *Result) add(f Finding) { r.Findings = append(r.Findings, f) }
 
 // skip records why content was not kept.
 func (r *Result) skip(content string, reason error) {
@@ -90,6 +83,19 @@ func (r *Result) skip(content string, reason error) {
 	r.Skipped = append(r.Skipped, Skip{language.Clip(content, longest), reason.Error()})
 }
 
-func (r *Result) sort() {
+// settle puts the findings in order and drops those that are there twice.
+func (r *Result) settle() {
+	type identity struct {
+		message int
+		date    civil.Date
+		key     string
+	}
+	seen := map[identity]bool{}
+	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool {
+		id := identity{f.Message, f.Claim.Date, language.Key(f.Claim.Content)}
+		again := seen[id]
+		seen[id] = true
+		return again
+	})
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return a.Message - b.Message })
 }

@@ -151,5 +151,5 @@ func sound(p Passage, f Finding) bool {
 	written := language.Key(language.MaskPhones(p.Messages[f.Message].Text))
 	c := f.Claim
 	return strings.Contains(written, language.Key(c.Quote)) && !blank(c.Content) && c.Category.Subject() != "" &&
-		c.Confidence >= minConfidence && c.Confidence <= maxConfidence && c.Importance >= 0 && c.Importance <= maxImportance
+		c.Confidence >= memory.MinConfidence && c.Confidence <= maxConfidence && c.Importance >= 0 && c.Importance <= maxImportance
 }

@@ -3,6 +3,7 @@ package reading
 import (
 	"errors"
 	"strings"
+	"time"
 
 	"petlore/shared/language"
 	"petlore/shared/memory"
@@ -41,22 +42,68 @@ func (c clause) refuses(category memory.Category) error {
 // informs reports whether a fact of this category may borrow a word from c. The
 // cause of a feeling is often told of someone else: 它周五手术，我很担心.
 func (c clause) informs(category memory.Category) bool {
-	return c.refuses(category) == nil || category == memory.State && c.doubt == nil
+	order := errors.Is(c.doubt, errOrder) && !c.hostile && c.ofPet() // 别推荐鸡肉的，它过敏
+	return c.refuses(category) == nil || order || category == memory.State && c.doubt == nil
 }
 
+// ofPet reports whether the words alone show c to be about the pet.
 func (c clause) ofPet() bool {
-	switch c.about {
-	case thePet:
-		return !furAllergyPattern().MatchString(language.Fold(c.text))
-	case theOwner:
-		if c.named && stanceWords.has(c.text, "vet") && !c.ailing {
-			return true
-		}
-		return c.withPet && !ownAllergyPattern().MatchString(language.Fold(c.text)) || !c.ailing && (!c.named || partyWords.has(c.text, "care"))
-	case otherPerson:
-		return c.withPet && !ownAllergyPattern().MatchString(language.Fold(c.text)) || c.named && strings.ContainsAny(language.Fold(c.text), "喂")
+	folded := language.Fold(c.text)
+	switch {
+	case c.about == thePet:
+		return !furAllergyPattern().MatchString(folded)
+	case c.about != theOwner && c.about != otherPerson, c.ailing, ownAllergyPattern().MatchString(folded):
+		return false
+	case c.withPet:
+		return true
+	case c.about == otherPerson:
+		return c.named && strings.Contains(folded, "喂")
+	}
+	return c.minding || stanceWords.has(c.text, "vet") || !c.named && categoryOf(c.text) != memory.Health
+}
+
+// concedes reports whether the refusal of c rests on a guess that a model,
+// having read the same words as content, is better placed to make.
+func (c clause) concedes(refusal error, content string) bool {
+	switch {
+	case errors.Is(refusal, errNotPet):
+		return c.mayBeOfPet()
+	case errors.Is(refusal, errNotOwner):
+		return c.about == thePet && !c.named
+	case errors.Is(refusal, errQuestion):
+		return stanceWords.has(c.text, "given") && !c.bare && !language.Hedge.In(c.text) && !unrealPattern().MatchString(language.Fold(c.text))
+	case errors.Is(refusal, errHypothetical):
+		return c.habit && grammarWords.has(content, "whenever")
 	}
 	return false
+}
+
+// mayBeOfPet reports whether nobody else is clearly the subject of c.
+func (c clause) mayBeOfPet() bool {
+	switch c.about {
+	case someAnimal:
+		return !c.remark
+	case otherAnimal:
+		return c.guessed
+	case theOwner, otherPerson:
+		theirRisk := c.about == otherPerson && !c.named && !c.vet && plainSlot(c.text, time.Time{}).Safety() // 我爸身体不好，有高血压
+		return stanceWords.has(c.text, "beastly") || !c.ailing && (c.minding || c.guessed && !theirRisk)
+	}
+	return false
+}
+
+// refuses is [clause.refuses], less what a model may overrule.
+func (r *reader) refuses(c clause, category memory.Category, content string) error {
+	if r.strict || category == memory.Interaction {
+		return c.refuses(category)
+	}
+	if c.concedes(c.doubt, content) {
+		c.doubt = nil
+	}
+	if err := c.refuses(category); !c.concedes(err, content) {
+		return err
+	}
+	return nil
 }
 
 // ownAllergyPattern matches a person's allergy to the pet, which names both.

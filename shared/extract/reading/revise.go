@@ -15,8 +15,8 @@ import (
 // says that was a mistake, and otherwise as a change.
 func (r *reader) revise(t turn, c Candidate) Candidate {
 	if i := r.revised(t, c.Content, memory.Category(c.Category).Subject()); i >= 0 {
-		c.Action, c.Target = string(memory.Conflict), shortID(i)
-		if language.Correction.In(t.Text) {
+		c.Action, c.Target = string(memory.Conflict), ShortID(i)
+		if t.corrects {
 			c.Action = string(memory.Correct)
 		}
 	}
@@ -76,10 +76,10 @@ func (r *reader) contradicts(t turn, content string, k memory.Fact) bool {
 		return slot == "" && r.retracts(t, content, k)
 	case k.Slot != "" && slot != "":
 		// A later weight or jab simply follows the earlier one; only a mistake needs aiming.
-		changed := slot == memory.DietBrand && !language.Covers(k.Content, content) || language.Correction.In(t.Text)
+		changed := slot == memory.DietBrand && !language.Covers(k.Content, content) || t.corrects
 		return slot == k.Slot && value.Kind == k.Value.Kind && changed
 	}
-	return slot == "" && opposes(content, k.Content)
+	return slot == "" && (opposes(content, k.Content) || t.corrects && differsInOne(content, k.Content))
 }
 
 // retracts reports whether content says that the risk k is over or never was.
@@ -107,6 +107,12 @@ func opposes(a, b string) bool {
 	x, y := particulars(a), particulars(b)
 	fewer := min(len(x), len(y))
 	return against(a) != against(b) && fewer > 0 && 3*shared(x, y) > 2*fewer && (fewer > 1 || len(x) == len(y))
+}
+
+// differsInOne reports whether two texts are alike but for one term, as 左耳发炎 and 右耳发炎 are.
+func differsInOne(a, b string) bool {
+	x, y := particulars(a), particulars(b)
+	return len(missing(x, y)) == 1 && len(missing(y, x)) == 1 && shared(x, y) > 1
 }
 
 // swapPatterns match "not this but that". Each has the groups wrong and right.
@@ -138,7 +144,7 @@ func (r *reader) swapped(t turn) (Candidate, []int) {
 			}
 			return Candidate{
 				Quote: m[0], Category: string(k.Category), Content: strings.Replace(k.Content, wrong, right, 1), Slot: string(k.Slot),
-				Confidence: plainConfidence, Action: string(memory.Correct), Target: shortID(i),
+				Confidence: plainConfidence, Action: string(memory.Correct), Target: ShortID(i),
 			}, used
 		}
 	}

@@ -23,6 +23,7 @@ func (p Passage) Rules() Result {
 		}
 		r.byRule(t, &result)
 	}
+	result.settle()
 	return result
 }
 
@@ -43,8 +44,10 @@ func (r *reader) byRule(t turn, result *Result) {
 	}
 }
 
-// only returns a reader that looks for quotes in t alone.
-func (r *reader) only(t turn) *reader { return &reader{r.Passage, []turn{t}} }
+// only returns the rules' reader, which looks for quotes in t alone.
+func (r *reader) only(t turn) *reader {
+	return &reader{Passage: r.Passage, turns: []turn{t}, strict: true}
+}
 
 // propose returns the candidates that the rules see in t.
 func (r *reader) propose(t turn) []Candidate {
@@ -70,18 +73,18 @@ func (r *reader) propose(t turn) []Candidate {
 		i = end
 	}
 	// Of 不吃皇家了，改吃渴望 the second half is the fact that takes the old one's place.
-	all := slices.Clone(candidates)
-	return slices.DeleteFunc(candidates, func(c Candidate) bool {
-		return c.Target != "" && language.Negation.In(c.Content) &&
-			slices.ContainsFunc(all, func(o Candidate) bool { return o.Target == c.Target && !language.Negation.In(o.Content) })
-	})
+	replaced := map[string]bool{}
+	for _, c := range candidates {
+		replaced[c.Target] = replaced[c.Target] || c.Target != "" && !language.Negation.In(c.Content)
+	}
+	return slices.DeleteFunc(candidates, func(c Candidate) bool { return replaced[c.Target] && language.Negation.In(c.Content) })
 }
 
 // confirmed returns the fact in a yes to a question such as 它怕打雷吗.
 func (r *reader) confirmed(t turn) []Candidate {
 	statement := t.question.affirmed()
 	category := categoryOf(statement)
-	if t.question.slot != "" || category == "" || t.question.reply(t.Text) != language.Yes ||
+	if t.question.slot != "" || category == "" || t.reply != language.Yes ||
 		grammarWords.has(statement, "fine") || r.subjectOf(statement, thePet, thePet).about > thePet {
 		return nil
 	}
@@ -100,13 +103,15 @@ func (r *reader) categoryAt(t turn, i int) memory.Category {
 	text := r.tidy(c.text, memory.Health, t.Time)
 	slot, category := plainSlot(text, t.Time), categoryOf(text)
 	switch known := r.revised(t, text, memory.Pet); {
-	case c.planned && !slot.Safety(), !c.named && blank(slotWords.without(text, string(slot))): // a lone 疫苗 is a heading
+	case t.answer.contents != nil && slices.Contains(t.answer.things, text):
+		return "" // the answer has it
+	case c.remark, c.planned && !slot.Safety(), !c.named && blank(slotWords.without(text, string(slot))): // a lone 疫苗 is a heading
 		return ""
-	case slot != "":
+	case slot != "" && (known >= 0 || t.anchored(i, slot)):
 		return slot.Category()
 	case known >= 0:
 		return r.Known[known].Category
-	case grammarWords.has(text, "fine"), length(text) < 2, !t.anchored(i):
+	case grammarWords.has(text, "fine"), length(text) < 2, !t.anchored(i, slot):
 		return ""
 	case category == memory.Health && absentPattern().MatchString(language.Fold(text)):
 		return ""
@@ -138,20 +143,36 @@ func (c clause) ownerFact() memory.Category {
 
 // anchored reports whether a clause is plainly a statement about an animal, and
 // does not merely have a topic's word in it.
-func (t turn) anchored(i int) bool {
+func (t turn) anchored(i int, slot memory.Slot) bool {
+	const label = 4 // the length of 关节炎 or 4.6公斤, which need no verb
 	c := t.clauses[i]
+	before := t.clauses[max(i-reach, 0):i]
+	telling := slot != "" || tells(c.text)
 	switch {
 	case c.named && (c.about == theOwner || c.about == otherPerson):
-		return partyWords.has(c.text, "care") && (c.withPet || tells(c.text))
-	case c.named, tells(c.text):
+		return c.withPet && slot != "" || partyWords.has(c.text, "care") && (c.withPet || telling)
+	case c.named:
+		return true
+	case i > 0 && t.clauses[i-1].doubt != nil && consequencePattern().MatchString(language.Fold(c.text)):
+		return false
+	case telling && (c.date != "" || c.vet || t.corrects || t.question.text != "" || reportWords.has(c.text, "report") || openingVerbPattern().MatchString(c.text)):
+		return true
+	case slot != "" && (length(c.text) <= label || slot == memory.Weight || slot == memory.Allergy && hasHan(c.text)):
 		return true
 	case t.question.text != "" && petWords.has(c.text, string(memory.Behavior), string(memory.Personality)):
 		return true
 	}
-	return slices.ContainsFunc(t.clauses[max(i-reach, 0):i], func(earlier clause) bool {
-		return earlier.named && earlier.about == thePet && earlier.doubt == nil && earlier.sentence == c.sentence
+	return slices.ContainsFunc(before, func(earlier clause) bool {
+		return earlier.named && (earlier.about == thePet || earlier.withPet && telling) && earlier.doubt == nil && earlier.sentence == c.sentence
 	})
 }
+
+var (
+	// consequencePattern matches a clause that is only as true as the one before.
+	consequencePattern = pattern(`^(所以|才|那就|那我|so )`)
+	// openingVerbPattern matches English that drops its subject: "limping on one leg".
+	openingVerbPattern = pattern(`(?i)^(?:and |also )?(?:\w+(?:ed|ing)|allergic) (?:to|on|at|in|up|a|all|the|his|her|and)\b`)
+)
 
 // absentPattern matches the report that a symptom is absent.
 var absentPattern = pattern(`^[也都并还倒]?(?:没有?[^精力胃食劲]|不[吐拉咳痒疼发])|不过敏|排除了|^(?:no|not|hasn't|has not|isn't|doesn't have) (?:been )?(?:vomit|diarr|cough|blood|fever|limp|pain)`)
@@ -160,7 +181,7 @@ var absentPattern = pattern(`^[也都并还倒]?(?:没有?[^精力胃食劲]|不
 func (r *reader) continues(t turn, first, next int, category memory.Category) bool {
 	const mostClauses = 3
 	c, head := t.clauses[next], t.clauses[first]
-	if next-first >= mostClauses || c.sentence != head.sentence || c.refuses(category) != nil || language.IsFiller(c.text) {
+	if next-first >= mostClauses || c.sentence != head.sentence || c.remark || c.refuses(category) != nil || language.IsFiller(c.text) {
 		return false
 	}
 	if category == memory.Interaction {
@@ -203,7 +224,7 @@ func (r *reader) candidates(t turn, clauses []clause, category memory.Category) 
 	}
 	var each []Candidate
 	for _, item := range items {
-		c.Content = fmt.Sprintf(answerWordings[memory.Allergy].named.in(turn{Message: Message{Text: quote}}), item)
+		c.Content = fmt.Sprintf(answerWordings[memory.Allergy].named.in(quote, ""), item)
 		if len(items) == 1 && !stanceWords.has(quote, "vet") && !strings.HasPrefix(quote, "是") && hasHan(quote) {
 			c.Content = r.tidy(quote, category, t.Time) // as it was said, with its 严重
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"petlore/shared/language"
 	"petlore/shared/memory"
 )
 
@@ -69,6 +70,7 @@ func TestRulesReviseWhatIsKnown(t *testing.T) {
 		{"K:每天吃爱波克|药停了", "health 药停了 conflict>k1"},
 		{"K:主粮是皇家|它不吃皇家了，改吃渴望", "diet/diet_brand 改吃渴望 conflict>k1"},
 		{"K:体重42公斤|打错了，它4.2公斤", "health/weight 4.2公斤 correct>k1"},
+		{"K:左耳发炎|不对，我说错了，是右耳发炎", "health 是右耳发炎 correct>k1"},
 		{"K:怕吸尘器|它现在不怕吸尘器了", "behavior 现在不怕吸尘器了 conflict>k1"},
 		{"K:害怕吸尘器|它还是怕吸尘器", "behavior 害怕吸尘器"},
 		{"K:讨厌洗澡|它现在喜欢洗澡", "behavior 现在喜欢洗澡 conflict>k1"},
@@ -99,6 +101,7 @@ func TestRulesReadAnswers(t *testing.T) {
 		{"A:上次打疫苗是什么时候？|下周去打", ""},
 		{"A:上次打疫苗是什么时候？|上周吐了", "health 吐了 @2026-03-11"},
 		{"A:要把「没有过敏」这一条换掉吗？|是的", ""},
+		{"A:它在吃什么药吗？|速诺，一天两次", "health/medication 在用速诺"},
 		{"A:它多重？|9斤", "health/weight 体重9斤"},
 		{"A:它平时吃什么粮？|先不说这个", ""},
 		{"A:What brand of food does he eat?|Orijen", "diet/diet_brand main food is Orijen"},
@@ -136,18 +139,31 @@ func TestAnswerWordingsFillTheirSlots(t *testing.T) {
 }
 
 func BenchmarkRules(b *testing.B) {
-	var longest strings.Builder
-	for i := range 500 {
-		fmt.Fprintf(&longest, "它吐了%d次，", i)
+	p := chat("K:对鸡肉过敏" + strings.Repeat("|A:它精神怎么样？|它今天早上又吐了一次，特别怕吸尘器，要紧吗", 10))
+	for b.Loop() {
+		p.Rules()
 	}
-	for name, script := range map[string]string{
-		"ten turns":       "K:对鸡肉过敏" + strings.Repeat("|A:它精神怎么样？|它今天早上又吐了一次，特别怕吸尘器，要紧吗", 10),
-		"longest message": longest.String(),
+}
+
+// BenchmarkLongMessage shows that the cost is linear: for each shape, four
+// times the length should take about four times as long.
+func BenchmarkLongMessage(b *testing.B) {
+	for _, shape := range []struct{ name, unit string }{
+		{"species", "猫"}, {"other species", "狗"}, {"denials", "不过敏没有药"}, {"questions", "的猫需要"},
+		{"allergens", "对鸡，"}, {"facts", "它吐了#次，"}, {"risks", "它对#号粮过敏。"}, {"english", "my cat is not on pill # "},
 	} {
-		b.Run(name, func(b *testing.B) {
-			for p := chat(script); b.Loop(); {
-				p.Rules()
+		for _, size := range []int{1000, 4000} {
+			var text strings.Builder
+			for i := range size {
+				text.WriteString(strings.ReplaceAll(shape.unit, "#", fmt.Sprint(i)))
 			}
-		})
+			p := chat("K:对鸡肉过敏|A:它有过敏吗？|" + language.Clip(text.String(), size))
+			b.Run(fmt.Sprint(shape.name, "/", size), func(b *testing.B) {
+				for b.Loop() {
+					Pressing(p.Messages[0])
+					p.Rules()
+				}
+			})
+		}
 	}
 }

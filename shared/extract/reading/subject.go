@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"petlore/shared/language"
-	"petlore/shared/memory"
 )
 
 // party is whom a clause is about.
@@ -17,16 +16,21 @@ const (
 	theOwner
 	otherAnimal
 	otherPerson
-	anyAnimal // cats in general
+	someAnimal // 一只猫: another, unless a model knows better
+	anyAnimal  // cats in general
 )
 
 // subject is what a clause says, or takes over from earlier ones, about who is meant.
 type subject struct {
 	about   party
 	named   bool // the clause says so itself
+	at      int  // where, in its folded text
+	bare    bool // by no more than a species: 狗狗
 	withPet bool // the pet takes part: 我带它去了医院
 	withMe  bool // the owner takes part
 	ailing  bool // the person it is about has just spoken of their own health
+	minding bool // that person is seeing to the pet: 我下班回来发现
+	guessed bool // about is only the likelier of the pet and someone else
 }
 
 // A mention is a word for someone, with its offsets in the folded clause.
@@ -44,6 +48,7 @@ func (p Passage) attribute(clauses []clause, last subject, before string) subjec
 		last = subject{about: thePet}
 	}
 	animal := last.about // whom "it" stands for
+	contested := false   // the other animal was named together with the pet
 	for i := range clauses {
 		c := &clauses[i]
 		antecedent := last.about
@@ -52,23 +57,33 @@ func (p Passage) attribute(clauses []clause, last subject, before string) subjec
 		}
 		c.subject = p.subjectOf(c.text, animal, antecedent)
 		if !c.named {
-			c.about, c.ailing = last.about, last.ailing
-			sameSentence := i > 0 && clauses[i-1].sentence == c.sentence
-			if last.withPet && last.about != otherAnimal || !sameSentence && (last.about == anyAnimal || last.about == theOwner && !last.ailing) {
-				c.about = thePet
-			}
+			c.about, c.guessed = last.heir(i > 0 && clauses[i-1].sentence == c.sentence), true
 		}
-		switch {
-		case c.about == theOwner && !c.withPet:
-			c.ailing = c.ailing || categoryOf(c.text) == memory.Health && !partyWords.has(c.text, "care")
-		case c.about == otherAnimal:
-			animal = otherAnimal
-		case c.named && (c.about == thePet || c.withPet):
+		switch c.about {
+		case theOwner, otherPerson:
+			ill := unwell(c.text) && !c.withPet && !partyWords.has(c.text, "care")
+			c.ailing = c.guessed && last.ailing || !c.guessed && ill
+			c.minding = c.guessed && last.minding || !c.guessed && partyWords.has(c.text, "care")
+		case someAnimal:
+			animal, c.guessed = someAnimal, true
+		case otherAnimal:
+			contested = c.guessed && contested || len(occurrences(language.Fold(c.text), p.PetName)) > 0
+			animal, c.guessed = otherAnimal, c.guessed && contested
+		}
+		if c.named && c.about != animal && (c.about == thePet || c.withPet) {
 			animal = thePet
 		}
 		last = c.subject
 	}
 	return subject{about: animal}
+}
+
+// heir returns whom the next clause is about if it names nobody.
+func (s subject) heir(sameSentence bool) party {
+	if s.withPet && s.about != otherAnimal || !sameSentence && (s.about == anyAnimal || s.about == theOwner && !s.ailing) {
+		return thePet
+	}
+	return s.about
 }
 
 // names reports whether text itself mentions the pet.
@@ -84,21 +99,30 @@ func (p Passage) subjectOf(text string, animal, last party) subject {
 	mentions := p.mentions(text)
 	var s subject
 	object := false
+	const mostParties = 12 // any later ones are not what the clause is about
+	mentions = mentions[:min(len(mentions), mostParties)]
 	for len(mentions) > 0 {
 		if mentions[0].group == "relate" {
 			object, mentions = true, mentions[1:]
 			continue
 		}
+		first := mentions[0]
+		if s.about == otherPerson && saysPattern().MatchString(text[:first.start]) {
+			last = otherPerson // 我朋友说她有糖尿病
+		}
 		who, n := p.partyAt(text, mentions, animal, last)
+		pronoun := n == 1 && (first.group == "he" || first.group == "it")
 		mentions = mentions[n:]
-		s.withPet = s.withPet || who == thePet
+		bare := slices.Contains(species, first.group)
+		s.withPet = s.withPet || who == thePet && (!bare || s.about != otherPerson) // 她给猫看病 means any cat
 		s.withMe = s.withMe || who == theOwner
 		switch {
 		case who == nobody:
 		case !s.named && (!object || who == thePet):
-			s.about, s.named = who, true
-		case who == otherAnimal && !s.withPet && (s.about == theOwner || s.about == otherPerson):
-			s.about = otherAnimal // 我看到邻居的猫吐了
+			s.about, s.named, s.guessed = who, true, pronoun
+			s.at, s.bare = first.start, bare
+		case (who == otherAnimal || who == someAnimal) && !s.withPet && (s.about == theOwner || s.about == otherPerson):
+			s.about, s.guessed = who, false // 我看到邻居的猫吐了
 		}
 	}
 	if s.about == otherAnimal && s.withPet && togetherPattern().MatchString(text) {
@@ -111,6 +135,7 @@ var (
 	togetherPattern = pattern(`[和跟].+都| and .+ (both|are|have)\b|^both `)
 	// ownedPattern is what may stand between a person and their animal.
 	ownedPattern = pattern(`^(们?(家|的|养|那|有|新|刚|了|里)+[一两]?[只条个]?\p{Han}{0,2}|(?:'s|s'|'| has an?| have an?)( \w+){0,2} ?)?$`)
+	saysPattern  = pattern(`(说|\b(says?|said)( that)? )$`)
 	agePattern   = pattern(`(year|month|week)s?[ -]$`)
 	kinPattern   = pattern(`^(的|'s )$`)
 	nearPattern  = pattern(`^(的?那?只?\p{Han}?| (\S+ ){0,3})$`)
@@ -176,7 +201,11 @@ func (p Passage) firstPerson(text string, mentions []mention, next mention, gap 
 	case slices.Contains([]string{"person", "pet", "otherPet", "stranger"}, next.group):
 		return nobody, 1
 	}
-	if word := text[m.start:m.end]; m.group == "my" && word != "my" && word != "我的" || strings.HasPrefix(text[m.start:], "my vet") {
+	word := text[m.start:m.end]
+	if m.group == "my" && strings.HasSuffix(word, "家的") && (!adjacent || next.group == "") {
+		return thePet, 1 // 我家的一吃就吐
+	}
+	if m.group == "my" && word != "my" && word != "我的" || strings.HasPrefix(text[m.start:], "my vet") {
 		return nobody, 1 // 我家 and "our" are as often the pet's as the owner's
 	}
 	return theOwner, 1
@@ -184,17 +213,27 @@ func (p Passage) firstPerson(text string, mentions []mention, next mention, gap 
 
 // bareSpecies reads "cat" with no owner: the pet, or cats in general.
 func (p Passage) bareSpecies(text string, m mention, animal party) party {
-	word, rest := text[m.start:m.end], text[m.end:]
+	const lookahead = 4
+	word, rest := text[m.start:m.end], language.Clip(text[m.end:], lookahead)
 	kind, ok := partyWords.first(rest, "kind")
 	switch {
 	case ok && length(rest[:kind.Start]) <= 1, !hasHan(word) && strings.HasSuffix(word, "s"):
 		return anyAnimal
+	case p.ownAnimal(m.group) == thePet && indefinite(text[:m.start]):
+		return someAnimal
 	case p.ownAnimal(m.group) == thePet:
 		return animal
 	case length(grammarWords.trimLeft(withoutTime(text[:m.start]), "lead")) > 1:
 		return nobody // not the subject: 喜欢看鸟
 	}
 	return otherAnimal
+}
+
+// indefinite reports whether the words before a species make it just some animal.
+func indefinite(before string) bool {
+	const adjectives = 2
+	near := func(m language.Match) bool { return m.Group == "indefinite" && length(before[m.End:]) <= adjectives }
+	return slices.ContainsFunc(reportWords.Find(before), near) && !reportWords.has(before, "keeps")
 }
 
 func (p Passage) ownAnimal(kind string) party {

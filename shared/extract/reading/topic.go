@@ -2,7 +2,6 @@ package reading
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"petlore/shared/language"
@@ -56,11 +55,13 @@ func categoryOf(text string) memory.Category {
 	return ""
 }
 
-// places are the topics of health that say where, not that something is wrong.
-var places = strings.Fields("leg paw tail neck ear eye mouth teeth skin coat weight")
-
 func ill(t language.Topic) bool {
-	return memory.Category(t.Category) == memory.Health && !slices.Contains(places, t.Name) && t.Name != "vet visit"
+	return memory.Category(t.Category) == memory.Health && categoryNames.groupOf(t.Name) != "place"
+}
+
+// unwell reports whether text names an illness or a medicine, not just a vet or a leg.
+func unwell(text string) bool {
+	return petWords.has(text, string(memory.Health)) || slices.ContainsFunc(language.Topics(text), ill) || plainSlot(text, time.Time{}).Safety()
 }
 
 // plainlyIll leaves out the refusal of food, which beside a named food is only taste.

@@ -1,12 +1,14 @@
 package reading
 
 import (
+	"cmp"
 	"embed"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"petlore/shared/language"
 )
@@ -25,6 +27,10 @@ var (
 	ownerWords   = lexicon("owner")
 	grammarWords = lexicon("grammar")
 	framingWords = lexicon("framing")
+	reportWords  = lexicon("report")
+
+	numerals      = lexicon("numerals")
+	categoryNames = lexicon("categories")
 )
 
 // words is a lexicon that is not even read until it is first used.
@@ -55,6 +61,14 @@ func (w words) first(text string, groups ...string) (language.Match, bool) {
 func (w words) has(text string, groups ...string) bool {
 	_, ok := w.first(text, groups...)
 	return ok
+}
+
+// groupOf returns the group that lists the whole of name, or "".
+func (w words) groupOf(name string) string {
+	if found := w.Find(name); len(found) > 0 && found[0].Start == 0 && found[0].End == len(name) {
+		return found[0].Group
+	}
+	return ""
 }
 
 // without returns text with a space in place of each word of the groups.
@@ -102,9 +116,13 @@ func length(text string) int { return len(unitPattern().FindAllStringIndex(text,
 // terms returns the characters, words and numbers of text that carry meaning.
 // Negation is left out, and compared apart.
 func terms(text string) []string {
-	return slices.DeleteFunc(language.Terms(text), func(term string) bool {
-		return hasHan(term) && length(term) > 1 || language.Negation.In(term)
-	})
+	var kept []string
+	for _, term := range language.Terms(text) {
+		if pair := hasHan(term) && utf8.RuneCountInString(term) > 1; !pair && !language.Negation.In(term) {
+			kept = append(kept, cmp.Or(numerals.groupOf(term), term))
+		}
+	}
+	return kept
 }
 
 // sameTerm reports whether two terms are one word, its ending apart.
