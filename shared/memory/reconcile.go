@@ -194,6 +194,16 @@ func (d *Draft) reworded(old, f Fact) Fact {
 
 // admit gives f its id, if there is room for it.
 func (d *Draft) admit(f *Fact) error {
+	if len(d.facts) >= maxLiveFacts || f.Slot.Safety() {
+		if err := d.checkRoom(f); err != nil {
+			return err
+		}
+	}
+	f.ID = d.newID()
+	return nil
+}
+
+func (d *Draft) checkRoom(f *Fact) error {
 	var live, inSlot int
 	for _, g := range d.facts {
 		if g.Status == Active || g.Status == Pending {
@@ -209,6 +219,5 @@ func (d *Draft) admit(f *Fact) error {
 	case live >= maxLiveFacts && !f.Slot.Safety():
 		return fault.New(fault.TooLarge, "the limit of %d live memories is reached", maxLiveFacts)
 	}
-	f.ID = d.newID()
 	return nil
 }

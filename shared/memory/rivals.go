@@ -59,6 +59,9 @@ func (d *Draft) twin(f *Fact) *Fact {
 // withdrawn reports whether f only repeats a fact that the owner removed after
 // the claim's words were written.
 func (d *Draft) withdrawn(f *Fact, c Claim) bool {
+	if c.Quote == "" && c.SaidAt.Equal(d.now) {
+		return false // entered just now
+	}
 	return slices.ContainsFunc(d.facts, func(gone *Fact) bool {
 		if gone.Status != Deleted && gone.OutdatedReason != Correct || gone.UpdatedAt.Before(c.SaidAt) {
 			return false
@@ -66,8 +69,8 @@ func (d *Draft) withdrawn(f *Fact, c Claim) bool {
 		if gone.Status == Deleted && gone.Version == 1 {
 			return false // it was imported so, and nobody knows when it was removed
 		}
-		if c.Quote == "" && c.SaidAt.Equal(d.now) || gone.Seq == d.event.Seq {
-			return false // entered just now, or corrected by these same words
+		if gone.Seq == d.event.Seq {
+			return false // corrected by these same words
 		}
 		// A risk with more to say than the removed fact may name a second allergen.
 		return language.Key(gone.Content) == language.Key(f.Content) || language.Covers(gone.Content, f.Content) ||
