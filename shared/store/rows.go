@@ -2,11 +2,12 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 
 	"petlore/shared/fault"
 	"petlore/shared/store/table"
@@ -64,6 +65,8 @@ func (s *Store) rows(ctx context.Context, q table.Query) iter.Seq2[table.Item, e
 	}
 }
 
+// decode is most of a load on a cold cache, so it uses the faster second version
+// of encoding/json.
 func decode[T any](item table.Item) (T, error) {
 	var v T
 	if err := json.Unmarshal(item.Data, &v); err != nil {
