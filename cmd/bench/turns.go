@@ -25,7 +25,7 @@ func (b *bench) growth(ctx context.Context) error {
 		var turn, add, cold []time.Duration
 		for _, facts := range []int{100, 1000, 9899} { // the additions take the last to the limit of 10,000
 			err := b.withWorld(ctx, b.petOf(facts), embed, func(w *world) error {
-				ask := func(int) (time.Duration, error) { return timed(func() error { return w.ask(ctx, w.next()) }) }
+				ask := func(int) (time.Duration, error) { return w.timeTurn(ctx) }
 				turns, err := sample(2*len(w.Questions), ask)
 				if err != nil {
 					return err
@@ -55,6 +55,14 @@ func (b *bench) growth(ctx context.Context) error {
 		report("Cold-cache turn", cold)
 	}
 	return nil
+}
+
+func (w *world) timeTurn(ctx context.Context) (time.Duration, error) {
+	req, err := w.nextAlone(ctx)
+	if err != nil {
+		return 0, err
+	}
+	return timed(func() error { return w.ask(ctx, req) })
 }
 
 // wait measures what comes before the first streamed token when every store
@@ -106,7 +114,10 @@ func (b *bench) waits(ctx context.Context, w *world, c waitCase) (rounds []int64
 				return 0, err
 			}
 		}
-		req := w.next()
+		req, err := w.nextAlone(ctx)
+		if err != nil {
+			return 0, err
+		}
 		if c.noPet {
 			req.PetID = ""
 		}

@@ -16,6 +16,7 @@ import (
 	"petlore/shared/account"
 	"petlore/shared/app"
 	"petlore/shared/chat"
+	"petlore/shared/extract"
 	"petlore/shared/ids"
 	"petlore/shared/memory"
 	"petlore/shared/store"
@@ -204,6 +205,16 @@ func (w *world) next() chat.Request {
 	}
 	w.turns++
 	return chat.Request{Message: w.question(w.turns), PetID: w.access.Pet.ID, ConversationID: w.conversationID, RequestID: ids.New()}
+}
+
+// nextAlone is next where jobs are not run: it drops the last chat's extraction,
+// which each new chat would otherwise find still waiting.
+func (w *world) nextAlone(ctx context.Context) (chat.Request, error) {
+	req := w.next()
+	if req.ConversationID != "" {
+		return req, nil
+	}
+	return req, extract.Drop(ctx, store.New(w.db, store.Options{Now: w.now}), w.access.ID)
 }
 
 func (w *world) ask(ctx context.Context, req chat.Request) error {
