@@ -2,13 +2,63 @@
 
 export GOFLAGS ?= -trimpath
 
-.PHONY: run test
+.PHONY: run test help
 
 run: ## Serve the demo on 127.0.0.1:8080
 	go run ./cmd/petlore serve --dev --demo
 
 test: ## Run the Go tests
 	go test ./...
+
+help: ## List these targets
+	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "%-14s %s\n", $$1, $$2}' Makefile
+
+# Linters and the slower suites. See docs/testing.md.
+
+.PHONY: lint lint-go lint-scripts test-race test-faults test-openapi fuzz vuln
+
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI := $(CURDIR)/.tools/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+PYTOOLS  := $(CURDIR)/.tools/python/bin
+FUZZTIME ?= 2m
+
+$(GOLANGCI):
+	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+$(PYTOOLS)/installed: .ci/requirements.txt
+	python3 -m venv $(@D)/..
+	$(@D)/pip install --quiet --disable-pip-version-check -r $<
+	touch $@
+
+lint: lint-go lint-scripts lint-client lint-web ## Run every linter and type checker
+
+lint-go: $(GOLANGCI)
+	$(GOLANGCI) run ./...
+
+lint-scripts: $(PYTOOLS)/installed
+	$(PYTOOLS)/ruff check --no-cache cmd functions
+	$(PYTOOLS)/mypy --cache-dir .tools/mypy --disallow-untyped-defs --ignore-missing-imports cmd/bench/*.py
+
+test-race: ## Run the concurrent code under the race detector
+	go test -race ./shared/jobs ./shared/llm/... ./shared/store/... ./shared/wechat/...
+	go test -race ./shared/app -run 'Concurrent|Once|InFlight|Stream|Leaves|LambdaEvents'
+
+test-faults: ## Kill the server 100 times, and fail each store call of each job
+	go test -count=1 -v ./cmd/petlore -run Kill -kills 100
+	go test -count=1 ./shared/app -run EveryJobSurvives -stride 1
+
+test-openapi: $(PYTOOLS)/installed ## Look for a 5xx with schemathesis
+	go build -o .tools/petlore ./cmd/petlore
+	.ci/openapi.sh $(CURDIR)/.tools/petlore $(PYTOOLS)/schemathesis
+
+fuzz: ## Run each fuzz target for FUZZTIME
+	grep -r --include='*_test.go' -o '^func Fuzz\w*' shared | while IFS=': ' read -r file _ name; do \
+		go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) || exit; done
+
+vuln: ## Check the dependencies against Go's vulnerability database
+	go run golang.org/x/vuln/cmd/govulncheck@v1.10.0 ./...
+
+# The mini program's client.
 
 .PHONY: lint-client test-client
 
@@ -76,6 +126,8 @@ test-aws: $(SAM) $(MOTO) $(RIE) ## Run the template and the built functions on s
 	$(GO_RELEASE) -o .tools/build/petlore ./cmd/petlore
 	SAM=$(SAM) MOTO=$(MOTO) RIE=$(RIE) SAM_BUILD=$(CURDIR)/.tools/build go test -tags aws -count=1 ./functions
 
+# The owner's page.
+
 .PHONY: lint-web test-web
 
 shared/web/node_modules/.package-lock.json: shared/web/package-lock.json
@@ -86,6 +138,8 @@ lint-web: shared/web/node_modules/.package-lock.json ## Lint and type-check the 
 
 test-web: shared/web/node_modules/.package-lock.json ## Test it in the Chromium on PATH, or in $CHROMIUM
 	cd shared/web && npm test --silent
+
+# The benchmark. See docs/performance.md.
 
 .PHONY: bench
 
