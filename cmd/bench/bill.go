@@ -17,15 +17,20 @@ const (
 	perGBSecond   = 0.0000133334 // arm64
 	perRequest    = 3.50 / million
 	perLoggedByte = (0.50 + 0.03) / gigabyte // taken in, and kept for a month
+	perTrace      = 5.00 / million
+	perMetric     = 0.30
+	perAlarm      = 0.10
 )
 
 // What the bill assumes beyond the operations.
 const (
-	lambdaGB         = 0.25
-	secondsPerModel  = 6   // that a function waits for one model call
-	secondsPerInvoke = 0.3 // of every invocation, besides that
-	platformLogBytes = 400 // Lambda's own lines for an invocation
-	sweepsMonthly    = 30 * 24 * 60
+	lambdaGB                = 0.25
+	secondsPerModel         = 6   // that a function waits for one model call
+	secondsPerInvoke        = 0.3 // of every invocation, besides that
+	platformLogBytes        = 400 // Lambda's own lines for an invocation
+	sweepsMonthly           = 30 * 24 * 60
+	secondsMonthly          = sweepsMonthly * 60
+	metricCount, alarmCount = 18, 10
 )
 
 // month is a month's use.
@@ -57,6 +62,11 @@ var charges = []struct {
 	{"Lambda", func(m month) float64 { return m.invocations*perInvocation + m.seconds*lambdaGB*perGBSecond }},
 	{"API Gateway", func(m month) float64 { return m.requests * perRequest }},
 	{"Logs", func(m month) float64 { return m.logBytes * perLoggedByte }},
+	{"Traces", func(m month) float64 { // X-Ray keeps one a second, and 5% of the rest
+		traced := m.requests + sweepsMonthly
+		return (min(traced, secondsMonthly) + 0.05*max(traced-secondsMonthly, 0)) * perTrace
+	}},
+	{"Metrics and alarms", func(month) float64 { return metricCount*perMetric + alarmCount*perAlarm }},
 }
 
 // bill counts the request units of each operation, and prices a month of them.
@@ -110,11 +120,10 @@ func printBill(months []month) {
 	line("Prompt tokens, millions", func(m month) string { return rounded(m.prompt / million) })
 	line("Reply tokens, millions", func(m month) string { return rounded(m.completion / million) })
 
-	const seconds = sweepsMonthly * 60
-	line("Mean requests a second", func(m month) string { return fmt.Sprintf("%.2f", m.requests/seconds) })
-	line("Mean write units a second", func(m month) string { return fmt.Sprintf("%.2f", m.write/seconds) })
-	line("Mean read units a second", func(m month) string { return fmt.Sprintf("%.2f", m.read/seconds) })
-	line("Mean Lambdas running", func(m month) string { return fmt.Sprintf("%.2f", m.seconds/seconds) })
+	line("Mean requests a second", func(m month) string { return fmt.Sprintf("%.2f", m.requests/secondsMonthly) })
+	line("Mean write units a second", func(m month) string { return fmt.Sprintf("%.2f", m.write/secondsMonthly) })
+	line("Mean read units a second", func(m month) string { return fmt.Sprintf("%.2f", m.read/secondsMonthly) })
+	line("Mean Lambdas running", func(m month) string { return fmt.Sprintf("%.2f", m.seconds/secondsMonthly) })
 }
 
 func rounded(n float64) string { return thousands(int(math.Round(n))) }
