@@ -42,16 +42,11 @@ func Permitted(access store.Access, c memory.Claim) error {
 	return nil
 }
 
-// bareAnswerTokens is the length of "yes, replace it".
-const bareAnswerTokens = 6
-
-// verdict reads an answer to "should I replace this risk?". Only a short, plain
-// yes counts as one: "ok thanks" must not erase an allergy.
+// verdict reads an answer to "should I replace this risk?". Only a bare yes or no
+// is one: neither "ok thanks" nor "yes, still allergic" may erase an allergy, and
+// whatever else a reply says must still be read.
 func verdict(message string) (yes, settled bool) {
-	if language.Tokens(message) > bareAnswerTokens || language.IsQuestion(message) || language.Hedge.In(message) {
-		return false, false
-	}
-	switch language.ReadAnswer(message) {
+	switch language.BareAnswer(message) {
 	case language.Yes:
 		return true, !language.Negation.In(message) && !language.IsFiller(message)
 	case language.No:

@@ -82,7 +82,7 @@ func ReadAnswer(text string) Answer {
 		switch {
 		case IsQuestion(clause):
 			return NoAnswer
-		case strings.HasPrefix(Fold(clause), "yes ") && !Negation.In(clause):
+		case strings.HasPrefix(Fold(clause), "yes ") && !Negation.In(clause) && !has("no"):
 			return Yes // unlike 对 and "no", it opens nothing but an answer
 		case !consistsOf(clause, matches):
 			return NoAnswer
@@ -95,6 +95,20 @@ func ReadAnswer(text string) Answer {
 		case has("grunt"):
 			answer = Yes
 		}
+	}
+	return answer
+}
+
+// BareAnswer reads a reply that is one answer from end to end. 是的，它还过敏 and "yes, keep it" open
+// with a yes, but are NoAnswer.
+func BareAnswer(text string) Answer {
+	answer := NoAnswer
+	for _, clause := range Clauses(text) {
+		a := ReadAnswer(clause)
+		if IsQuestion(clause) || !consistsOf(clause, answerWords.Find(clause)) || a != NoAnswer && answer != NoAnswer && a != answer {
+			return NoAnswer
+		}
+		answer = max(answer, a)
 	}
 	return answer
 }
