@@ -12,7 +12,8 @@ import (
 // risk away.
 
 // Confirm renews a fact, or accepts a pending one and outdates what it
-// challenged.
+// challenged. A "no allergies" that has more risks to get past goes on to
+// challenge the next.
 func (d *Draft) Confirm(id string) (Fact, error) {
 	f, err := d.editable(id)
 	if err != nil {
@@ -32,7 +33,9 @@ func (d *Draft) Confirm(id string) (Fact, error) {
 		f.Source = UserStated
 	}
 	f.renew(d.now)
-	d.outdate(d.rivals(&f, target), &f, reason)
+	unasked := func(r *Fact) bool { return r.Risk() && r != target }
+	d.outdate(slices.DeleteFunc(d.rivals(&f, target), unasked), &f, reason)
+	d.settle(&f)
 	f.MotivationUncertain = false
 	return d.save(Confirm, f, ""), nil
 }
@@ -135,12 +138,14 @@ func (d *Draft) Undo(id string, last Event) (Fact, error) {
 }
 
 // settle keeps a slot from gaining a second holder through an edit or an undo,
-// and reports whether there was one. It leaves risks alone.
+// and reports whether there was one. It challenges a risk and never retires one.
 func (d *Draft) settle(f *Fact) bool {
-	rivals := slices.DeleteFunc(d.rivals(f, nil), (*Fact).Risk)
-	switch {
+	rivals := d.rivals(f, nil)
+	switch risk := slices.IndexFunc(rivals, (*Fact).Risk); {
 	case f.Status != Active || len(rivals) == 0:
 		return false
+	case risk >= 0:
+		f.Status, f.Replaces, f.Proposes = Pending, rivals[risk].ID, Conflict
 	case slices.ContainsFunc(rivals, f.predates):
 		f.Status, f.OutdatedReason = Outdated, Conflict
 	default:

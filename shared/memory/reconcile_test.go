@@ -205,6 +205,21 @@ func TestConfirmingAndUndoingAPair(t *testing.T) {
 	}
 }
 
+func TestNoAllergiesRetiresOneRiskAtATime(t *testing.T) {
+	l := newLedger(Pet)
+	_ = l.add(Claim{Content: "对鸡肉过敏"})
+	_ = l.add(Claim{Content: "没有过敏"})
+	_ = l.add(Claim{Content: "对牛肉过敏"})
+	for _, want := range []string{
+		"对鸡肉过敏/allergy outdated, 没有过敏/allergy pending, 对牛肉过敏/allergy active",
+		"对鸡肉过敏/allergy outdated, 没有过敏/allergy active, 对牛肉过敏/allergy outdated",
+	} {
+		if err := l.commit(func(d *Draft) error { _, err := d.Confirm("f2"); return err }); err != nil || l.state() != want {
+			t.Errorf("got %s, %v; want %s", l.state(), err, want)
+		}
+	}
+}
+
 func TestWordsFromBeforeADeletion(t *testing.T) {
 	l := newLedger(Pet)
 	said := l.now
@@ -295,7 +310,8 @@ func TestAnyHistory(t *testing.T) {
 			"mention": owner(func(d *Draft, id string) (Fact, error) { d.Mention(id); return Fact{}, nil }),
 			"": func(t *rapid.T) {
 				for slot, held := range l.PetSnapshot(l.now).Slots {
-					if !slot.Safety() && len(held) > 1 {
+					none := slices.ContainsFunc(held, func(f SlotFact) bool { return f.Value.None })
+					if (none || !slot.Safety()) && len(held) > 1 {
 						t.Fatalf("%s has %d holders: %s", slot, len(held), l.state())
 					}
 				}
