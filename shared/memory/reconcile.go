@@ -124,7 +124,7 @@ func (d *Draft) renew(twin *Fact, f Fact, target *Fact) Fact {
 // counts at once; whether the old one is over is put to the owner.
 func (d *Draft) addBeside(f Fact, c Claim, action Action, old *Fact) (Outcome, error) {
 	out, err := d.reconcile(f, Append, nil)
-	if err != nil || action == Update || action == Conflict && old.Slot == Allergy {
+	if err != nil || action == Update || action == Conflict && old.Slot == Allergy || language.Covers(f.Content, old.Content) {
 		return out, err // a second allergy says nothing about the first
 	}
 	if question := f; c.Quote != "" && language.Key(f.Quote) != language.Key(f.Content) {

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"slices"
+	"strings"
 
 	"petlore/shared/language"
 )
@@ -12,7 +13,13 @@ import (
 // anotherRisk reports whether f plainly names a risk that old does not.
 func (f *Fact) anotherRisk(old *Fact) bool {
 	plain, _ := ReadSlot("", f.Content, f.RenewedAt)
-	return f.Risk() && plain.Safety() && !language.Covers(old.Content, f.Content) && !language.Covers(f.Content, old.Content)
+	elaborates := language.Covers(f.Content, old.Content) && !isList(f.Content)
+	return f.Risk() && plain.Safety() && !language.Covers(old.Content, f.Content) && !elaborates
+}
+
+// isList reports whether content joins several things, as 对鸡肉和牛肉过敏 does.
+func isList(content string) bool {
+	return strings.ContainsAny(content, "、和与與跟及") || strings.Contains(language.Fold(content), " and ")
 }
 
 // names reports whether f gives its name to the risk that old left unnamed.
