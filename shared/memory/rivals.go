@@ -37,6 +37,8 @@ func (d *Draft) aim(f *Fact, c Claim) (Action, *Fact) {
 	switch {
 	case target.Status != Active && target.Status != Archived:
 		return Append, nil
+	case target.Risk() && !target.Holds(d.now):
+		return Append, nil // a course that is over has nothing left to change
 	case target.Slot == DietBrand && f.Slot == "" && f.Category == Diet:
 		f.Slot = DietBrand // no rule can tell a brand from any other word
 	case target.Slot != "" && !target.Risk() && (f.Slot != target.Slot || f.Value.Kind != target.Value.Kind):
@@ -120,7 +122,7 @@ func (f *Fact) predates(holder *Fact) bool {
 
 func (d *Draft) isRisk(id string) bool {
 	f, err := d.Get(id)
-	return err == nil && f.Risk() && f.Status == Active
+	return err == nil && f.Risk() && f.Holds(d.now)
 }
 
 func (f *Fact) live() bool { return f.Status == Active || f.Status == Pending || f.Status == Archived }
