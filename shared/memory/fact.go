@@ -154,8 +154,12 @@ func (f *Fact) Expired(now time.Time) bool {
 // Holds reports whether f is true today: active, not expired and, if it is a
 // course of medicine, not over. now is in the owner's zone.
 func (f *Fact) Holds(now time.Time) bool {
-	over := f.Value.Until != "" && f.Value.Until.Last() < civil.DateOf(now)
-	return f.Status == Active && !f.Expired(now) && !over
+	return f.Status == Active && !f.Expired(now) && !f.ended(now)
+}
+
+// ended reports whether f is a course of medicine that is over.
+func (f *Fact) ended(now time.Time) bool {
+	return f.Value.Until != "" && f.Value.Until.Last() < civil.DateOf(now)
 }
 
 // Risk reports whether f names an allergy, a condition or a medicine: something

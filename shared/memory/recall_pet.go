@@ -10,7 +10,7 @@ import (
 
 const (
 	recentDays    = 30
-	maxChallenges = 2  // shown beside one safety fact, the newest first
+	maxChallenges = 2  // shown beside one safety fact, the newest first; a risk is shown regardless
 	layerLines    = 80 // more than the largest layer has room for
 
 	// perImportance is in units of relevance. It stays well below a match, so it only orders facts
@@ -76,8 +76,8 @@ func (s *Set) petCandidates(q *query) petCandidates {
 }
 
 func (v *petSurvey) visit(pos int, f *Fact) {
-	if f.Status == Pending && len(v.challenges[f.Replaces]) < maxChallenges {
-		v.challenges[f.Replaces] = append(v.challenges[f.Replaces], f)
+	if f.Status == Pending {
+		v.visitPending(pos, f)
 	}
 	if !f.recallable(v.now) {
 		return
@@ -104,6 +104,18 @@ func (v *petSurvey) visit(pos int, f *Fact) {
 		v.recent.add(pos, rank)
 	} else {
 		v.likely.add(pos, rank)
+	}
+}
+
+// visitPending puts f under the safety fact that it disputes. A risk is shown even if that is gone.
+func (v *petSurvey) visitPending(pos int, f *Fact) {
+	risk := f.Risk() && !f.ended(v.now)
+	at, found := v.set.byID[f.Replaces]
+	switch disputes := found && v.set.facts[at].Slot.Safety() && v.set.facts[at].Holds(v.now); {
+	case disputes && (risk || len(v.challenges[f.Replaces]) < maxChallenges):
+		v.challenges[f.Replaces] = append(v.challenges[f.Replaces], f)
+	case risk:
+		v.safety = append(v.safety, pos)
 	}
 }
 
@@ -169,7 +181,7 @@ func (v *petSurvey) candidates(positions []int, why reason) []candidate {
 // replacedBy returns the fact that held before f, if things changed rather than were corrected.
 func (s *Set) replacedBy(f *Fact, now time.Time) *Fact {
 	pos, ok := s.byID[f.Replaces]
-	if !ok || f.Status == Outdated || s.facts[pos].Status != Outdated || !s.facts[pos].recallable(now) {
+	if !ok || f.Status == Outdated || f.Status == Pending || s.facts[pos].Status != Outdated || !s.facts[pos].recallable(now) {
 		return nil
 	}
 	return s.facts[pos]

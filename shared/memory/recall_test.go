@@ -79,6 +79,8 @@ func TestRecallPlacesEachFact(t *testing.T) {
 		{"该注意什么", aged(400, Health, "腹泻", Fact{Status: Archived}), "", ""},
 		{"腹泻", aged(400, Health, "腹泻", Fact{Status: Archived, OutdatedReason: Merge}), "", ""},
 		{"腹泻", aged(1, Health, "腹泻", Fact{Status: Deleted}), "", ""},
+		{"你好", aged(1, Health, "再吃一周阿莫西林", Fact{Status: Pending, Slot: Medication, Replaces: "gone"}), CoreLayer, "[用药; 未确认]"},
+		{"你好", aged(1, Health, "没有过敏", Fact{Status: Pending, Slot: Allergy, Value: Value{None: true}}), "", ""},
 		{"腹泻", aged(1, Health, "腹泻", Fact{Status: Pending}), "", ""},
 		{"腹泻", aged(1, Health, "腹泻", Fact{Status: Outdated, OutdatedReason: Correct}), "", ""},
 		{"腹泻", aged(1, Health, "腹泻", Fact{Status: Outdated, OutdatedReason: Conflict}), HistoryLayer, "已过时"},

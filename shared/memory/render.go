@@ -10,7 +10,6 @@ import (
 	"time"
 	"unicode"
 
-	"petlore/shared/civil"
 	"petlore/shared/language"
 )
 
@@ -26,6 +25,7 @@ type labels struct {
 	Outdated    string            `json:"outdated"`
 	Clashed     string            `json:"clashed"`
 	Unconfirmed string            `json:"unconfirmed"`
+	Pending     string            `json:"pending"`
 	Changed     string            `json:"changed"`
 	Why         map[reason]string `json:"why"`
 }
@@ -108,7 +108,9 @@ func (l *labels) tags(f *Fact, now time.Time) []string {
 	switch until := f.Value.Until; {
 	case f.Status == Outdated:
 		tags = append(tags, l.Outdated)
-	case until != "" && until.Last() < civil.DateOf(now):
+	case f.Status == Pending:
+		tags = append(tags, l.Pending)
+	case f.ended(now):
 		tags = append(tags, fmt.Sprintf(l.Ended, until))
 	case until != "":
 		tags = append(tags, fmt.Sprintf(l.Until, until))
