@@ -228,6 +228,22 @@ func TestNoAllergiesRetiresOneRiskAtATime(t *testing.T) {
 	}
 }
 
+func TestARiskToldAnewOutdatesItsDenial(t *testing.T) {
+	l := newLedger(Pet)
+	_ = l.add(Claim{Content: "对鸡肉过敏"})
+	_ = l.add(Claim{Content: "对鸡肉不过敏了", Action: Conflict, Target: "f1"})
+	_ = l.commit(func(d *Draft) error { _, err := d.Confirm("f2"); return err })
+	for _, tt := range []struct {
+		content string
+		want    Status
+	}{{"对牛肉过敏", Active}, {"还是对鸡肉过敏", Outdated}} {
+		_ = l.add(Claim{Content: tt.content})
+		if denial, _ := l.Get("f2"); denial.Status != tt.want {
+			t.Errorf("after %s: %s", tt.content, l.state())
+		}
+	}
+}
+
 func TestWordsFromBeforeADeletion(t *testing.T) {
 	l := newLedger(Pet)
 	said := l.now

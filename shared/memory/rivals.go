@@ -98,13 +98,22 @@ func (d *Draft) rivals(f *Fact, target *Fact) []*Fact {
 	}
 	return append(rivals, d.where(func(r *Fact) bool {
 		switch {
-		case r.Slot != f.Slot || r == target || r.ID == f.ID || !r.Holds(d.now):
+		case r == target || r.ID == f.ID || !r.Holds(d.now):
 			return false
+		case r.Slot != f.Slot:
+			return r.Slot == "" && r.Replaces != "" && d.revives(f, r.Replaces)
 		case f.Slot.Safety():
 			return r.Value.None || f.Value.None
 		}
 		return r.Value.Kind == f.Value.Kind
 	})...)
+}
+
+// revives reports whether f is the retired risk with this id, told anew.
+func (d *Draft) revives(f *Fact, id string) bool {
+	old, err := d.Get(id)
+	return err == nil && f.Risk() && old.Risk() && old.Status == Outdated &&
+		(language.Covers(f.Content, old.Content) || language.Covers(old.Content, f.Content))
 }
 
 // predates reports whether f is older news than the holder of its slot.
