@@ -130,6 +130,8 @@ func TestAdd(t *testing.T) {
 		{"a medicine taken again does not wait behind the course that ended",
 			[]Claim{{Content: "吃阿莫西林7天", Date: "2026-04-01"}, {Content: "吃阿莫西林", Slot: Medication, Action: Update, Target: "f1"}},
 			"吃阿莫西林7天/medication active, 吃阿莫西林/medication active"},
+		{"any vaccine ends never vaccinated",
+			[]Claim{{Content: "还没打疫苗"}, {Content: "打了猫三联"}}, "还没打疫苗/vaccine_date outdated, 打了猫三联/vaccine_date active"},
 		{"an allergy said again is one fact",
 			[]Claim{chicken, chicken}, "对鸡肉过敏/allergy active"},
 		{"an inference that clashes waits",

@@ -105,7 +105,7 @@ func (d *Draft) rivals(f *Fact, target *Fact) []*Fact {
 		case f.Slot.Safety():
 			return r.Value.None || f.Value.None
 		}
-		return r.Value.Kind == f.Value.Kind
+		return r.Value.Kind == f.Value.Kind || r.Value.None && r.Value.Kind == "" && !f.Value.None
 	})...)
 }
 
