@@ -3,6 +3,7 @@ package memory
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"petlore/shared/civil"
 	"petlore/shared/fault"
@@ -60,7 +61,7 @@ func (d *Draft) Edit(id string, r Revision) (Fact, error) {
 	c := Claim{
 		Content:    or(r.Content, f.Content),
 		Category:   or(r.Category, f.Category),
-		Date:       or(r.Date, f.Value.Date),
+		Date:       or(r.Date, f.dateIfReworded(or(r.Content, f.Content), d.now)),
 		Slot:       or(r.Slot, f.Slot),
 		Importance: or(r.Importance, f.Importance),
 		Confidence: or(r.Confidence, f.Confidence),
@@ -72,10 +73,11 @@ func (d *Draft) Edit(id string, r Revision) (Fact, error) {
 		return Fact{}, err
 	}
 	reworded := fresh.Content != f.Content
+	redated := r.Date != nil || reworded && fresh.Value.Date != "" && fresh.Value.Date != f.Value.Date
 	switch {
 	case r.Slot != nil && *r.Slot == "":
 		f.Slot, f.Value = "", Value{}
-	case reworded || c.Slot != f.Slot:
+	case reworded || c.Slot != f.Slot || r.Date != nil && fresh.Value.Until != "":
 		f.Slot, f.Value = fresh.Slot, fresh.Value
 	case r.Date != nil && f.Slot != "" && !f.Slot.Safety():
 		f.Value.Date = fresh.Value.Date
@@ -85,13 +87,24 @@ func (d *Draft) Edit(id string, r Revision) (Fact, error) {
 		f.Content, f.Cues = fresh.Content, nil
 		f.Scene = cmp.Or(fresh.Scene, f.Scene)
 	}
-	if r.Date != nil {
+	if redated {
 		f.Date, f.RenewedAt = fresh.Date, fresh.RenewedAt
 	}
 	f.Category, f.Importance, f.Confidence, f.Source = fresh.Category, fresh.Importance, fresh.Confidence, fresh.Source
 	f.renew(f.RenewedAt) // the category may have brought another lifetime
 	d.settle(&f)
 	return d.save(Edit, f, ""), nil
+}
+
+// dateIfReworded returns the date that the value of f counts from under new content.
+func (f *Fact) dateIfReworded(content string, now time.Time) civil.Date {
+	switch written := dateIn(content, now); {
+	case written == "" && f.Value.Until != "":
+		return f.Date // the course began when it began
+	case written != "" && written != dateIn(f.Content, now) && !f.Slot.Safety():
+		return written
+	}
+	return f.Value.Date
 }
 
 // Delete removes a fact from use, or rejects a pending one. It can be undone.

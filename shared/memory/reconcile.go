@@ -175,6 +175,9 @@ func (d *Draft) restated(old, f Fact) Fact {
 		until := old.Value.Until
 		f.Value.Date = cmp.Or(f.Value.Date, old.Value.Date)
 		old.Slot, old.Value = f.Slot, f.Value
+		if old.Value.Until > until {
+			old.Date = f.Date // another course
+		}
 		if old.Value.Until != "" {
 			old.Value.Until = max(old.Value.Until, until) // an echo never shortens a course
 		}

@@ -132,6 +132,10 @@ func TestAdd(t *testing.T) {
 			"吃阿莫西林7天/medication active, 吃阿莫西林/medication active"},
 		{"any vaccine ends never vaccinated",
 			[]Claim{{Content: "还没打疫苗"}, {Content: "打了猫三联"}}, "还没打疫苗/vaccine_date outdated, 打了猫三联/vaccine_date active"},
+		{"a date in the words counts like one given beside them",
+			[]Claim{{Content: "体重5公斤"}, {Content: "2025年3月体重4公斤"}}, "体重5公斤/weight active, 2025年3月体重4公斤/weight outdated"},
+		{"but not the date of a comparison",
+			[]Claim{{Content: "体重5公斤"}, {Content: "体重4公斤，比上个月轻了"}}, "体重5公斤/weight outdated, 体重4公斤，比上个月轻了/weight active"},
 		{"an allergy said again is one fact",
 			[]Claim{chicken, chicken}, "对鸡肉过敏/allergy active"},
 		{"an inference that clashes waits",
@@ -242,6 +246,26 @@ func TestARiskToldAnewOutdatesItsDenial(t *testing.T) {
 		_ = l.add(Claim{Content: tt.content})
 		if denial, _ := l.Get("f2"); denial.Status != tt.want {
 			t.Errorf("after %s: %s", tt.content, l.state())
+		}
+	}
+}
+
+func TestEditingKeepsDatesTrue(t *testing.T) {
+	for _, tt := range []struct {
+		was  Claim
+		edit Revision
+		want Value
+	}{
+		{Claim{Content: "3月5日打了狂犬"}, Revision{Content: new("4月5日打了狂犬")}, Value{Kind: RabiesVaccine, Date: "2026-04-05"}},
+		{Claim{Content: "打了狂犬", Date: "2026-03-05"}, Revision{Content: new("打了狂犬疫苗")}, Value{Kind: RabiesVaccine, Date: "2026-03-05"}},
+		{Claim{Content: "吃阿莫西林7天", Date: "2026-04-01"}, Revision{Content: new("吃阿莫西林10天")}, Value{Until: "2026-04-11"}},
+		{Claim{Content: "吃阿莫西林7天", Date: "2026-04-01"}, Revision{Date: new(civil.Date("2026-06-14"))}, Value{Until: "2026-06-21"}},
+	} {
+		l := newLedger(Pet)
+		_ = l.add(tt.was)
+		err := l.commit(func(d *Draft) error { _, err := d.Edit("f1", tt.edit); return err })
+		if f := l.facts()[0]; err != nil || f.Value != tt.want {
+			t.Errorf("%s, edited to %s of %s: got %+v, %v; want %+v", tt.was.Content, f.Content, f.Date, f.Value, err, tt.want)
 		}
 	}
 }

@@ -44,6 +44,12 @@ func (d *Draft) fact(c Claim) (Fact, error) {
 		f.MentionedIn = []string{id} // saying it is not yet mentioning it again
 	}
 
+	if f.Subject == Owner {
+		f.Scene = cmp.Or(c.Scene, language.SceneOf(f.Content))
+	} else {
+		f.fillSlot(c)
+	}
+
 	// An old date ages a fact; a future one earns it nothing.
 	held := c.SaidAt
 	if f.Subject == Pet && f.Date < civil.DateOf(held) && f.Date != civil.MonthOf(held) {
@@ -51,11 +57,6 @@ func (d *Draft) fact(c Claim) (Fact, error) {
 	}
 	f.renew(held)
 
-	if f.Subject == Owner {
-		f.Scene = cmp.Or(c.Scene, language.SceneOf(f.Content))
-	} else {
-		f.fillSlot(c)
-	}
 	f.Importance = min(max(cmp.Or(c.Importance, defaultImportance), 1), maxImportance)
 	if c.Importance == 0 && f.Risk() {
 		f.Importance = maxImportance
@@ -99,6 +100,10 @@ func (f *Fact) fillSlot(c Claim) {
 	}
 	if f.Value.Date > civil.DateOf(c.SaidAt) {
 		f.Slot, f.Value = "", Value{} // an appointment is not a vaccination
+	}
+	// Weights are ordered by their date. That of another clause may be a comparison.
+	if f.Slot == Weight && len(language.Clauses(f.Content)) == 1 {
+		f.Date = cmp.Or(f.Value.Date, f.Date)
 	}
 }
 
