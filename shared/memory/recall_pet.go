@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"petlore/shared/civil"
+	"petlore/shared/language"
 )
 
 const (
@@ -183,6 +184,9 @@ func (s *Set) replacedBy(f *Fact, now time.Time) *Fact {
 	pos, ok := s.byID[f.Replaces]
 	if !ok || f.Status == Outdated || f.Status == Pending || s.facts[pos].Status != Outdated || !s.facts[pos].recallable(now) {
 		return nil
+	}
+	if language.Key(s.facts[pos].Content) == language.Key(f.Content) {
+		return nil // the same weight or jab again is no change
 	}
 	return s.facts[pos]
 }

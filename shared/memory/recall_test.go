@@ -133,6 +133,15 @@ func TestRecallShowsAChangeOnce(t *testing.T) {
 	}
 }
 
+func TestTheSameWeightAgainIsNoChange(t *testing.T) {
+	before := aged(30, Health, "体重5.2公斤", Fact{Slot: Weight, Status: Outdated, OutdatedReason: Conflict})
+	before.ID = "before"
+	pet := setOf(before, aged(1, Health, "体重5.2公斤", Fact{Slot: Weight, Replaces: "before"}))
+	if r := Recall(pet, nil, asking("体重正常吗")); len(r.Memories) != 1 || strings.Count(r.Context, "5.2") != 1 {
+		t.Errorf("got %d memories in\n%s", len(r.Memories), r.Context)
+	}
+}
+
 func TestRecallShowsAChallengeBesideItsRisk(t *testing.T) {
 	pet := setOf(
 		aged(400, Health, "allergic to chicken", Fact{Slot: Allergy}),
