@@ -149,3 +149,16 @@ func TestADeletedFactStaysGone(t *testing.T) {
 		wantContents(t, o.Memories(), "很怕吸尘器") // new words bring it back
 	})
 }
+
+func TestAnAllergyRetoldRightAfterItsDeletionIsBack(t *testing.T) {
+	Each(t, func(t *testing.T, w *World) {
+		o := w.Owner("a")
+		o.Ask("它对鸡肉过敏")
+		w.Drain()
+		Do[memory.View](o, "DELETE /pets/{pet}/memories/"+o.Memories()[0].ID+"?confirm=true", nil)
+		w.Advance(time.Second)
+		o.Ask("它对鸡肉过敏")
+		w.Drain()
+		wantContents(t, o.Memories(), "对鸡肉过敏")
+	}, NoModel)
+}

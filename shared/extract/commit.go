@@ -70,7 +70,7 @@ func (w *writer) write(ctx context.Context, findings []reading.Finding, last boo
 	}
 	for _, f := range findings {
 		// The same message may have come by the other route while the model ran.
-		if alreadyRead(prints, w.chunk.prints[f.Message], f.Claim.SaidAt) {
+		if alreadyRead(prints, c, w.chunk.prints[f.Message], f.Claim.SaidAt) {
 			continue
 		}
 		if err := w.add(ctx, f.Claim); err != nil {

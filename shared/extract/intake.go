@@ -33,9 +33,12 @@ func fingerprint(message, before string) string {
 
 // alreadyRead reports whether a message has been extracted. The same words said
 // again since then are news; without a time they are taken for a resend.
-func alreadyRead(prints store.Fingerprints, fingerprint string, said time.Time) bool {
+func alreadyRead(prints store.Fingerprints, c store.Conversation, fingerprint string, said time.Time) bool {
 	at, ok := prints[fingerprint]
-	return ok && !time.UnixMilli(at).Add(clockSlack).Before(said)
+	if !c.IsChat() { // a turn of our own bears the very time it was said
+		said = said.Add(-clockSlack)
+	}
+	return ok && !time.UnixMilli(at).Before(said)
 }
 
 // intake stores a client's unread messages as a conversation that is owed an
@@ -47,7 +50,7 @@ func (s Service) intake(ctx context.Context, access store.Access, req Request) (
 	if err != nil {
 		return c, err
 	}
-	turns, err := unreadTurns(req.Messages, prints, now.In(access.Zone()))
+	turns, err := unreadTurns(c, req.Messages, prints, now.In(access.Zone()))
 	if err != nil {
 		return c, err
 	}
@@ -76,7 +79,7 @@ func (s Service) intake(ctx context.Context, access store.Access, req Request) (
 
 // unreadTurns keeps the owner's unread messages, each after the assistant's
 // words that it answers.
-func unreadTurns(messages []transcript.Message, prints store.Fingerprints, now time.Time) ([]store.Turn, error) {
+func unreadTurns(c store.Conversation, messages []transcript.Message, prints store.Fingerprints, now time.Time) ([]store.Turn, error) {
 	messages, err := transcript.Clean("messages", messages)
 	if err != nil {
 		return nil, err
@@ -94,7 +97,7 @@ func unreadTurns(messages []transcript.Message, prints store.Fingerprints, now t
 		if err != nil {
 			return nil, fault.New(fault.Invalid, "messages: time %.40s %v", m.Time, err)
 		}
-		if !alreadyRead(prints, fingerprint(m.Content, before), said) {
+		if !alreadyRead(prints, c, fingerprint(m.Content, before), said) {
 			if said.IsZero() || said.After(now) {
 				said = now
 			}

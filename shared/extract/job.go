@@ -113,7 +113,7 @@ func (ch *chunk) add(turn, previous store.Turn, prints store.Fingerprints, zone 
 		}
 		m.Before = "" // our question quotes the pending words, and they must not be read again
 	}
-	if p := fingerprint(turn.Message, previous.Reply); m.Text != "" && !alreadyRead(prints, p, turn.At) {
+	if p := fingerprint(turn.Message, previous.Reply); m.Text != "" && !alreadyRead(prints, ch.conversation, p, turn.At) {
 		ch.passage.Messages, ch.prints = append(ch.passage.Messages, m), append(ch.prints, p)
 	}
 }
