@@ -35,6 +35,17 @@ func TestRemindersFollowTheSlots(t *testing.T) {
 	})
 }
 
+func TestCareThatWasRepeatedInOtherWordsIsNotDue(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		for _, jabs := range [][2]string{{"打了猫三联", "打了疫苗"}, {"打了疫苗", "打了猫三联"}} {
+			o := w.Owner(jabs[0])
+			o.Add("health", jabs[0], apptest.JSON{"date": "2025-03-20"})
+			o.Add("health", jabs[1], apptest.JSON{"date": "2026-03-01"})
+			wantInbox(t, daysLater(o, 5))
+		}
+	})
+}
+
 func TestReminderIntervalsAreChangedOneByOne(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		o := w.Owner("ann")

@@ -2,6 +2,7 @@ package reminder
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"petlore/shared/alert"
@@ -41,7 +42,13 @@ type reminder struct {
 func upcoming(pet store.Pet, facts []memory.Fact, today civil.Date) []reminder {
 	all := birthdays(pet.Birthday, today)
 	for _, f := range facts {
-		if al, ok := Due(pet, f); ok {
+		al, ok := Due(pet, f)
+		// Care of no named kind counts as the usual one, so two facts may speak of the same.
+		repeated := func(g memory.Fact) bool {
+			next, dated := Due(pet, g)
+			return dated && next.Care == al.Care && g.Value.Date > f.Value.Date
+		}
+		if ok && !slices.ContainsFunc(facts, repeated) {
 			lead := min(daysBetween(f.Value.Date, al.To)/monthDays, maxLeadDays)
 			all = append(all, reminder{al, al.To.AddDays(-lead)})
 		}
