@@ -70,7 +70,7 @@ func (s *Set) petCandidates(q *query) petCandidates {
 	return petCandidates{
 		safety:  v.candidates(v.safety, whySafety),
 		core:    append(v.candidates(v.slots, whySlot), v.candidates(v.takeTurns(), whyStrong)...),
-		matches: v.candidates(v.matches.positions(), ""),
+		matches: v.candidates(slices.DeleteFunc(v.matches.positions(), v.holdsAgain), ""),
 		recent:  v.candidates(v.recent.positions(), whyRecent),
 		likely:  v.candidates(v.likely.positions(), whyLikely),
 	}
@@ -140,6 +140,15 @@ func (f *Fact) recallable(now time.Time) bool {
 		return f.OutdatedReason == Conflict && !f.Expired(now)
 	}
 	return false
+}
+
+// holdsAgain reports whether the fact at pos is a retired risk that a present one repeats, so that
+// calling it no longer true would mislead.
+func (v *petSurvey) holdsAgain(pos int) bool {
+	old := v.set.facts[pos]
+	return old.Risk() && old.Status == Outdated && slices.ContainsFunc(v.safety, func(at int) bool {
+		return v.set.facts[at].Risk() && language.Covers(v.set.facts[at].Content, old.Content)
+	})
 }
 
 func (v *petSurvey) isRecent(f *Fact) bool {

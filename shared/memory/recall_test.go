@@ -142,6 +142,16 @@ func TestTheSameWeightAgainIsNoChange(t *testing.T) {
 	}
 }
 
+func TestARiskThatHoldsAgainIsNotCalledUntrue(t *testing.T) {
+	pet := setOf(
+		aged(400, Health, "对鸡肉过敏", Fact{Slot: Allergy, Status: Outdated, OutdatedReason: Conflict}),
+		aged(1, Health, "还是对鸡肉过敏", Fact{Slot: Allergy}),
+	)
+	if got := Recall(pet, nil, asking("鸡肉过敏能吃什么")).Context; strings.Contains(got, "已过时") || !strings.Contains(got, "还是对鸡肉过敏") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestRecallShowsAChallengeBesideItsRisk(t *testing.T) {
 	pet := setOf(
 		aged(400, Health, "allergic to chicken", Fact{Slot: Allergy}),
