@@ -5,13 +5,12 @@ package alert
 import (
 	"cmp"
 	_ "embed"
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"petlore/shared/civil"
+	"petlore/shared/embedded"
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/store"
@@ -52,16 +51,10 @@ type wording struct {
 //go:embed text.json
 var textJSON []byte
 
-var texts = sync.OnceValue(func() (t struct {
+var texts = embedded.JSON[struct {
 	Alerts map[store.AlertKind]map[language.Lang]wording
 	Care   map[memory.Kind]map[language.Lang]string
-},
-) {
-	if err := json.Unmarshal(textJSON, &t); err != nil {
-		panic(err) // the file is part of the binary
-	}
-	return t
-})
+}](textJSON)
 
 func (al Alert) words(a store.Access) wording {
 	lang := cmp.Or(a.Language, language.Chinese)

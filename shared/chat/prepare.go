@@ -17,5 +17,7 @@ func Prepare() {
 	none := memory.NewSet(0, nil, nil)
 	memory.Recall(none, none, memory.Question{Text: message, Now: time.Now()})
 	reading.Pressing(reading.Message{Text: message})
-	phrasebook()
+	for _, load := range phrasebook {
+		load()
+	}
 }

@@ -4,36 +4,27 @@ import (
 	"embed"
 	"encoding/json"
 	"strings"
-	"sync"
 	"time"
 
 	"petlore/shared/civil"
+	"petlore/shared/embedded"
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/store"
 )
 
-//go:embed text
-var textFiles embed.FS
+var (
+	//go:embed text/*.md
+	textFiles embed.FS
+	//go:embed text/phrases.zh.json
+	chinesePhrases []byte
+	//go:embed text/phrases.en.json
+	englishPhrases []byte
+)
 
 // text returns an embedded file, such as text("vet", "zh") for text/vet.zh.md.
 func text(name string, lang language.Lang) string {
-	return strings.TrimSpace(string(mustRead(name + "." + string(lang) + ".md")))
-}
-
-func mustRead(name string) []byte {
-	b, err := textFiles.ReadFile("text/" + name)
-	if err != nil {
-		panic(err) // the file is part of the binary
-	}
-	return b
-}
-
-func mustDecode[T any](name string) (v T) {
-	if err := json.Unmarshal(mustRead(name), &v); err != nil {
-		panic(err)
-	}
-	return v
+	return strings.TrimSpace(embedded.File(textFiles, "text/"+name+"."+string(lang)+".md"))
 }
 
 // phrases are the fixed sentences of one language. {pet} stands for the pet's name.
@@ -50,14 +41,12 @@ type phrases struct {
 	States                                                                         map[language.State]string
 }
 
-var phrasebook = sync.OnceValue(func() map[language.Lang]*phrases {
-	return map[language.Lang]*phrases{
-		language.Chinese: mustDecode[*phrases]("phrases.zh.json"),
-		language.English: mustDecode[*phrases]("phrases.en.json"),
-	}
-})
+var phrasebook = map[language.Lang]func() *phrases{
+	language.Chinese: embedded.JSON[*phrases](chinesePhrases),
+	language.English: embedded.JSON[*phrases](englishPhrases),
+}
 
-func (t *turn) phrases() *phrases { return phrasebook()[t.lang] }
+func (t *turn) phrases() *phrases { return phrasebook[t.lang]() }
 
 func (t *turn) fill(phrase string, more ...string) string {
 	return strings.NewReplacer(append(more, "{pet}", t.access.Pet.Name)...).Replace(phrase)

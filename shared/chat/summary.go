@@ -161,7 +161,7 @@ func excerpts(summary string, messages []transcript.Message) string {
 		}
 	}
 	if len(said) > 0 {
-		summary += " " + phrasebook()[languageOf(messages)].OwnerSaid + strings.Join(said, " / ")
+		summary += " " + phrasebook[languageOf(messages)]().OwnerSaid + strings.Join(said, " / ")
 	}
 	return language.Clip(strings.TrimSpace(summary), maxSummary)
 }

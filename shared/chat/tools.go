@@ -2,14 +2,15 @@ package chat
 
 import (
 	"context"
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"log/slog"
 	"slices"
 	"strings"
-	"sync"
 
 	"petlore/shared/civil"
+	"petlore/shared/embedded"
 	"petlore/shared/extract"
 	"petlore/shared/extract/reading"
 	"petlore/shared/fault"
@@ -24,7 +25,10 @@ const (
 	maxToolCalls  = 4 // in one round
 )
 
-var toolSpecs = sync.OnceValue(func() []llm.Tool { return mustDecode[[]llm.Tool]("tools.json") })
+//go:embed text/tools.json
+var toolsJSON []byte
+
+var toolSpecs = embedded.JSON[[]llm.Tool](toolsJSON)
 
 // toolbox lets the model work on the memory of this turn's pet and owner. The
 // model names facts only by the short ids that a search gave it, so it has no

@@ -3,9 +3,8 @@ package checkin
 import (
 	"cmp"
 	_ "embed"
-	"encoding/json"
-	"sync"
 
+	"petlore/shared/embedded"
 	"petlore/shared/language"
 	"petlore/shared/store"
 )
@@ -17,13 +16,7 @@ type wording map[language.Lang]string
 
 func (w wording) in(a store.Access) string { return w[cmp.Or(a.Language, language.Chinese)] }
 
-var texts = sync.OnceValue(func() (t struct {
+var texts = embedded.JSON[struct {
 	Weight, Mood wording
 	Emotions     map[string]wording
-},
-) {
-	if err := json.Unmarshal(textJSON, &t); err != nil {
-		panic(err) // the file is part of the binary
-	}
-	return t
-})
+}](textJSON)

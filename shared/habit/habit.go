@@ -6,14 +6,13 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"petlore/shared/civil"
+	"petlore/shared/embedded"
 	"petlore/shared/fault"
 	"petlore/shared/language"
 	"petlore/shared/memory"
@@ -34,16 +33,10 @@ var habitsJSON []byte
 
 type wording map[language.Lang]string
 
-var wordings = sync.OnceValue(func() (w struct {
+var wordings = embedded.JSON[struct {
 	Signals    map[string]wording
 	LateNights wording
-},
-) {
-	if err := json.Unmarshal(habitsJSON, &w); err != nil {
-		panic(err) // the file is part of the binary
-	}
-	return w
-})
+}](habitsJSON)
 
 // NoteSignal counts something that a client saw the owner do.
 func NoteSignal(ctx context.Context, st *store.Store, account store.Account, kind string) error {

@@ -2,10 +2,9 @@ package importer
 
 import (
 	_ "embed"
-	"encoding/json"
 	"slices"
-	"sync"
 
+	"petlore/shared/embedded"
 	"petlore/shared/language"
 	"petlore/shared/memory"
 )
@@ -34,12 +33,7 @@ type vocabulary struct {
 // single name, Label anything.
 type sentences struct{ One, Label, Yes, No string }
 
-var words = sync.OnceValue(func() (v vocabulary) {
-	if err := json.Unmarshal(wordsFile, &v); err != nil {
-		panic(err)
-	}
-	return v
-})
+var words = embedded.JSON[vocabulary](wordsFile)
 
 // synonyms lists the other names of each of our values.
 type synonyms[T ~string] map[T][]string

@@ -6,19 +6,14 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"petlore/shared/embedded"
 )
 
 //go:embed words
 var wordFiles embed.FS
 
-// wordFile returns an embedded list. A wrong name is a programming error.
-func wordFile(name string) string {
-	data, err := wordFiles.ReadFile("words/" + name + ".txt")
-	if err != nil {
-		panic(err)
-	}
-	return string(data)
-}
+func wordFile(name string) string { return embedded.File(wordFiles, "words/"+name+".txt") }
 
 // dataLines yields the lines of a word file that are neither blank nor comments.
 func dataLines(source string) iter.Seq[string] {

@@ -2,14 +2,13 @@ package memory
 
 import (
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
 
+	"petlore/shared/embedded"
 	"petlore/shared/language"
 )
 
@@ -59,18 +58,9 @@ var (
 	//go:embed labels/en.json
 	englishLabelFile []byte
 
-	chineseLabels, englishLabels = lazyLabels(chineseLabelFile), lazyLabels(englishLabelFile)
+	chineseLabels = embedded.JSON[*labels](chineseLabelFile)
+	englishLabels = embedded.JSON[*labels](englishLabelFile)
 )
-
-func lazyLabels(file []byte) func() *labels {
-	return sync.OnceValue(func() *labels {
-		var l labels
-		if err := json.Unmarshal(file, &l); err != nil {
-			panic(err) // the file is embedded
-		}
-		return &l
-	})
-}
 
 func labelsFor(lang language.Lang) *labels {
 	if lang == language.English {

@@ -3,12 +3,11 @@ package report
 import (
 	"cmp"
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
+	"petlore/shared/embedded"
 	"petlore/shared/language"
 )
 
@@ -18,12 +17,7 @@ var labelsJSON []byte
 // labels are the report's own words in one language, by name.
 type labels map[string]string
 
-var allLabels = sync.OnceValue(func() (all map[language.Lang]labels) {
-	if err := json.Unmarshal(labelsJSON, &all); err != nil {
-		panic(err) // the file is part of the binary
-	}
-	return all
-})
+var allLabels = embedded.JSON[map[language.Lang]labels](labelsJSON)
 
 // render writes the report as plain text.
 func (r Report) render(lang language.Lang) string {

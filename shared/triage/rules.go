@@ -6,20 +6,14 @@ import (
 	"strings"
 	"sync"
 
+	"petlore/shared/embedded"
 	"petlore/shared/language"
 )
 
 //go:embed data
 var dataFiles embed.FS
 
-// dataFile returns an embedded file. A wrong name is a programming error.
-func dataFile(name string) string {
-	data, err := dataFiles.ReadFile("data/" + name + ".txt")
-	if err != nil {
-		panic(err)
-	}
-	return string(data)
-}
+func dataFile(name string) string { return embedded.File(dataFiles, "data/"+name+".txt") }
 
 func lexicon(names ...string) func() *language.Lexicon {
 	return sync.OnceValue(func() *language.Lexicon {

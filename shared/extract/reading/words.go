@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"petlore/shared/embedded"
 	"petlore/shared/language"
 )
 
@@ -38,11 +39,7 @@ type words func() *language.Lexicon
 
 func lexicon(name string) words {
 	return sync.OnceValue(func() *language.Lexicon {
-		source, err := wordFiles.ReadFile("words/" + name + ".txt")
-		if err != nil {
-			panic(err) // a wrong name is a programming error
-		}
-		return language.NewLexicon(string(source))
+		return language.NewLexicon(embedded.File(wordFiles, "words/"+name+".txt"))
 	})
 }
 
