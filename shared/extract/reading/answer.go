@@ -20,61 +20,16 @@ type answer struct {
 	complete bool // the message holds nothing else
 }
 
-// A wording is a fact in simplified Chinese, traditional Chinese and English.
-type wording [3]string
-
-var answerWordings = map[memory.Slot]struct{ yes, no, named wording }{
-	memory.Allergy: {
-		wording{"有过敏，过敏原待确认", "有過敏，過敏原待確認", "has an allergy, allergen to be confirmed"},
-		wording{"没有已知过敏", "沒有已知過敏", "no known allergies"},
-		wording{"对%s过敏", "對%s過敏", "allergic to %s"},
-	},
-	memory.ChronicDisease: {
-		wording{"有慢性病，病名待确认", "有慢性病，病名待確認", "has a chronic condition, name to be confirmed"},
-		wording{"没有慢性病", "沒有慢性病", "no chronic conditions"},
-		wording{"患有%s", "患有%s", "has %s"},
-	},
-	memory.Medication: {
-		wording{"在用药，药名待确认", "在用藥，藥名待確認", "is on medication, name to be confirmed"},
-		wording{"没有在用药", "沒有在用藥", "not on any medication"},
-		wording{"在用%s", "在用%s", "takes %s"},
-	},
-	memory.Spayed:      {yes: wording{"已绝育", "已絕育", "spayed or neutered"}, no: wording{"未绝育", "未絕育", "not spayed or neutered"}},
-	memory.VaccineDate: {yes: wording{"打过疫苗", "打過疫苗", "vaccinated"}, no: wording{"没打过疫苗", "沒打過疫苗", "not vaccinated"}},
-	memory.DewormDate:  {yes: wording{"做过驱虫", "做過驅蟲", "dewormed"}, no: wording{"没做过驱虫", "沒做過驅蟲", "not dewormed"}},
-	memory.DietBrand:   {named: wording{"主粮是%s", "主糧是%s", "main food is %s"}},
-	memory.Weight:      {named: wording{"体重%s", "體重%s", "weighs %s"}},
-}
-
-var kindWordings = map[memory.Kind]wording{
-	memory.CoreVaccine:    {"打过核心疫苗", "打過核心疫苗", "had the core vaccine"},
-	memory.RabiesVaccine:  {"打过狂犬疫苗", "打過狂犬疫苗", "had the rabies vaccine"},
-	memory.InternalDeworm: {"做过体内驱虫", "做過體內驅蟲", "had internal deworming"},
-	memory.ExternalDeworm: {"做过体外驱虫", "做過體外驅蟲", "had flea treatment"},
-}
-
-// in returns the wording in the language and script of a text and of the question it answers.
-func (w wording) in(text, question string) string {
-	lang := language.Detect(question, language.Detect(text, language.Chinese))
-	switch {
-	case lang == language.English && !hasHan(text):
-		return w[2]
-	case strings.ContainsFunc(text+question, func(r rune) bool { return isHan(r) && language.Fold(string(r)) != string(r) }):
-		return w[1]
-	}
-	return w[0]
-}
-
 // readAnswer reads t against the slot that was asked for: a yes or no, then a
 // date or the names of things.
 func (t turn) readAnswer() answer {
 	slot := t.question.slot
-	wordings, ok := answerWordings[slot]
+	wordings, ok := answerWordings().Slots[slot]
 	if !ok {
 		return answer{}
 	}
 	a := answer{reply: t.reply, complete: true}
-	procedure := wordings.named[0] == ""
+	procedure := wordings.Named[0] == ""
 	settled := false // it is hedged, or put in full words that need no question
 	for i, c := range t.clauses {
 		switch {
@@ -109,27 +64,27 @@ func (t turn) readAnswer() answer {
 // word returns the facts that an answer amounts to.
 func (t turn) word(a answer) []string {
 	q := t.question
-	wordings := answerWordings[q.slot]
+	wordings := answerWordings().Slots[q.slot]
 	_, asked := memory.ReadSlot(q.slot, q.text, t.Time)
 	asksWhen := grammarWords.has(q.text, "wh")
 	switch {
 	case a.things != nil:
-		contents, named := make([]string, len(a.things)), wordings.named.in(t.Text, q.text)
+		contents, named := make([]string, len(a.things)), wordings.Named.in(t.Text, q.text)
 		for i, thing := range a.things {
 			contents[i] = fmt.Sprintf(named, thing)
 		}
 		return contents
-	case wordings.yes[0] == "": // a brand or a weight is not a yes or a no
+	case wordings.Yes[0] == "": // a brand or a weight is not a yes or a no
 	case a.reply == language.No:
 		// A no to 今年打狂犬了吗, or one with a "but", is not a no in general.
 		timed := q.slot != memory.Spayed && !q.slot.Safety() && !asksWhen && withoutTime(q.text) != language.Fold(q.text)
 		qualified := q.slot.Safety() && !a.complete && hintWords.has(t.Text, string(q.slot))
 		if asked.Kind == "" && !timed && !qualified {
-			return []string{wordings.no.in(t.Text, q.text)}
+			return []string{wordings.No.in(t.Text, q.text)}
 		}
 	case asksWhen && language.IsFiller(t.Text): // 嗯 does not say when
 	case a.reply == language.Yes || a.date != "":
-		return []string{cmp.Or(kindWordings[asked.Kind], wordings.yes).in(t.Text, q.text)}
+		return []string{cmp.Or(answerWordings().Kinds[asked.Kind], wordings.Yes).in(t.Text, q.text)}
 	}
 	return nil
 }
@@ -156,7 +111,7 @@ func (t turn) things(c clause, reply language.Answer) []string {
 		}
 		return []string{strings.TrimPrefix(strings.TrimPrefix(name, "体重"), "weighs ")}
 	}
-	if answerWordings[slot].named[0] == "" || blank(name) || length(name) > longestName || grammarWords.has(name, "verbal") {
+	if answerWordings().Slots[slot].Named[0] == "" || blank(name) || length(name) > longestName || grammarWords.has(name, "verbal") {
 		return nil
 	}
 	switch slot {

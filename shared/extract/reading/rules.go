@@ -224,7 +224,7 @@ func (r *reader) candidates(t turn, clauses []clause, category memory.Category) 
 	}
 	var each []Candidate
 	for _, item := range items {
-		c.Content = fmt.Sprintf(answerWordings[memory.Allergy].named.in(quote, ""), item)
+		c.Content = fmt.Sprintf(answerWordings().Slots[memory.Allergy].Named.in(quote, ""), item)
 		if len(items) == 1 && !stanceWords.has(quote, "vet") && !strings.HasPrefix(quote, "是") && hasHan(quote) {
 			c.Content = r.tidy(quote, category, t.Time) // as it was said, with its 严重
 		}

@@ -120,8 +120,8 @@ func TestAnOpenFollowUpNamesItsSlot(t *testing.T) {
 
 // A claim carries its value in its words, so each wording must read back as meant.
 func TestAnswerWordingsFillTheirSlots(t *testing.T) {
-	for slot, w := range answerWordings {
-		for none, words := range map[bool]wording{false: w.yes, true: w.no} {
+	for slot, w := range answerWordings().Slots {
+		for none, words := range map[bool]wording{false: w.Yes, true: w.No} {
 			for _, content := range words {
 				if got, value := memory.ReadSlot(slot, content, said); content != "" && (got != slot || value.None != none) {
 					t.Errorf("%q reads as %q %+v", content, got, value)
@@ -129,7 +129,7 @@ func TestAnswerWordingsFillTheirSlots(t *testing.T) {
 			}
 		}
 	}
-	for kind, words := range kindWordings {
+	for kind, words := range answerWordings().Kinds {
 		for _, content := range words {
 			if _, value := memory.ReadSlot("", content, said); value.Kind != kind {
 				t.Errorf("%q reads as %+v, want %s", content, value, kind)
