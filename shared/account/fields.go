@@ -43,20 +43,8 @@ func setBirthday(field *civil.Date, value *string, now time.Time) (err error) {
 	if value == nil {
 		return nil
 	}
-	if *field, err = parseDate("birthday", *value); *field > civil.DateOf(now) {
+	if *field, err = civil.ParseField("birthday", *value); *field > civil.DateOf(now) {
 		return fault.New(fault.Invalid, "birthday is in the future")
 	}
 	return err
-}
-
-// parseDate reads an optional date.
-func parseDate(name, value string) (civil.Date, error) {
-	if value == "" {
-		return "", nil
-	}
-	date, err := civil.Parse(value)
-	if err != nil {
-		return "", fault.New(fault.Invalid, "%s: %v", name, err)
-	}
-	return date, nil
 }

@@ -51,7 +51,7 @@ func (r Records) AddMemories(ctx context.Context, a store.Access, memories ...Ne
 }
 
 func (m NewMemory) addTo(d *memory.Draft) (memory.Outcome, error) {
-	date, err := parseDate("date", m.Date)
+	date, err := civil.ParseField("date", m.Date)
 	if err != nil {
 		return memory.Outcome{}, err
 	}
@@ -85,7 +85,7 @@ type MemoryChange struct {
 func (r Records) EditMemory(ctx context.Context, a store.Access, t Target, c MemoryChange) (memory.View, error) {
 	var date *civil.Date
 	if c.Date != nil {
-		parsed, err := parseDate("date", *c.Date)
+		parsed, err := civil.ParseField("date", *c.Date)
 		if err != nil {
 			return memory.View{}, err
 		}

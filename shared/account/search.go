@@ -87,10 +87,10 @@ func (f Filter) compile(subject memory.Subject) (func(*memory.Fact) bool, error)
 	}
 	var from, to civil.Date
 	var err error
-	if from, err = parseDate("from", f.From); err != nil {
+	if from, err = civil.ParseField("from", f.From); err != nil {
 		return nil, err
 	}
-	if to, err = parseDate("to", f.To); err != nil {
+	if to, err = civil.ParseField("to", f.To); err != nil {
 		return nil, err
 	}
 	wanted, err := f.statuses()

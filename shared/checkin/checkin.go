@@ -192,8 +192,8 @@ func weigh(ctx context.Context, a store.Access, ledger *alert.Ledger, c *store.C
 // List returns the check-ins from one day or month to another, oldest first.
 // Either may be empty.
 func (s Service) List(ctx context.Context, a store.Access, from, to string, p store.Paging) (store.Page[store.Checkin], error) {
-	first, err1 := bound("from", from)
-	last, err2 := bound("to", to)
+	first, err1 := civil.ParseField("from", from)
+	last, err2 := civil.ParseField("to", to)
 	if err := cmp.Or(err1, err2); err != nil {
 		return store.Page[store.Checkin]{}, err
 	}
@@ -201,14 +201,6 @@ func (s Service) List(ctx context.Context, a store.Access, from, to string, p st
 		return store.Page[store.Checkin]{}, fault.New(fault.Invalid, "from is after to")
 	}
 	return s.Store.Checkins(ctx, a.Subject(), first, last, p)
-}
-
-func bound(name, value string) (civil.Date, error) {
-	date, err := civil.Parse(value)
-	if err != nil && value != "" {
-		return "", fault.New(fault.Invalid, "%s: %v", name, err)
-	}
-	return date, nil
 }
 
 func (s Service) series(ctx context.Context, a store.Access, in span) (series, error) {

@@ -7,9 +7,11 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	_ "time/tzdata" // Lambda's runtime has no zone files
+	_ "time/tzdata"
 
 	"golang.org/x/text/width"
+
+	"petlore/shared/fault"
 )
 
 // Beijing is the default zone of an owner, and the zone of quotas and schedules.
@@ -61,6 +63,19 @@ func ParseDay(s string) (Date, error) {
 		return "", fmt.Errorf("%.40q names no day: write YYYY-MM-DD", s)
 	}
 	return d, err
+}
+
+// ParseField reads the optional date in a request's field, and names the field if
+// it is not one.
+func ParseField(name, value string) (Date, error) {
+	if value == "" {
+		return "", nil
+	}
+	date, err := Parse(value)
+	if err != nil {
+		return "", fault.New(fault.Invalid, "%s: %v", name, err)
+	}
+	return date, nil
 }
 
 // IsMonth reports whether d names a whole month.

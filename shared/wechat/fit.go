@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/width"
+
+	"petlore/shared/civil"
 )
 
 // WeChat's limits for each type of field.
@@ -24,7 +26,6 @@ const (
 const (
 	placeholder        = "-"
 	chinesePlaceholder = "提醒"
-	beijingOffset      = 8 * 60 * 60
 )
 
 // Fit makes value acceptable to a template field such as thing1 or time3.
@@ -117,7 +118,7 @@ func fitMoment(pattern *regexp.Regexp, value string) string {
 		first, _, _ := strings.Cut(day, "~")
 		return strings.TrimSpace(first) + " 00:00"
 	}
-	return time.Now().In(time.FixedZone("Beijing", beijingOffset)).Format(timeLayout)
+	return time.Now().In(civil.Beijing).Format(timeLayout)
 }
 
 // oneLine replaces each run of spaces and control characters with one space.
