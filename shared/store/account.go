@@ -34,6 +34,10 @@ func accountKey(ownerID, sort string) table.Key {
 	return table.Key{Table: table.Accounts, Partition: "owner#" + ownerID, Sort: sort}
 }
 
+func accountQuery(ownerID, prefix string) table.Query {
+	return prefixed(table.Accounts, accountKey(ownerID, "").Partition, prefix)
+}
+
 // Account is an owner and their pets.
 type Account struct {
 	Owner
@@ -99,7 +103,7 @@ func (s *Store) Open(ctx context.Context, ownerID, petID string) (Access, error)
 // Account reads an account, and refuses one that is erased or disabled.
 func (s *Store) Account(ctx context.Context, ownerID string) (Account, error) {
 	a := Account{Pets: []Pet{}, Asked: map[string]Asked{}}
-	for item, err := range s.rows(ctx, prefixed(table.Accounts, accountKey(ownerID, "").Partition, accountRows)) {
+	for item, err := range s.rows(ctx, accountQuery(ownerID, accountRows)) {
 		switch {
 		case err != nil:
 		case item.Sort == profileRow:
@@ -129,11 +133,7 @@ func (s *Store) Account(ctx context.Context, ownerID string) (Account, error) {
 
 // Owner reads the scope's owner, disabled or not.
 func (tx *Tx) Owner(ctx context.Context) (Owner, error) {
-	o, found, err := load[Owner](ctx, tx, accountKey(tx.scope.OwnerID, profileRow))
-	if err == nil && !found {
-		err = errNoOwner
-	}
-	return o, err
+	return require[Owner](ctx, tx, accountKey(tx.scope.OwnerID, profileRow), errNoOwner)
 }
 
 // PutOwner writes an owner, and with it whether text may be stored.
@@ -148,11 +148,7 @@ func (tx *Tx) PutOwner(o Owner) {
 
 // Pet reads the scope's pet.
 func (tx *Tx) Pet(ctx context.Context) (Pet, error) {
-	p, found, err := load[Pet](ctx, tx, accountKey(tx.scope.OwnerID, petRows+tx.scope.PetID))
-	if err == nil && !found {
-		err = errNoPet
-	}
-	return p, err
+	return require[Pet](ctx, tx, accountKey(tx.scope.OwnerID, petRows+tx.scope.PetID), errNoPet)
 }
 
 // PutPet writes a pet of the scope's owner, and has its reminders worked out anew.

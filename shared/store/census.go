@@ -69,7 +69,7 @@ func (tx *Tx) PutCensus(c Census) {
 
 // CensusOf returns the census of each of an owner's subjects that has one.
 func (s *Store) CensusOf(ctx context.Context, ownerID string) ([]Census, error) {
-	return all[Census](ctx, s, prefixed(table.Jobs, jobPartition(Counted, shardOf(ownerID)), ownerID+"#"))
+	return all[Census](ctx, s, jobsQuery(Counted, ownerID))
 }
 
 // Censuses yields every census in a shard, each owner's together.

@@ -48,7 +48,7 @@ func checkinKey(s Subject, sort string) table.Key {
 }
 
 func (tx *Tx) checkinKey(sort string) table.Key {
-	return checkinKey(Subject{tx.scope.OwnerID, tx.scope.PetID}, sort)
+	return checkinKey(tx.scope.subject(), sort)
 }
 
 // Checkins lists a pet's check-ins from one date to another, oldest first. Both

@@ -127,11 +127,7 @@ func (tx *Tx) Conversation(ctx context.Context, id string) (Conversation, error)
 	if !ids.Valid(id) {
 		return Conversation{}, errNoConversation
 	}
-	c, found, err := load[Conversation](ctx, tx, conversationKey(tx.scope.OwnerID, headRows+id))
-	if err == nil && !found {
-		err = errNoConversation
-	}
-	return c, err
+	return require[Conversation](ctx, tx, conversationKey(tx.scope.OwnerID, headRows+id), errNoConversation)
 }
 
 // PutConversation writes the head of a conversation.

@@ -70,7 +70,7 @@ func (s *Store) Purge(ctx context.Context, erased Subject, cursor string, more f
 func (s *Store) doomed(ctx context.Context, erased Subject) ([]holding, error) {
 	petIDs := []string{erased.PetID}
 	if erased.PetID == "" {
-		pets, err := all[Pet](ctx, s, prefixed(table.Accounts, accountKey(erased.OwnerID, "").Partition, petRows))
+		pets, err := all[Pet](ctx, s, accountQuery(erased.OwnerID, petRows))
 		if err != nil {
 			return nil, err
 		}

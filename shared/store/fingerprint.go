@@ -29,7 +29,7 @@ func (s *Store) Fingerprints(ctx context.Context, subject Subject) (Fingerprints
 
 // Fingerprints reads those of the scope's pet, or without one its owner's.
 func (tx *Tx) Fingerprints(ctx context.Context) (Fingerprints, error) {
-	prints, _, err := load[Fingerprints](ctx, tx, fingerprintKey(Subject{tx.scope.OwnerID, tx.scope.PetID}))
+	prints, _, err := load[Fingerprints](ctx, tx, fingerprintKey(tx.scope.subject()))
 	return prints.since(tx.store.Now().Add(-fingerprintLife).UnixMilli()), err
 }
 
@@ -38,7 +38,7 @@ func (tx *Tx) PutFingerprints(prints Fingerprints) {
 	if extra := len(prints) - maxFingerprints; extra > 0 {
 		prints = prints.since(slices.Sorted(maps.Values(prints))[extra])
 	}
-	key := fingerprintKey(Subject{tx.scope.OwnerID, tx.scope.PetID})
+	key := fingerprintKey(tx.scope.subject())
 	tx.put(table.Item{Key: key, Expires: tx.store.Now().Add(fingerprintLife)}, prints)
 }
 

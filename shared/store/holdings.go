@@ -28,10 +28,10 @@ func holdings(ownerID string, petIDs ...string) []holding {
 	add := func(part, petID string, q table.Query) {
 		all = append(all, holding{string(q.Table) + "/" + part, petID, q})
 	}
-	add("", "", prefixed(table.Accounts, accountKey(ownerID, "").Partition, ""))
+	add("", "", accountQuery(ownerID, ""))
 	add("", "", prefixed(table.Conversations, ownerID, ""))
 	for _, kind := range JobKinds() {
-		add(string(kind), "", prefixed(table.Jobs, jobPartition(kind, shardOf(ownerID)), ownerID+"#"))
+		add(string(kind), "", jobsQuery(kind, ownerID))
 	}
 	for _, petID := range append([]string{""}, petIDs...) {
 		for _, name := range []table.Name{table.Memories, table.MemoryEvents, table.Checkins} {

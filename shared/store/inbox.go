@@ -70,7 +70,7 @@ type Notification struct {
 // Inbox lists an owner's notifications, newest first, but for those about a pet
 // that has been erased.
 func (s *Store) Inbox(ctx context.Context, a Account, p Paging) (Page[Notification], error) {
-	q := prefixed(table.Accounts, accountKey(a.ID, "").Partition, inboxRows)
+	q := accountQuery(a.ID, inboxRows)
 	q.Descending = true
 	return list(ctx, s, q, p, func(n Notification) bool {
 		_, err := a.Open(n.PetID)
@@ -80,11 +80,7 @@ func (s *Store) Inbox(ctx context.Context, a Account, p Paging) (Page[Notificati
 
 // Notification reads an entry in the inbox of the scope's owner.
 func (tx *Tx) Notification(ctx context.Context, id string) (Notification, error) {
-	n, found, err := load[Notification](ctx, tx, accountKey(tx.scope.OwnerID, inboxRows+id))
-	if err == nil && !found {
-		err = errNoNotification
-	}
-	return n, err
+	return require[Notification](ctx, tx, accountKey(tx.scope.OwnerID, inboxRows+id), errNoNotification)
 }
 
 // PutNotification writes an entry in the inbox of the scope's owner.

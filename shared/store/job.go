@@ -76,6 +76,10 @@ func shardOf(ownerID string) int { return int(crc32.ChecksumIEEE([]byte(ownerID)
 
 func jobPartition(kind JobKind, shard int) string { return fmt.Sprintf("%s#%d", kind, shard) }
 
+func jobsQuery(kind JobKind, ownerID string) table.Query {
+	return prefixed(table.Jobs, jobPartition(kind, shardOf(ownerID)), ownerID+"#")
+}
+
 func (j Job) key() table.Key {
 	if j.OwnerID != "" {
 		j.Shard = shardOf(j.OwnerID)
@@ -167,7 +171,7 @@ func (s *Store) DueJobs(ctx context.Context, kind JobKind, shard, limit int) ([]
 
 // JobsOf returns an owner's jobs of one kind.
 func (s *Store) JobsOf(ctx context.Context, kind JobKind, ownerID string) ([]Job, error) {
-	return all[Job](ctx, s, prefixed(table.Jobs, jobPartition(kind, shardOf(ownerID)), ownerID+"#"))
+	return all[Job](ctx, s, jobsQuery(kind, ownerID))
 }
 
 // Cancel removes a job that is no longer owed.

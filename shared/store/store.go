@@ -18,8 +18,12 @@
 //	Jobs           <kind>#<shard>     <owner>#<pet>#<ref>
 //
 // A subject is a pet's id, or the owner's own for facts about the owner. A row
-// about a pet that lies outside the pet's partitions has the field petId, by which
-// erasure finds it.
+// about a pet that lies outside the pet's partitions names it in its key or in a
+// field petId, by which erasure finds it.
+//
+// The parts of a job's key that do not apply are empty. Jobs also holds rows that
+// are never due: the kinds [CheckedIn] and [Counted], and under weekly#0 ##latest
+// the time of the last weekly run.
 package store
 
 import (

@@ -30,6 +30,8 @@ type Scope struct {
 	Text    bool   // the owner consents to text being stored
 }
 
+func (s Scope) subject() Subject { return Subject{s.OwnerID, s.PetID} }
+
 // Tx gathers the writes of one update. A record that was read through the Tx is
 // written only if nobody else has changed it since.
 type Tx struct {
@@ -176,6 +178,15 @@ func load[T any](ctx context.Context, tx *Tx, key table.Key) (T, bool, error) {
 	v, found, same, err := get[T](ctx, tx.store, key)
 	tx.read[key] = same
 	return v, found, err
+}
+
+// require is load for a record that must exist, and fails with missing if it does not.
+func require[T any](ctx context.Context, tx *Tx, key table.Key, missing error) (T, error) {
+	v, found, err := load[T](ctx, tx, key)
+	if err == nil && !found {
+		err = missing
+	}
+	return v, err
 }
 
 // put writes v as the data of item.
