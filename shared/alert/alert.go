@@ -3,7 +3,6 @@
 package alert
 
 import (
-	"cmp"
 	_ "embed"
 	"slices"
 	"strconv"
@@ -57,7 +56,7 @@ var texts = embedded.JSON[struct {
 }](textJSON)
 
 func (al Alert) words(a store.Access) wording {
-	lang := cmp.Or(a.Language, language.Chinese)
+	lang := a.Lang()
 	number := func(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
 	fill := strings.NewReplacer(
 		"{pet}", a.Pet.Name, "{care}", texts().Care[al.Care][lang], "{from}", string(al.From), "{to}", string(al.To),

@@ -3,7 +3,6 @@
 package chat
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -158,7 +157,7 @@ func (r *Request) clean() (err error) {
 
 func (t *turn) assess() {
 	t.now = t.now.In(t.access.Zone())
-	t.lang = language.Detect(t.Message, cmp.Or(t.access.Language, language.Chinese))
+	t.lang = language.Detect(t.Message, t.access.Lang())
 	t.triage = triage.Assess(t.Message, triage.Pet{Species: t.access.Pet.Type, Name: t.access.Pet.Name}, t.lang)
 }
 

@@ -84,7 +84,7 @@ func (e Entry) urgent(a store.Access) *triage.Urgent {
 		return nil
 	}
 	note := language.Clip(*e.Note, maxNote)
-	lang := language.Detect(note, cmp.Or(a.Language, language.Chinese))
+	lang := language.Detect(note, a.Lang())
 	return triage.Assess(note, triage.Pet{Species: a.Pet.Type, Name: a.Pet.Name}, lang).Urgent
 }
 

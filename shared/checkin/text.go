@@ -1,7 +1,6 @@
 package checkin
 
 import (
-	"cmp"
 	_ "embed"
 
 	"petlore/shared/embedded"
@@ -14,7 +13,7 @@ var textJSON []byte
 
 type wording map[language.Lang]string
 
-func (w wording) in(a store.Access) string { return w[cmp.Or(a.Language, language.Chinese)] }
+func (w wording) in(a store.Access) string { return w[a.Lang()] }
 
 var texts = embedded.JSON[struct {
 	Weight, Mood wording

@@ -3,7 +3,6 @@
 package habit
 
 import (
-	"cmp"
 	"context"
 	_ "embed"
 	"maps"
@@ -73,7 +72,7 @@ func NoteMessage(ctx context.Context, st *store.Store, account store.Account, me
 // note lets count update the owner's habits, and infers the claim if count says
 // that they now add up to it.
 func note(ctx context.Context, st *store.Store, account store.Account, claim memory.Claim, words wording, count func(*store.Habits) bool) error {
-	claim.Content = cmp.Or(words[account.Language], words[language.Chinese])
+	claim.Content = words[account.Lang()]
 	claim.Source, claim.Confidence = memory.Inferred, confidence
 	return st.Update(ctx, store.Scope{OwnerID: account.ID, Text: true}, func(tx *store.Tx) error {
 		habits, err := tx.Habits(ctx)

@@ -21,7 +21,7 @@ var allLabels = embedded.JSON[map[language.Lang]labels](labelsJSON)
 
 // render writes the report as plain text.
 func (r Report) render(lang language.Lang) string {
-	l := allLabels()[cmp.Or(lang, language.Chinese)]
+	l := allLabels()[lang]
 	var weights, checkins []string
 	for _, w := range r.Weights {
 		weights = append(weights, fmt.Sprintf("%s %v kg", w.Date, w.Kg))

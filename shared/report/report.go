@@ -84,7 +84,7 @@ func Make(ctx context.Context, st *store.Store, a store.Access) (Report, error) 
 		Spayed: k.slot(memory.Spayed), Diet: k.slot(memory.DietBrand),
 		Weights: k.weights(days.Items), Events: k.events(), Checkins: sumUp(days.Items, today.AddDays(1-checkinDays)),
 	}
-	r.Text = r.render(a.Language)
+	r.Text = r.render(a.Lang())
 	return r, nil
 }
 

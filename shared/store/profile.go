@@ -36,6 +36,10 @@ const (
 // child by a guardian's too.
 func (p Profile) Consents() bool { return p.Consent && (p.Role != Child || p.GuardianConsent) }
 
+// Lang returns the language to address the owner in, which is Chinese if the
+// profile could not be read.
+func (p Profile) Lang() language.Lang { return cmp.Or(p.Language, language.Chinese) }
+
 var zones sync.Map // by name; loading one means parsing its rules
 
 // Zone returns the zone that the owner's days are counted in.
