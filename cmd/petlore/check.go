@@ -115,7 +115,7 @@ func (k *checkup) model(ctx context.Context) {
 		fix += ", and whether the model takes tools (LLM_TOOLS)"
 	}
 	k.try(ctx, "model", fix, func(ctx context.Context) (string, error) {
-		model, err := llm.NewModel(llm.Config{BaseURL: k.LLM.BaseURL, APIKey: k.LLM.APIKey, Model: k.LLM.Model, ExtraBody: k.LLMExtra})
+		model, err := llm.NewModel(k.ModelConfig())
 		if err != nil {
 			return "", err
 		}
@@ -131,7 +131,7 @@ func (k *checkup) embedder(ctx context.Context) {
 		return
 	}
 	k.try(ctx, "embeddings", endpointFix("EMBED", k.Embed), func(ctx context.Context) (string, error) {
-		embedder, err := llm.NewEmbedder(llm.Config{BaseURL: k.Embed.BaseURL, APIKey: k.Embed.APIKey, Model: k.Embed.Model})
+		embedder, err := llm.NewEmbedder(k.EmbedConfig())
 		if err != nil {
 			return "", err
 		}
@@ -159,7 +159,7 @@ func (k *checkup) weChat(ctx context.Context) {
 	}
 	k.try(ctx, "WeChat", "compare WECHAT_APP_ID and WECHAT_APP_SECRET with the mini program's console, and look at its IP allow-list",
 		func(ctx context.Context) (string, error) {
-			client := wechat.New(wechat.Config{AppID: w.AppID, Secret: w.AppSecret, BaseURL: w.BaseURL})
+			client := wechat.New(k.WeChatConfig())
 			return "gave this machine an access token", client.Check(ctx)
 		})
 	if w.TemplateID == "" {

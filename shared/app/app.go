@@ -79,20 +79,18 @@ func New(s Settings, opts Options) (*App, error) {
 func (a *App) connect() (err error) {
 	s := a.Settings
 	if s.WeChat.AppID != "" {
-		a.wechat = wechat.New(wechat.Config{AppID: s.WeChat.AppID, Secret: s.WeChat.AppSecret, BaseURL: s.WeChat.BaseURL})
+		a.wechat = wechat.New(s.WeChatConfig())
 	}
 	if a.fields, err = wechat.ParseFields(s.WeChat.TemplateFields); err != nil {
 		return fmt.Errorf("WECHAT_TEMPLATE_FIELDS: %w", err)
 	}
 	if s.LLM.Model != "" {
-		cfg := llm.Config{BaseURL: s.LLM.BaseURL, APIKey: s.LLM.APIKey, Model: s.LLM.Model, ExtraBody: s.LLMExtra}
-		if a.model, err = llm.NewModel(cfg); err != nil {
+		if a.model, err = llm.NewModel(s.ModelConfig()); err != nil {
 			return fmt.Errorf("LLM: %w", err)
 		}
 	}
 	if s.Embed.Model != "" {
-		cfg := llm.Config{BaseURL: s.Embed.BaseURL, APIKey: s.Embed.APIKey, Model: s.Embed.Model}
-		if a.vectors.Embedder, err = llm.NewEmbedder(cfg); err != nil {
+		if a.vectors.Embedder, err = llm.NewEmbedder(s.EmbedConfig()); err != nil {
 			return fmt.Errorf("EMBED: %w", err)
 		}
 	}

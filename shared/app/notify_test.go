@@ -25,10 +25,7 @@ func withSubscriptions(t *testing.T, w *apptest.World, openID string, n int) (*a
 	for range n {
 		wx.Subscribe(openID, wechattest.TemplateID)
 	}
-	return w.Instance(apptest.Settings{
-		"WECHAT_APP_ID": wechattest.AppID, "WECHAT_APP_SECRET": wechattest.Secret, "WECHAT_BASE_URL": wx.URL,
-		"WECHAT_TEMPLATE_ID": wechattest.TemplateID,
-	}), wx
+	return w.Instance(withWeChat(wx)), wx
 }
 
 func TestBareMessageIsDelivered(t *testing.T) {

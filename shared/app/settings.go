@@ -7,6 +7,9 @@ import (
 	"time"
 
 	"github.com/caarlos0/env/v11"
+
+	"petlore/shared/llm"
+	"petlore/shared/wechat"
 )
 
 const minSecret = 16 // characters
@@ -55,6 +58,21 @@ func ParseSettings(vars map[string]string) (Settings, error) {
 		return s, fmt.Errorf("settings: %w", err)
 	}
 	return s, nil
+}
+
+// ModelConfig locates the chat model.
+func (s Settings) ModelConfig() llm.Config {
+	return llm.Config{BaseURL: s.LLM.BaseURL, APIKey: s.LLM.APIKey, Model: s.LLM.Model, ExtraBody: s.LLMExtra}
+}
+
+// EmbedConfig locates the embedding model.
+func (s Settings) EmbedConfig() llm.Config {
+	return llm.Config{BaseURL: s.Embed.BaseURL, APIKey: s.Embed.APIKey, Model: s.Embed.Model}
+}
+
+// WeChatConfig identifies the mini program.
+func (s Settings) WeChatConfig() wechat.Config {
+	return wechat.Config{AppID: s.WeChat.AppID, Secret: s.WeChat.AppSecret, BaseURL: s.WeChat.BaseURL}
 }
 
 // validate catches settings that are half given, which would otherwise quietly
