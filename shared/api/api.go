@@ -124,6 +124,11 @@ func private[In, Out any](r *router, rt route, handle func(context.Context, stor
 	})
 }
 
+// withBody adapts a use case whose whole input is the request's body.
+func withBody[In, Out any](do func(context.Context, store.Access, In) (Out, error)) func(context.Context, store.Access, *body[In]) (Out, error) {
+	return func(ctx context.Context, a store.Access, in *body[In]) (Out, error) { return do(ctx, a, in.Body) }
+}
+
 // visitor carries the token's owner from the middleware to the handler.
 type visitor struct {
 	store.Caller

@@ -5,24 +5,9 @@ import (
 	"net/http"
 
 	"petlore/shared/checkin"
-	"petlore/shared/notify"
 	"petlore/shared/report"
 	"petlore/shared/store"
 )
-
-// Analyze is the route of the analyzeCheckinTrend function.
-func Analyze(service checkin.Service) Routes {
-	return func(r *router) {
-		private(r, function("analyzeCheckinTrend", "Read a pet's last seven days"), withBody(service.Analyze))
-	}
-}
-
-// Send is the route of the sendSubscribeMessage function.
-func Send(service notify.Service) Routes {
-	return func(r *router) {
-		private(r, function("sendSubscribeMessage", "Send the caller a WeChat message"), withBody(service.Send))
-	}
-}
 
 // Checkins is the routes of check-ins, mood readings, the inbox and the report.
 func Checkins(service checkin.Service) Routes {

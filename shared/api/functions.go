@@ -5,7 +5,9 @@ import (
 
 	"petlore/shared/account"
 	"petlore/shared/chat"
+	"petlore/shared/checkin"
 	"petlore/shared/extract"
+	"petlore/shared/notify"
 	"petlore/shared/store"
 )
 
@@ -55,7 +57,16 @@ func Summarize(summarizer chat.Summarizer) Routes {
 	}
 }
 
-// withBody adapts a use case whose whole input is the request's body.
-func withBody[In, Out any](do func(context.Context, store.Access, In) (Out, error)) func(context.Context, store.Access, *body[In]) (Out, error) {
-	return func(ctx context.Context, a store.Access, in *body[In]) (Out, error) { return do(ctx, a, in.Body) }
+// Analyze is the route of the analyzeCheckinTrend function.
+func Analyze(service checkin.Service) Routes {
+	return func(r *router) {
+		private(r, function("analyzeCheckinTrend", "Read a pet's last seven days"), withBody(service.Analyze))
+	}
+}
+
+// Send is the route of the sendSubscribeMessage function.
+func Send(service notify.Service) Routes {
+	return func(r *router) {
+		private(r, function("sendSubscribeMessage", "Send the caller a WeChat message"), withBody(service.Send))
+	}
 }

@@ -4,16 +4,13 @@ import (
 	"context"
 	"time"
 
-	"petlore/shared/civil"
 	"petlore/shared/fault"
-	"petlore/shared/memory"
 	"petlore/shared/store/table"
 )
 
 const (
-	inboxRows   = "inbox#"
-	episodesRow = "episodes"
-	inboxLife   = 365 * 24 * time.Hour
+	inboxRows = "inbox#"
+	inboxLife = 365 * 24 * time.Hour
 )
 
 var errNoNotification = fault.New(fault.NotFound, "there is no such notification")
@@ -86,29 +83,4 @@ func (tx *Tx) Notification(ctx context.Context, id string) (Notification, error)
 // PutNotification writes an entry in the inbox of the scope's owner.
 func (tx *Tx) PutNotification(n Notification) {
 	tx.put(table.Item{Key: accountKey(tx.scope.OwnerID, inboxRows+n.ID), Expires: n.CreatedAt.Add(inboxLife)}, n)
-}
-
-// Episode records that an alert has been raised, so that it is not raised again.
-type Episode struct {
-	Kind      AlertKind   `json:"kind"`
-	Care      memory.Kind `json:"care,omitempty"` // which vaccine or deworming
-	From      civil.Date  `json:"from"`           // the days it is about
-	To        civil.Date  `json:"to"`
-	MemoryID  string      `json:"memoryId,omitempty"`  // the fact it became
-	Withdrawn bool        `json:"withdrawn,omitempty"` // a corrected check-in has disproved it
-}
-
-type episodes struct {
-	Episodes []Episode `json:"episodes,omitempty"`
-}
-
-// Episodes reads the recent episodes of the scope's pet, in the order raised.
-func (tx *Tx) Episodes(ctx context.Context) ([]Episode, error) {
-	row, _, err := load[episodes](ctx, tx, tx.checkinKey(episodesRow))
-	return row.Episodes, err
-}
-
-// PutEpisodes writes the episodes of the scope's pet.
-func (tx *Tx) PutEpisodes(all []Episode) {
-	tx.put(table.Item{Key: tx.checkinKey(episodesRow)}, episodes{all})
 }

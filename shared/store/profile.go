@@ -7,7 +7,6 @@ import (
 
 	"petlore/shared/civil"
 	"petlore/shared/language"
-	"petlore/shared/memory"
 )
 
 // Profile is what an owner tells us about themselves.
@@ -90,20 +89,3 @@ type Habits struct {
 	Signals map[string]int `json:"signals,omitempty"` // by kind
 	Nights  []civil.Date   `json:"nights,omitempty"`  // on which they wrote briefly and late
 }
-
-// Subject names one memory: a pet's, or without PetID the owner's own.
-type Subject struct {
-	OwnerID string
-	PetID   string
-}
-
-// Kind says which of the two it is.
-func (s Subject) Kind() memory.Subject {
-	if s.PetID == "" {
-		return memory.Owner
-	}
-	return memory.Pet
-}
-
-func (s Subject) id() string        { return cmp.Or(s.PetID, s.OwnerID) }
-func (s Subject) partition() string { return s.OwnerID + "#" + s.id() }
