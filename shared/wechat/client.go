@@ -94,7 +94,7 @@ type Message struct {
 	Data map[string]string
 }
 
-// Send delivers m, with each value passed through Fit. Only after ErrTryLater
+// Send delivers m, with each value passed through fit. Only after ErrTryLater
 // is it both safe and useful to send m again.
 func (c *Client) Send(ctx context.Context, m Message) error {
 	type value struct {
@@ -102,7 +102,7 @@ func (c *Client) Send(ctx context.Context, m Message) error {
 	}
 	data := make(map[string]value, len(m.Data))
 	for field, text := range m.Data {
-		data[field] = value{Fit(field, text)}
+		data[field] = value{fit(field, text)}
 	}
 	err := c.doWithToken(ctx, call{path: "/cgi-bin/message/subscribe/send", unrepeatable: true, body: struct {
 		To         string           `json:"touser"`

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// DefaultFields is what ParseFields reads when it is given nothing.
-const DefaultFields = "pet=thing1,content=thing2,time=time3"
+// defaultFields is what ParseFields reads when it is given nothing.
+const defaultFields = "pet=thing1,content=thing2,time=time3"
 
 const (
 	timeLayout = "2006-01-02 15:04"
@@ -19,10 +19,10 @@ const (
 // Time are empty if the template has no place for them.
 type Fields struct{ Pet, Content, Time string }
 
-// ParseFields reads a list like DefaultFields. Only content is required.
+// ParseFields reads a list like defaultFields. Only content is required.
 func ParseFields(list string) (Fields, error) {
 	if strings.TrimSpace(list) == "" {
-		list = DefaultFields
+		list = defaultFields
 	}
 	var f Fields
 	parts := map[string]struct {
@@ -38,7 +38,7 @@ func ParseFields(list string) (Fields, error) {
 		name, field = strings.TrimSpace(name), strings.TrimSpace(field)
 		switch part, known := parts[name]; {
 		case !known:
-			return Fields{}, fmt.Errorf("template fields: %q is not pet, content or time, as in %s", name, DefaultFields)
+			return Fields{}, fmt.Errorf("template fields: %q is not pet, content or time, as in %s", name, defaultFields)
 		case fieldType(field) == field || !slices.Contains(part.types, fieldType(field)):
 			return Fields{}, fmt.Errorf("template fields: %s needs a numbered field of type %s, not %q", name, strings.Join(part.types, " or "), field)
 		case *part.field != "" || slices.Contains([]string{f.Pet, f.Content, f.Time}, field):
@@ -48,7 +48,7 @@ func ParseFields(list string) (Fields, error) {
 		}
 	}
 	if f.Content == "" {
-		return Fields{}, fmt.Errorf("template fields: content is missing, as in %s", DefaultFields)
+		return Fields{}, fmt.Errorf("template fields: content is missing, as in %s", defaultFields)
 	}
 	return f, nil
 }
@@ -58,7 +58,7 @@ func (f Fields) Data(pet, content string, at time.Time) map[string]string {
 	data := map[string]string{}
 	for field, value := range map[string]string{f.Pet: pet, f.Content: content, f.Time: at.Format(timeLayout)} {
 		if field != "" {
-			data[field] = Fit(field, value)
+			data[field] = fit(field, value)
 		}
 	}
 	return data

@@ -28,11 +28,11 @@ const (
 	chinesePlaceholder = "提醒"
 )
 
-// Fit makes value acceptable to a template field such as thing1 or time3.
+// fit makes value acceptable to a template field such as thing1 or time3.
 // What the field's type forbids is dropped, and long text is cut at a clause
 // where possible. If nothing is left, the result is a placeholder, or the time
 // in Beijing for a time or date. Fitting a fitted value changes nothing.
-func Fit(field, value string) string {
+func fit(field, value string) string {
 	value = oneLine(value)
 	switch fieldType(field) {
 	case "thing":

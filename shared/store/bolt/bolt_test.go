@@ -62,7 +62,7 @@ func TestReopenAndLock(t *testing.T) {
 	db, err := Open(path)
 	must(t, err)
 	wantSample(t, db)
-	if _, err := Open(path); !errors.Is(err, ErrLocked) || !strings.Contains(err.Error(), path) {
+	if _, err := Open(path); !errors.Is(err, errLocked) || !strings.Contains(err.Error(), path) {
 		t.Errorf("second open: got %v", err)
 	}
 	must(t, db.Close())
@@ -70,7 +70,7 @@ func TestReopenAndLock(t *testing.T) {
 
 func TestABadPathIsNotCalledDamage(t *testing.T) {
 	for _, path := range []string{t.TempDir(), filepath.Join(t.TempDir(), "missing", "data.db")} {
-		if _, err := Open(path); err == nil || errors.Is(err, ErrDamaged) {
+		if _, err := Open(path); err == nil || errors.Is(err, errDamaged) {
 			t.Errorf("%s: got %v", path, err)
 		}
 	}
@@ -102,7 +102,7 @@ func TestDamageIsReportedOrHarmless(t *testing.T) {
 			continue
 		}
 		refused++
-		if after, _ := os.ReadFile(path); !errors.Is(err, ErrDamaged) || !bytes.Equal(after, content) {
+		if after, _ := os.ReadFile(path); !errors.Is(err, errDamaged) || !bytes.Equal(after, content) {
 			t.Errorf("%s: got %v; file untouched: %v", name, err, bytes.Equal(after, content))
 		}
 	}
@@ -116,7 +116,7 @@ func TestAFileCutWhileOpenIsAnError(t *testing.T) {
 	db, err := Open(path)
 	must(t, err)
 	must(t, os.Truncate(path, int64(2*os.Getpagesize())))
-	if _, err := db.Get(t.Context(), job(1).Key); !errors.Is(err, ErrDamaged) {
+	if _, err := db.Get(t.Context(), job(1).Key); !errors.Is(err, errDamaged) {
 		t.Errorf("got %v", err)
 	}
 	must(t, db.Close())
@@ -127,7 +127,7 @@ func TestOtherFormats(t *testing.T) {
 		table.ErrNewerFormat: func(tx *bbolt.Tx) error {
 			return tx.Bucket([]byte(metaBucket)).Put([]byte(formatKey), fmt.Append(nil, table.Format+1))
 		},
-		ErrDamaged: func(tx *bbolt.Tx) error { return tx.DeleteBucket([]byte(metaBucket)) },
+		errDamaged: func(tx *bbolt.Tx) error { return tx.DeleteBucket([]byte(metaBucket)) },
 	} {
 		path := sampleFile(t)
 		db, err := Open(path)
@@ -191,7 +191,7 @@ func FuzzRow(f *testing.F) {
 			t.Errorf("got %+v, %v; want %+v", got, err, want)
 		}
 		value[flip%uint(len(value))] ^= 1
-		if _, err := decodeRow(table.Jobs, key, value); !errors.Is(err, ErrDamaged) {
+		if _, err := decodeRow(table.Jobs, key, value); !errors.Is(err, errDamaged) {
 			t.Errorf("with a bit flipped: got %v", err)
 		}
 	})

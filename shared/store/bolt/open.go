@@ -28,8 +28,8 @@ import (
 
 // Why a data file cannot be used, besides table.ErrNewerFormat.
 var (
-	ErrLocked  = errors.New("the file is in use by another process")
-	ErrDamaged = errors.New("the file is damaged, or is not a Petlore data file")
+	errLocked  = errors.New("the file is in use by another process")
+	errDamaged = errors.New("the file is damaged, or is not a Petlore data file")
 )
 
 const (
@@ -110,9 +110,9 @@ func openFile(path string, opts bbolt.Options) (file *bbolt.DB, err error) {
 	_, fromSystem := errors.AsType[*fs.PathError](err)
 	switch {
 	case errors.Is(err, bolterrors.ErrTimeout):
-		return nil, ErrLocked
+		return nil, errLocked
 	case err != nil && opts.ReadOnly && !fromSystem: // all it did was read the header
-		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
+		return nil, fmt.Errorf("%w: %w", errDamaged, err)
 	}
 	return file, err
 }
@@ -157,7 +157,7 @@ func verify(path string) error {
 func verifySize(tx *bbolt.Tx) error {
 	info, err := os.Stat(tx.DB().Path())
 	if err == nil && info.Size() < tx.Size() {
-		return fmt.Errorf("%w: it ends at byte %d of %d", ErrDamaged, info.Size(), tx.Size())
+		return fmt.Errorf("%w: it ends at byte %d of %d", errDamaged, info.Size(), tx.Size())
 	}
 	return err
 }
@@ -168,11 +168,11 @@ func verifyContent(tx *bbolt.Tx) error {
 	}
 	meta := tx.Bucket([]byte(metaBucket))
 	if meta == nil {
-		return ErrDamaged
+		return errDamaged
 	}
 	switch format, err := strconv.Atoi(string(meta.Get([]byte(formatKey)))); {
 	case err != nil:
-		return ErrDamaged
+		return errDamaged
 	case format > table.Format:
 		return fmt.Errorf("%w (format %d; this version reads %d)", table.ErrNewerFormat, format, table.Format)
 	}
@@ -187,7 +187,7 @@ func verifyContent(tx *bbolt.Tx) error {
 func verifyBucket(tx *bbolt.Tx, name string) error {
 	bucket := tx.Bucket([]byte(name))
 	if bucket == nil {
-		return fmt.Errorf("%w: %s is missing", ErrDamaged, name)
+		return fmt.Errorf("%w: %s is missing", errDamaged, name)
 	}
 	holdsRows := name != dueBucket && name != expiryBucket && name != metaBucket
 	return bucket.ForEach(func(key, value []byte) error {
@@ -201,18 +201,18 @@ func verifyBucket(tx *bbolt.Tx, name string) error {
 func verifyPages(tx *bbolt.Tx) error {
 	var err error
 	for range tx.Check() { // its messages quote stored bytes, so none is passed on
-		err = fmt.Errorf("%w: its pages are inconsistent", ErrDamaged)
+		err = fmt.Errorf("%w: its pages are inconsistent", errDamaged)
 	}
 	return err
 }
 
 // guard runs f, and reports the panics and memory faults with which bbolt
-// meets a bad page as ErrDamaged.
+// meets a bad page as errDamaged.
 func guard(f func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w: %v", ErrDamaged, cause)
+			err = fmt.Errorf("%w: %v", errDamaged, cause)
 		}
 	}()
 	return f()

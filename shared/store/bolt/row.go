@@ -28,7 +28,7 @@ const (
 	headerSize   = checksumSize + 2 + timeSize + 2*lengthSize
 )
 
-var errChecksum = fmt.Errorf("%w: a row fails its checksum", ErrDamaged)
+var errChecksum = fmt.Errorf("%w: a row fails its checksum", errDamaged)
 
 func (r row) encode(key []byte) []byte {
 	var counter byte

@@ -92,7 +92,7 @@ func (db *DB) Expire(now time.Time) (int, error) {
 				}
 				keys = append(keys, key)
 				if _, found, err := get(tx, key); err != nil || !found {
-					return errors.Join(fmt.Errorf("%w: an expiry has no row", ErrDamaged), err)
+					return errors.Join(fmt.Errorf("%w: an expiry has no row", errDamaged), err)
 				}
 			}
 			return removeAll(tx, keys)

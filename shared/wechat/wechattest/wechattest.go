@@ -13,7 +13,7 @@ import (
 	"petlore/shared/wechat"
 )
 
-// What a new Server knows. The template has the fields of wechat.DefaultFields.
+// What a new Server knows. The template has the default fields of wechat.ParseFields.
 const (
 	AppID      = "wx-test-app"
 	Secret     = "test-app-secret"
@@ -127,11 +127,6 @@ func (s *Server) Code(openID string) string {
 	code := newID("code")
 	s.locked(func() { s.codes[code] = openID })
 	return code
-}
-
-// AddTemplate defines a template whose messages must have exactly these fields.
-func (s *Server) AddTemplate(id string, fields ...string) {
-	s.locked(func() { s.templates[id] = fields })
 }
 
 // Subscribe allows one more message of a template to a user.
