@@ -16,7 +16,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
+	"net/http"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
@@ -35,7 +37,20 @@ type DB struct {
 
 // New returns a driver for the tables named prefix + table.Name.
 func New(client *dynamodb.Client, prefix string) *DB {
+	client = dynamodb.New(client.Options(), func(o *dynamodb.Options) { o.HTTPClient = plainBodies{o.HTTPClient} })
 	return &DB{client: client, prefix: prefix}
+}
+
+// plainBodies hides the WriteTo of a request's body. The SDK closes that body
+// when the reply begins, and its WriteTo then fails. If net/http, short of CPU,
+// only now looks for the body's end, it drops the connection under a long reply.
+type plainBodies struct{ dynamodb.HTTPClient }
+
+func (c plainBodies) Do(req *http.Request) (*http.Response, error) {
+	if req.Body != nil && req.Body != http.NoBody {
+		req.Body = struct{ io.ReadCloser }{req.Body}
+	}
+	return c.HTTPClient.Do(req)
 }
 
 func (db *DB) tableName(name table.Name) *string { return aws.String(db.prefix + string(name)) }
