@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -42,7 +43,12 @@ func (b *bench) withHost(ctx context.Context, facts int, embed bool, use func(ho
 		aws := &frozenAWS{db: w.db, answers: map[string][]byte{}}
 		server := httptest.NewServer(aws)
 		defer server.Close()
-		return use(host{w, b.tools, aws, server.URL})
+		h := host{w, b.tools, aws, server.URL}
+		if _, err := h.askVet(ctx, 1); err != nil { // so that the stand-in has its answers ready
+			return err
+		}
+		aws.takeCalls()
+		return use(h)
 	})
 }
 
@@ -50,6 +56,7 @@ func (b *bench) withHost(ctx context.Context, facts int, embed bool, use func(ho
 type lifetime struct {
 	first   time.Duration // from its start to its first answer
 	answers [][]byte
+	log     *bytes.Buffer
 	peakKB  int
 }
 
@@ -66,6 +73,8 @@ func (h host) run(ctx context.Context, bootstrap string, events ...[]byte) (life
 
 	cmd := exec.CommandContext(ctx, filepath.Join(h.tools, bootstrap))
 	cmd.Env = h.environment(runtime.Listener.Addr().String())
+	life.log = &bytes.Buffer{}
+	cmd.Stdout, cmd.Stderr = life.log, life.log
 	start := time.Now()
 	if err := cmd.Start(); err != nil {
 		return life, err
@@ -146,7 +155,7 @@ func (h host) askVet(ctx context.Context, turns int) (lifetime, error) {
 		var response events.APIGatewayProxyResponse
 		var result chat.Result
 		if json.Unmarshal(answer, &response) != nil || json.Unmarshal([]byte(response.Body), &result) != nil || h.heard(result) != nil {
-			return life, fmt.Errorf("askVet answered %s", answer)
+			return life, fmt.Errorf("askVet answered %s and logged %.2000s", answer, life.log)
 		}
 	}
 	return life, nil

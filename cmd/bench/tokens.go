@@ -11,6 +11,9 @@ import (
 // extractionTokens counts what each product sends the model to learn from a
 // whole conversation, handed over at once, about a pet with 100 memories.
 func (b *bench) extractionTokens(ctx context.Context) error {
+	if _, err := b.model.embedder(); err != nil { // Petlore would not wait for it to start
+		return err
+	}
 	heading("Prompt tokens to extract one conversation", "", "Petlore: calls", "tokens", "of which system prompt",
 		"mem0: calls", "tokens", "of which system prompt", "mem0's tokens over Petlore's")
 	p := b.petOf(100)

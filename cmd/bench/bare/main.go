@@ -5,7 +5,9 @@ package main
 
 import (
 	"context"
+	"io"
 	"log"
+	"net/http"
 	"os"
 
 	"github.com/aws/aws-lambda-go/lambda"
@@ -54,7 +56,16 @@ func main() {
 	}
 	model := openai.DefaultConfig("")
 	model.BaseURL = os.Getenv("LLM_BASE_URL")
-	lambda.Start(function{dynamodb.NewFromConfig(cfg), openai.NewClientWithConfig(model)}.answer)
+	db := dynamodb.NewFromConfig(cfg, func(o *dynamodb.Options) { o.HTTPClient = plainBodies{o.HTTPClient} })
+	lambda.Start(function{db, openai.NewClientWithConfig(model)}.answer)
+}
+
+// plainBodies spares the baseline the same retries as it does package dynamo.
+type plainBodies struct{ dynamodb.HTTPClient }
+
+func (c plainBodies) Do(req *http.Request) (*http.Response, error) {
+	req.Body = struct{ io.ReadCloser }{req.Body}
+	return c.HTTPClient.Do(req)
 }
 
 func (f function) answer(ctx context.Context, e event) (string, error) {
