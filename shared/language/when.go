@@ -33,6 +33,7 @@ const (
 	enDay      = `(\d\d?)(?:st|nd|rd|th)?\b`
 	enYear     = `(?:,? (?:of )?((?:19|20)\d\d|last year|this year|next year)\b)?`
 	notACount  = `(?:$|[^\d次回顿遍天针片粒颗个只])`
+	aWeight    = `[\d.]+ ?(?:公斤|千克|斤|克|磅|kg)`
 	notInDigit = `(?:^|[^\d.])`
 )
 
@@ -42,7 +43,7 @@ var timeRules = []struct {
 	read    func(c calendar, m []string) (Span, bool)
 }{
 	{pattern(`\b((?:19|20)\d\d)[-/.](\d\d?)(?:[-/.](\d\d?))?(?:\D|$)`), calendar.date},
-	{pattern(zhYear + `?的? ?(\d\d?) ?月(?:份? ?(\d\d?)(?:[日号]|` + notACount + `)|$|[^龄大])`), calendar.date},
+	{pattern(zhYear + `?的? ?(\d\d?) ?月(?:份? ?` + aWeight + `|份? ?(\d\d?)(?:[日号]|` + notACount + `)|$|[^龄大])`), calendar.date},
 	{pattern(`(上上|上|这|本|下)个?月(?:(\d\d?)[日号])?`), calendar.month},
 	{pattern(`\b` + enDay + ` (?:of )?` + enMonth + enYear), func(c calendar, m []string) (Span, bool) {
 		return c.date([]string{m[2], m[1], m[0]})

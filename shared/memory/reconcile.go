@@ -20,6 +20,8 @@ const (
 // deleted or corrected.
 var ErrWithdrawn = errors.New("the owner removed this after it was said")
 
+var errUnnamed = errors.New("it names no risk, and one of its kind is already known by name")
+
 // Outcome is what became of a claim.
 type Outcome struct {
 	Action Action
@@ -44,6 +46,9 @@ func (d *Draft) Add(c Claim) (Outcome, error) {
 	}
 	if d.withdrawn(&f, c) {
 		return Outcome{}, ErrWithdrawn
+	}
+	if d.event.ConversationID != "" && d.knowsBetter(&f) { // what is entered or imported is kept as it is
+		return Outcome{}, errUnnamed
 	}
 	action, target := d.aim(&f, c)
 	if vague := d.where(f.names); len(vague) > 0 && (target == nil || target == vague[0]) {

@@ -27,6 +27,13 @@ func (f *Fact) names(old *Fact) bool {
 	return f.Risk() && f.Slot == old.Slot && f.Source.stated() && old.Status == Active && old.unnamed() && !f.unnamed()
 }
 
+// knowsBetter reports whether f leaves a risk unnamed in a slot that holds a named one.
+func (d *Draft) knowsBetter(f *Fact) bool {
+	return f.unnamed() && slices.ContainsFunc(d.facts, func(known *Fact) bool {
+		return known.Slot == f.Slot && known.Risk() && known.Holds(d.now) && !known.unnamed()
+	})
+}
+
 // aim returns what a claim may really do, and to which fact.
 func (d *Draft) aim(f *Fact, c Claim) (Action, *Fact) {
 	pos := d.position(c.Target)

@@ -36,8 +36,8 @@ func slotClauses(content string) []slotClause {
 			unsure := language.Hedge.In(text) || language.Hypothetical.In(text) || language.IsQuestion("it "+text)
 			c := slotClause{text, slotNames.Find(text), slotGrammar.Find(text), make([]bool, len(text)), unsure}
 			for i, m := range slices.Concat(c.names, c.grammar) {
-				for at := m.Start; at < m.End && (i < len(c.names) || m.Group == "plain" || isDenial(m)); at++ {
-					c.hollow[at] = true
+				if i < len(c.names) || m.Group == "plain" || isDenial(m) {
+					c.hollowOut(m)
 				}
 			}
 			clauses = append(clauses, c)
@@ -54,6 +54,13 @@ func slotClauses(content string) []slotClause {
 		add(text[start:])
 	}
 	return clauses
+}
+
+// hollowOut makes a word count as no substance.
+func (c slotClause) hollowOut(m language.Match) {
+	for at := m.Start; at < m.End; at++ {
+		c.hollow[at] = true
+	}
 }
 
 func (c slotClause) named(groups ...string) []language.Match {
@@ -149,7 +156,7 @@ func (c slotClause) changed() bool { return strings.HasSuffix(language.Key(c.tex
 func (c slotClause) particular(name language.Match) bool {
 	slot := Slot(name.Group)
 	whole := func(m language.Match) bool { return m.Group == "general" && m.Start == name.Start }
-	return slot.Category() == "" || slot.Safety() && !slices.ContainsFunc(c.names, whole)
+	return (slot.Category() == "" || slot.Safety()) && !slices.ContainsFunc(c.names, whole)
 }
 
 // general reports whether the denial m covers the whole slot.

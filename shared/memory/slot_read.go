@@ -30,10 +30,21 @@ func ReadSlot(hint Slot, content string, said time.Time) (Slot, Value) {
 	return "", Value{}
 }
 
-// unnamed reports whether f says that there is a risk but not which, as a bare
-// yes to 有过敏吗 does.
+// Unnamed reports whether c says that there is a risk but not which, as 又过敏了
+// and a bare yes to 有过敏吗 do.
+func (c Claim) Unnamed() bool {
+	f := Fact{Content: c.Content}
+	f.Slot, f.Value = ReadSlot(c.Slot, c.Content, c.SaidAt)
+	return f.unnamed()
+}
+
 func (f *Fact) unnamed() bool {
 	return f.Risk() && !slices.ContainsFunc(slotClauses(f.Content), func(c slotClause) bool {
+		for _, m := range c.grammar {
+			if m.Group == "flare" {
+				c.hollowOut(m)
+			}
+		}
 		return c.substance(0, len(c.text)) != "" || slices.ContainsFunc(c.names, func(name language.Match) bool {
 			return name.Group != "general" && (name.Group != string(f.Slot) || c.particular(name))
 		})
@@ -53,12 +64,12 @@ type slotReader struct {
 
 // slotReaders is in order of precedence: a text fills the first slot it states.
 var slotReaders = []slotReader{
-	{Allergy, []string{"allergy"}, "cured", statesCondition, noValue},
+	{Allergy, []string{"allergy"}, "cured", statesAllergy, noValue},
 	{ChronicDisease, []string{"chronic_disease"}, "cured", statesCondition, noValue},
 	{Medication, []string{"medication"}, "stopped", statesMedication, courseValue},
-	{Spayed, []string{"spayed", "intact"}, "", statesProcedure, procedureValue()},
-	{VaccineDate, []string{"vaccine_date", "core", "rabies"}, "", statesProcedure, procedureValue(CoreVaccine, RabiesVaccine)},
-	{DewormDate, []string{"deworm_date", "internal", "external"}, "", statesProcedure, procedureValue(InternalDeworm, ExternalDeworm)},
+	{Spayed, []string{"spayed", "intact"}, "", statesProcedure, procedureValue(Spayed)},
+	{VaccineDate, []string{"vaccine_date", "core", "rabies"}, "", statesProcedure, procedureValue(VaccineDate)},
+	{DewormDate, []string{"deworm_date", "internal", "external"}, "", statesProcedure, procedureValue(DewormDate)},
 	{Weight, nil, "", statesWeight, weightValue},
 	{DietBrand, []string{"diet_brand", "food", "brand"}, "stopped", statesDiet, noValue},
 }
@@ -77,7 +88,7 @@ func (t slotText) read(r slotReader) (Value, bool) {
 	var none, denied bool
 	for _, c := range t.clauses {
 		names := c.named(r.names...)
-		if len(names) == 0 && r.names != nil && !t.hinted && !c.has("dose") || c.unsure && !t.hinted {
+		if len(names) == 0 && r.names != nil && !t.hinted && !c.has("dose") && !c.has("positive") || c.unsure && !t.hinted {
 			continue
 		}
 		switch c.denial(names, r.ended) {
@@ -131,6 +142,10 @@ func statesCondition(_ slotText, c slotClause, names []language.Match) bool {
 	return len(names) > 0 && (!c.has("checked") || c.hasBefore("object", names[0].Start) && names[0].Group == "allergy")
 }
 
+func statesAllergy(t slotText, c slotClause, names []language.Match) bool {
+	return statesCondition(t, c, names) || c.has("positive") && t.has("allergy_test") && !language.Negation.In(c.text)
+}
+
 func statesMedication(t slotText, c slotClause, names []language.Match) bool {
 	// Beside the name of a drug, 吃了一个月了 and "on" are a regimen too.
 	_, lasts := language.Duration(c.text)
@@ -166,16 +181,33 @@ func statesDiet(_ slotText, c slotClause, names []language.Match) bool {
 func noValue(slotText, slotClause) (Value, bool) { return Value{}, true }
 
 // procedureValue reads when something was done, and its kind if the text names
-// exactly one of kinds.
-func procedureValue(kinds ...Kind) func(slotText, slotClause) (Value, bool) {
+// exactly one.
+func procedureValue(slot Slot) func(slotText, slotClause) (Value, bool) {
 	return func(t slotText, c slotClause) (Value, bool) {
 		value := Value{Date: t.date(c)}
-		named := slices.DeleteFunc(slices.Clone(kinds), func(k Kind) bool { return len(c.named(string(k))) == 0 })
-		if len(named) == 1 {
+		if named := c.kinds(slot); len(named) == 1 {
 			value.Kind = named[0]
 		}
 		return value, !t.future(value.Date) && !c.has("planned")
 	}
+}
+
+var slotKinds = map[Slot][]Kind{VaccineDate: {CoreVaccine, RabiesVaccine}, DewormDate: {InternalDeworm, ExternalDeworm}}
+
+// kinds returns the kinds of a slot that c names.
+func (c slotClause) kinds(slot Slot) []Kind {
+	return slices.DeleteFunc(slices.Clone(slotKinds[slot]), func(k Kind) bool { return len(c.named(string(k))) == 0 })
+}
+
+// JointKinds returns the kinds of care that c says were given together, as
+// 打了三联和狂犬 does, or nil. One fact can stand for only one of them.
+func (c Claim) JointKinds() []Kind {
+	for _, clause := range slotClauses(c.Content) {
+		if kinds := clause.kinds(c.Slot); len(kinds) > 1 && !language.Negation.In(clause.text) && !clause.has("planned") {
+			return kinds
+		}
+	}
+	return nil
 }
 
 // courseValue reads the last day of a course. In doubt it gives none, since a

@@ -20,6 +20,7 @@ func TestReadSlot(t *testing.T) {
 		{"", []string{
 			"对鸡肉过敏", "對雞肉過敏", "乳糖不耐受", "对青霉素过敏", "过敏原是鸡肉", "对鸡肉过敏，别的不过敏", "对牛肉不过敏但对鸡肉过敏",
 			"除了鸡肉没有别的过敏", "对没煮熟的鸡蛋过敏", "没想到它对虾过敏", "不能吃鸡肉会过敏", "对无花果过敏", "不是鸡肉而是牛肉过敏",
+			"查了过敏原，鸡肉和玉米阳性", "过敏原检测鸡肉阳性", "the allergy test was positive for beef",
 			"allergic to chicken", "pork gives him hives", "has a sensitivity to eggs", "no allergies except beef", "can't have dairy because he is allergic",
 		}, Allergy, Value{}},
 		{"", []string{"没有过敏", "无过敏史", "薯条没有任何食物过敏", "对什么都不过敏", "no known allergies", "Mochi isn't allergic to anything", "allergies: none"}, Allergy, none},
@@ -38,6 +39,7 @@ func TestReadSlot(t *testing.T) {
 		{"", []string{"昨天打了妙三多第三针", "猫三联是2026年3月17日打的"}, VaccineDate, Value{Kind: CoreVaccine, Date: "2026-03-17"}},
 		{"", []string{"疫苗打齐了", "打了三联和狂犬"}, VaccineDate, Value{}},
 		{"", []string{"没打过疫苗", "never vaccinated"}, VaccineDate, none},
+		{"", []string{"没做过内外驱虫"}, DewormDate, none},
 		{"", []string{"做了体内驱虫"}, DewormDate, Value{Kind: InternalDeworm}},
 		{"", []string{"今天滴了福来恩"}, DewormDate, Value{Kind: ExternalDeworm, Date: "2026-03-18"}},
 		{"", []string{"4.6公斤", "体重4.6kg", "九斤二两", "四点六公斤", "从5公斤降到4.6公斤", "瘦了半斤，现在9.2斤", "不是5公斤，是4.6公斤", "体重4600克"}, Weight, Value{Kg: 4.6}},

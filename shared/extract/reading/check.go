@@ -36,14 +36,18 @@ type Candidate struct {
 	Cues       []string `json:"cues,omitempty"`
 }
 
+// givePetID ends the reason for a skip that the caller can put right.
+const givePetID = "; send it with the petId of the pet it is about"
+
 var (
 	errNoContent     = errors.New("it has no content")
 	errTooLong       = fmt.Errorf("it is over the limit of %d characters", memory.MaxContent)
 	errConfidence    = fmt.Errorf("its confidence is under %d", memory.MinConfidence)
 	errCategory      = errors.New("its category is unknown")
-	errNoPet         = errors.New("the conversation has no pet")
+	errNoPet         = errors.New("the conversation has no pet" + givePetID)
 	errNoQuote       = errors.New("its quote is not in what the owner wrote")
 	errNotPet        = errors.New("it is not about this pet")
+	errOtherPet      = fmt.Errorf("%w but another of the owner's"+givePetID, errNotPet)
 	errNotOwner      = errors.New("it is not about the owner")
 	errUnsupported   = errors.New("the owner's words do not say it")
 	errDenied        = errors.New("the owner's words deny it")
@@ -204,6 +208,9 @@ func (e evidence) describePet(claim *memory.Claim, c Candidate) {
 		claim.Category = claim.Slot.Category()
 	}
 	main := e.closest(claim.Content)
+	if claim.Slot.Safety() && claim.Unnamed() {
+		claim.Content = answerWordings().Slots[claim.Slot].Yes.in(claim.Content, "")
+	}
 	switch source := memory.Source(normal(c.Source)); {
 	case source == memory.Inferred && claim.Slot == "":
 		claim.Source = source

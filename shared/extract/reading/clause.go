@@ -87,7 +87,7 @@ func (t *turn) date() {
 	today := civil.DateOf(t.Time)
 	for i := range t.clauses {
 		c := &t.clauses[i]
-		if span, ok := language.When(c.text, t.Time); ok {
+		if span, ok := language.When(comparedPattern().ReplaceAllString(language.Fold(c.text), " "), t.Time); ok {
 			c.date = span.Date
 		} else if i > 0 && t.clauses[i-1].sentence == c.sentence && !grammarWords.has(c.text, "present") {
 			before := t.clauses[i-1]

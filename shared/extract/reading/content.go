@@ -28,6 +28,9 @@ var timePattern = pattern(`(吃到|用到|直到|持续到|比|\buntil |\bsince 
 // withoutTime returns the folded text less its relative times.
 func withoutTime(text string) string { return timePattern().ReplaceAllString(language.Fold(text), "") }
 
+// comparedPattern matches a time that the present is compared with, and so dates nothing.
+var comparedPattern = pattern(`(?:比|\bthan )(?:` + zhTime + `|` + enTime + `)`)
+
 // timeless returns text without the relative times that would be wrong tomorrow.
 // Where the sentence needs one, or it lies ahead, the date takes its place.
 func timeless(text string, said time.Time) string {
@@ -46,6 +49,9 @@ func timeless(text string, said time.Time) string {
 				continue
 			}
 			from, to, date = m[6], m[7], string(span.Date)
+			if year, month, _ := strings.Cut(date, "-"); span.Date.IsMonth() && hasHan(folded[from:to]) {
+				date = year + "年" + strings.TrimPrefix(month, "0") + "月"
+			}
 		}
 		out.WriteString(text[at:unfold(text, folded, from)] + date)
 		at = unfold(text, folded, to)

@@ -90,9 +90,8 @@ var (
 func (c clause) ownDoubt() error {
 	folded := language.Fold(c.text)
 	habit := c.named && habitPattern().MatchString(folded) && !unrealPattern().MatchString(folded) && !asks(c.text)
-	opening, supposes := stanceWords.first(c.text, "suppose")
 	switch {
-	case language.Hypothetical.In(c.text) && !habit, supposes && opening.Start == 0, stanceWords.has(c.text, "dream"):
+	case language.Hypothetical.In(c.text) && !habit, stanceWords.opens(c.text, "suppose"), stanceWords.has(c.text, "dream"):
 		return errHypothetical
 	case stanceWords.has(c.text, "echo"):
 		return errEcho
@@ -102,7 +101,7 @@ func (c clause) ownDoubt() error {
 		return errQuestion
 	case language.Hedge.In(c.text), stanceWords.has(c.text, "unsure"), hasHan(folded) && guessPattern().MatchString(folded):
 		return errHedge
-	case stanceWords.has(c.text, "order"):
+	case stanceWords.has(c.text, "order"), stanceWords.opens(c.text, "forget"):
 		return errOrder
 	}
 	return nil

@@ -34,14 +34,20 @@ func (p Passage) Read(reply string) (Result, error) {
 			doubted = append(doubted, e.Quote)
 		}
 	}
-	byModel := slices.Clone(result.Findings)
+	byModel, skippedByModel := slices.Clone(result.Findings), slices.Clone(result.Skipped)
 	for _, t := range r.turns {
 		for _, f := range r.answers(t) {
 			if !slices.ContainsFunc(byModel, f.foundAs) || !f.Claim.Slot.Safety() {
 				result.add(f)
 			}
 		}
-		for _, f := range r.essentials(t) {
+		essential := r.essentials(t)
+		for _, s := range essential.Skipped {
+			if !slices.ContainsFunc(skippedByModel, s.repeats) {
+				result.Skipped = append(result.Skipped, s)
+			}
+		}
+		for _, f := range essential.Findings {
 			overlaps := func(quote string) bool { return overlap(quote, f.Claim.Quote) }
 			if !slices.ContainsFunc(doubted, overlaps) && !slices.ContainsFunc(byModel, f.foundAs) {
 				result.add(f)
@@ -58,14 +64,23 @@ func (r *reader) answeredBy(f Finding) bool {
 	return t.answer.contents != nil && (t.answer.complete || f.Claim.Slot == t.question.slot && !f.Claim.Slot.Safety())
 }
 
-// essentials returns the risks that t states and its answer in full words.
-func (r *reader) essentials(t turn) []Finding {
+// essentials returns the risks that t states and its answer in full words, and
+// the skips of risks that lack only the right pet.
+func (r *reader) essentials(t turn) Result {
 	var ruled Result
 	r.byRule(t, &ruled)
-	return slices.DeleteFunc(ruled.Findings, func(f Finding) bool {
+	ruled.Skipped = slices.DeleteFunc(ruled.Skipped, func(s Skip) bool {
+		return !strings.HasSuffix(s.Reason, givePetID) || !plainSlot(s.Content, t.Time).Safety()
+	})
+	ruled.Findings = slices.DeleteFunc(ruled.Findings, func(f Finding) bool {
 		slot, value := memory.ReadSlot(f.Claim.Slot, f.Claim.Content, t.Time)
 		return slot == "" || slot != t.question.slot && (!slot.Safety() || value.None)
 	})
+	return ruled
+}
+
+func (s Skip) repeats(other Skip) bool {
+	return s.Reason == other.Reason && overlap(s.Content, other.Content)
 }
 
 // foundAs reports whether other, from the model, already says what f says.

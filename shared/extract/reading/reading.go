@@ -75,7 +75,18 @@ func (p Passage) NeedsModel() bool {
 
 func (p Passage) hasPet() bool { return p.PetName != "" || p.Species != "" }
 
-func (r *Result) add(f Finding) { r.Findings = append(r.Findings, f) }
+// add records f, as one finding for each kind of care if it tells of several,
+// since each has a reminder of its own.
+func (r *Result) add(f Finding) {
+	kinds, said := f.Claim.JointKinds(), f.Claim.Content
+	if kinds == nil {
+		r.Findings = append(r.Findings, f)
+	}
+	for _, kind := range kinds {
+		f.Claim.Content = answerWordings().Kinds[kind].in(said, "")
+		r.Findings = append(r.Findings, f)
+	}
+}
 
 // skip records why content was not kept.
 func (r *Result) skip(content string, reason error) {

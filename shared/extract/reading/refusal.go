@@ -33,6 +33,8 @@ func (c clause) refuses(category memory.Category) error {
 		return c.doubt
 	case category.Subject() == memory.Owner && !c.ofOwner():
 		return errNotOwner
+	case category.Subject() == memory.Pet && c.about == otherAnimal && c.sibling:
+		return errOtherPet
 	case category.Subject() == memory.Pet && !c.ofPet():
 		return errNotPet
 	}

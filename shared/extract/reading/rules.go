@@ -97,12 +97,14 @@ func (r *reader) categoryAt(t turn, i int) memory.Category {
 	if i == 0 && t.question.reply(c.text) != language.NoAnswer || language.IsFiller(c.text) {
 		return ""
 	}
-	if category := c.ownerFact(); category != "" || !r.hasPet() {
+	if category := c.ownerFact(); category != "" {
 		return category
 	}
 	text := r.tidy(c.text, memory.Health, t.Time)
 	slot, category := plainSlot(text, t.Time), categoryOf(text)
 	switch known := r.revised(t, text, memory.Pet); {
+	case !r.hasPet() && (!slot.Safety() || c.doubt != nil || !c.sibling && !c.ofPet()):
+		return "" // a risk goes on to be skipped, so that the caller hears of it
 	case t.answer.contents != nil && slices.Contains(t.answer.things, text):
 		return "" // the answer has it
 	case c.remark, c.planned && !slot.Safety(), !c.named && blank(slotWords.without(text, string(slot))): // a lone 疫苗 is a heading
@@ -194,6 +196,8 @@ func (r *reader) continues(t turn, first, next int, category memory.Category) bo
 	switch {
 	case category.Subject() == memory.Pet && own == memory.Allergy && was == "" && allergens(c.text) == nil && !language.Negation.In(c.text):
 		return true // 一吃牛肉就起疹子，医生说是过敏
+	case own == "" && plainSlot(head.text, t.Time) == "" && plainSlot(join([]clause{head, c}), t.Time) == memory.Allergy:
+		return true // 查了过敏原，鸡肉阳性
 	case was == memory.Medication && now == was && !c.named && dosingPattern().MatchString(language.Fold(c.text)) && (own == "" || length(c.text) <= 6):
 		return true
 	case was != "" || now != "":

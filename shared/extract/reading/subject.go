@@ -26,6 +26,7 @@ type subject struct {
 	named   bool // the clause says so itself
 	at      int  // where, in its folded text
 	bare    bool // by no more than a species: 狗狗
+	sibling bool // the other animal is one of the owner's pets
 	withPet bool // the pet takes part: 我带它去了医院
 	withMe  bool // the owner takes part
 	ailing  bool // the person it is about has just spoken of their own health
@@ -68,6 +69,7 @@ func (p Passage) attribute(clauses []clause, last subject, before string) subjec
 			animal, c.guessed = someAnimal, true
 		case otherAnimal:
 			contested = c.guessed && contested || len(occurrences(language.Fold(c.text), p.PetName)) > 0
+			c.sibling = c.sibling || c.guessed && last.sibling
 			animal, c.guessed = otherAnimal, c.guessed && contested
 		}
 		if c.named && c.about != animal && (c.about == thePet || c.withPet) {
@@ -120,7 +122,7 @@ func (p Passage) subjectOf(text string, animal, last party) subject {
 		case who == nobody:
 		case !s.named && (!object || who == thePet):
 			s.about, s.named, s.guessed = who, true, pronoun
-			s.at, s.bare = first.start, bare
+			s.at, s.bare, s.sibling = first.start, bare, first.group == "otherPet"
 		case (who == otherAnimal || who == someAnimal) && !s.withPet && (s.about == theOwner || s.about == otherPerson):
 			s.about, s.guessed = who, false // 我看到邻居的猫吐了
 		}

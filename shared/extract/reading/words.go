@@ -60,6 +60,12 @@ func (w words) has(text string, groups ...string) bool {
 	return ok
 }
 
+// opens reports whether text starts with a word of the group.
+func (w words) opens(text, group string) bool {
+	m, ok := w.first(text, group)
+	return ok && m.Start == 0
+}
+
 // groupOf returns the group that lists the whole of name, or "".
 func (w words) groupOf(name string) string {
 	if found := w.Find(name); len(found) > 0 && found[0].Start == 0 && found[0].End == len(name) {
