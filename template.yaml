@@ -266,6 +266,7 @@ Resources:
             - Effect: Allow
               Action: lambda:InvokeFunction
               Resource:
+                - !Sub arn:${AWS::Partition}:lambda:${AWS::Region}:${AWS::AccountId}:function:${AWS::StackName}-extractMemory
                 - !Sub arn:${AWS::Partition}:lambda:${AWS::Region}:${AWS::AccountId}:function:${AWS::StackName}-sendSubscribeMessage
       Events:
         Page: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /}}

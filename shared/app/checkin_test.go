@@ -202,6 +202,35 @@ func (unreadableStore) Query(context.Context, table.Query) (table.Page, error) {
 	return table.Page{}, errors.New("down")
 }
 
+func TestAPressingNoteIsRemembered(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		o := w.Owner("ann")
+		note := func(daysAgo int, text string) {
+			w.Advance(time.Minute)
+			checkIn(o, daysAgo, apptest.JSON{"score": 80, "note": text})
+			w.Drain()
+		}
+		note(2, "它很怕吸尘器")
+		wantCheckinFacts(t, o)
+		note(1, "它昨天打了狂犬，记住")
+		note(0, "它对青霉素过敏")
+		note(0, "它又过敏了") // names nothing, beside an allergy that has a name
+		facts := o.Memories()
+		slices.SortFunc(facts, func(a, b memory.View) int { return strings.Compare(a.Content, b.Content) })
+		if len(facts) != 2 || facts[0].Slot != memory.Allergy || facts[0].Origin != memory.FromCheckin || facts[1].Date != "2026-03-09" {
+			t.Fatalf("got %+v, want the allergy and a vaccine of 9 March", facts)
+		}
+
+		note(0, "它对青霉素过敏")
+		apptest.Do[memory.View](o, "DELETE /pets/{pet}/memories/"+facts[0].ID+"?confirm=true", nil)
+		note(0, "它对青霉素过敏") // unchanged, so not read again
+		wantCheckinFacts(t, o, "打了狂犬")
+		if chats := apptest.All[store.Conversation](o, "/pets/{pet}/conversations"); len(chats) > 0 {
+			t.Errorf("a note is listed as a chat: %+v", chats)
+		}
+	}, apptest.NoModel)
+}
+
 func TestCheckinNoteIsTriagedFirst(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		o := w.Owner("ann")

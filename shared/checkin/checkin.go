@@ -16,6 +16,8 @@ import (
 
 	"petlore/shared/alert"
 	"petlore/shared/civil"
+	"petlore/shared/extract"
+	"petlore/shared/extract/reading"
 	"petlore/shared/fault"
 	"petlore/shared/language"
 	"petlore/shared/memory"
@@ -117,6 +119,9 @@ func (s Service) save(ctx context.Context, a store.Access, date string, e Entry)
 				return err
 			}
 		}
+		if c.Note != days[i].Note {
+			s.oweReading(tx, a, c)
+		}
 		days[i] = c
 		tx.PutCheckin(c)
 		tx.NoteCheckedIn(s.Store.Now().Add(watchedFor))
@@ -124,6 +129,17 @@ func (s Service) save(ctx context.Context, a store.Access, date string, e Entry)
 		return err
 	})
 	return c, raised, err
+}
+
+// oweReading has c's note read into memory if it is pressing. Its 昨天 counts
+// from the day of the check-in, however late that is filled in.
+func (s Service) oweReading(tx *store.Tx, a store.Access, c store.Checkin) {
+	now := s.Store.Now().In(a.Zone())
+	said := now
+	if c.Date < civil.DateOf(now) {
+		said = c.Date.Start(a.Zone())
+	}
+	extract.Owe(tx, a, memory.FromCheckin, reading.Message{Text: c.Note, Time: said}, now)
 }
 
 // review settles what follows from a change to one day.

@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"petlore/shared/extract/reading"
 	"petlore/shared/fault"
 	"petlore/shared/ids"
 	"petlore/shared/language"
@@ -75,6 +76,18 @@ func (s Service) intake(ctx context.Context, access store.Access, req Request) (
 		c = next
 	}
 	return c, nil
+}
+
+// Owe stores words that an owner wrote outside any chat as a conversation that
+// is to be read at once, if they are pressing. tx must be of a text scope.
+func Owe(tx *store.Tx, access store.Access, origin memory.Origin, m reading.Message, now time.Time) {
+	if !reading.Pressing(m) {
+		return
+	}
+	c := store.Conversation{ID: ids.At(now), PetID: access.Pet.ID, Origin: origin, CreatedAt: now.UTC(), Pressing: 1}
+	tx.AddTurn(&c, store.Turn{At: m.Time.UTC(), Message: m.Text})
+	tx.PutConversation(c)
+	tx.Enqueue(JobFor(access.ID, c))
 }
 
 // unreadTurns keeps the owner's unread messages, each after the assistant's
