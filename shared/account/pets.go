@@ -9,6 +9,7 @@ import (
 
 	"petlore/shared/fault"
 	"petlore/shared/ids"
+	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/store"
 )
@@ -78,7 +79,7 @@ func (c PetChange) apply(p *store.Pet, now time.Time) error {
 		setName("name", &p.Name, c.Name),
 		setName("breed", &p.Breed, c.Breed),
 		setName("sex", &p.Sex, c.Sex),
-		setOneOf("type", &p.Type, c.Type, "cat", "dog", "rabbit", "bird", "other"),
+		setOneOf("type", &p.Type, c.Type, language.Species()...),
 		setReminderDays(p.ReminderDays, c.ReminderDays),
 		setMuted(&p.Muted, c.Muted),
 		setBirthday(&p.Birthday, c.Birthday, now))

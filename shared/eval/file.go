@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"petlore/shared/language"
 )
 
 var errNoCases = errors.New("the file holds no cases")
@@ -86,7 +88,7 @@ func blank(text string) bool { return strings.TrimSpace(text) == "" }
 
 // checkSpecies allows none, which stands for an animal of unknown kind.
 func checkSpecies(species string) error {
-	if !slices.Contains([]string{"", "cat", "dog", "rabbit", "bird", "other"}, species) {
+	if species != "" && !slices.Contains(language.Species(), species) {
 		return fmt.Errorf("species %.40q is not cat, dog, rabbit, bird or other", species)
 	}
 	return nil

@@ -9,7 +9,7 @@ import (
 	"petlore/shared/language"
 )
 
-var allSpecies = []string{"cat", "dog", "rabbit", "bird", "other"}
+var allSpecies = language.Species()
 
 // A message is an owner's text, read into tokens.
 type message struct {

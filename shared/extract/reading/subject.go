@@ -40,7 +40,7 @@ type mention struct {
 	start, end int
 }
 
-var species = []string{"cat", "dog", "rabbit", "bird", "other"}
+var species = language.Species()
 
 // attribute sets the subject of each clause and returns that of the last, which
 // is where the next message starts from.
