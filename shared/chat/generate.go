@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,6 +26,8 @@ var errBroken = fault.New(fault.Unavailable, "the model stopped in the middle of
 
 // generate adds the model's words to the reply or, failing that, an honest
 // account of what is known. It fails only if a stream broke off midway.
+//
+//nolint:nilerr // the reply tells the owner of any other failure
 func (t *turn) generate(ctx context.Context, recalled memory.Recollection) error {
 	words := t.phrases()
 	switch {
@@ -193,7 +196,7 @@ func (t *turn) withoutModel(why string, recalled memory.Recollection) {
 			others = append(others, f.Content+" ("+string(f.Date)+")")
 		}
 	}
-	if known := append(risks, others...); len(known) > 0 {
+	if known := slices.Concat(risks, others); len(known) > 0 {
 		t.paragraph(t.fill(t.phrases().Known) + "\n- " + strings.Join(known, "\n- "))
 	}
 }

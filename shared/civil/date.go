@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	_ "time/tzdata"
+	_ "time/tzdata" // Lambda's runtime has no zone files
 
 	"golang.org/x/text/width"
 

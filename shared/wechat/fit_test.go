@@ -61,7 +61,7 @@ func TestParseFields(t *testing.T) {
 	at := time.Date(2026, 12, 28, 9, 0, 0, 0, time.UTC)
 	for list, want := range map[string]map[string]string{
 		"":                               {"thing1": "咪咪", "thing2": "该驱虫了", "time3": "2026-12-28 09:00"},
-		" content = thing5 , time=date2": {"thing5": "该驱虫了", "date2": "2026-12-28 09:00"},
+		" content = thing5 , time=date2": {"thing5": "该驱虫了", "date2": "2026-12-28 09:00"}, //nolint:gocritic // the spaces are the case
 	} {
 		fields, err := wechat.ParseFields(list)
 		if got := fields.Data("咪咪", "该驱虫了", at); err != nil || !maps.Equal(got, want) {

@@ -8,7 +8,7 @@ import (
 func TestDataSize(t *testing.T) {
 	for data, want := range map[string]int{
 		`{}`:                3,
-		` { "a" : "猫" } `:   3 + 1 + 3 + 1,
+		` { "a" : "猫" } `:   3 + 1 + 3 + 1, //nolint:gocritic // the spaces are the case
 		`{"a":"\u732b"}`:    3 + 1 + 3 + 1,
 		`{"a":[true,null]}`: 3 + 1 + (3 + 2 + 2) + 1,
 	} {

@@ -3,6 +3,7 @@ package tabletest
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -134,7 +135,7 @@ func (s *standIn) handle(operation string, req request) reply {
 }
 
 func (s *standIn) call(operation string, req request) reply {
-	r := httptest.NewRequest(http.MethodPost, "/", bytes.NewReader(marshal(req)))
+	r := httptest.NewRequestWithContext(context.Background(), http.MethodPost, "/", bytes.NewReader(marshal(req)))
 	r.Header.Set("X-Amz-Target", "DynamoDB_20120810."+operation)
 	w := httptest.NewRecorder()
 	s.engine.ServeHTTP(w, r)
