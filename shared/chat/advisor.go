@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"petlore/shared/embedding"
+	"petlore/shared/extract/reading"
 	"petlore/shared/fault"
 	"petlore/shared/language"
 	"petlore/shared/llm"
@@ -104,6 +105,7 @@ type turn struct {
 	now      time.Time
 	lang     language.Lang
 	triage   triage.Assessment
+	pressing bool // the message should be extracted at once
 
 	loaded
 	result Result
@@ -174,6 +176,7 @@ func (t *turn) answer(ctx context.Context) error {
 		return nil
 	}
 
+	t.pressing = reading.Pressing(t.passage().Messages[0])
 	finishChores := t.startChores(ctx, recalled)
 	broken := t.generate(ctx, recalled)
 	finishChores()

@@ -3,7 +3,6 @@ package chat
 import (
 	"time"
 
-	"petlore/shared/extract/reading"
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/store"
@@ -31,7 +30,7 @@ func (t *turn) followUp() *store.FollowUp {
 		}
 	}
 	// Words not yet extracted may already fill the gap.
-	unread := t.conversation.Pressing > t.conversation.ExtractedThrough || reading.Pressing(t.passage().Messages[0])
+	unread := t.conversation.Pressing > t.conversation.ExtractedThrough || t.pressing
 	if unread || t.Chance() >= followUpChance {
 		return nil
 	}

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"petlore/shared/extract/reading"
 	"petlore/shared/fault"
 	"petlore/shared/llm"
 	"petlore/shared/memory"
@@ -166,8 +165,8 @@ func (t *turn) guard(text string) {
 		}
 	}
 	// An allergy named in this very message is not yet a fact.
-	if p := t.passage(); reading.Pressing(p.Messages[0]) {
-		for _, f := range p.Rules().Findings {
+	if t.pressing {
+		for _, f := range t.passage().Rules().Findings {
 			if slot, value := memory.ReadSlot(f.Claim.Slot, f.Claim.Content, t.now); slot == memory.Allergy && !value.None {
 				pet.Allergies = append(pet.Allergies, f.Claim.Content)
 			}
@@ -182,8 +181,8 @@ func (t *turn) guard(text string) {
 // message. It gives no advice of its own.
 func (t *turn) withoutModel(why string, recalled memory.Recollection) {
 	t.degrade(why)
-	for _, fact := range t.triage.Facts {
-		if t.triage.Urgent == nil {
+	if t.triage.Urgent == nil {
+		for _, fact := range t.triage.Facts {
 			t.paragraph(fact)
 		}
 	}

@@ -78,7 +78,7 @@ func (t *turn) write(ctx context.Context, tx *store.Tx, matched int) (result Res
 	c.Learned = nil
 	c.Matches += matched
 	c.Unsummarized += length(stored)
-	if answersUs || reading.Pressing(t.passage().Messages[0]) {
+	if answersUs || t.pressing {
 		c.Pressing = c.Turns
 	}
 	if f := result.FollowUp; f != nil {
