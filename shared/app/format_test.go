@@ -8,6 +8,9 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -18,33 +21,51 @@ import (
 	"petlore/shared/store/tabletest"
 )
 
-// Each folder testdata/format<n> is data as that format stored it, and is never
+// Each folder testdata/format* is data as a release stored it, and is never
 // rewritten: petlore.db for bbolt, items.jsonl with a PutItem request a line for
-// DynamoDB, and in answers.json what the API said of it to the owner "an".
+// DynamoDB, and in answers.json what that release's API said of it. Only its
+// changed.txt is edited: it lists the answers that have since changed on purpose.
+
+// recorded is an answers.json. Answers are by path.
+type recorded struct {
+	At      time.Time
+	PetID   string
+	Answers map[string]any            // to the owner, "an"
+	Members map[string]map[string]any // to others, by their openid
+}
 
 func TestEveryReleasedFormatOpensWhole(t *testing.T) {
-	for format := 1; format <= table.Format; format++ {
-		dir := fmt.Sprint("testdata/format", format)
+	dirs, _ := filepath.Glob("testdata/format*") // the pattern is sound
+	if len(dirs) < table.Format {
+		t.Fatalf("format %d has only the fixtures %q", table.Format, dirs)
+	}
+	for _, dir := range dirs {
 		for name, open := range map[string]func(*testing.T, string) table.Driver{"bolt": storedFile, "dynamo": storedItems} {
-			t.Run(fmt.Sprint(format, "/", name), func(t *testing.T) {
-				var stored struct {
-					At      time.Time
-					PetID   string
-					Answers map[string]any // by path
-				}
-				if err := json.Unmarshal(readFixture(t, dir, "answers.json"), &stored); err != nil || len(stored.Answers) == 0 {
-					t.Fatalf("%d answers: %v", len(stored.Answers), err)
+			t.Run(filepath.Base(dir)+"/"+name, func(t *testing.T) {
+				var then recorded
+				if err := json.Unmarshal(readFixture(t, dir, "answers.json"), &then); err != nil || len(then.Answers) == 0 {
+					t.Fatalf("%d answers: %v", len(then.Answers), err)
 				}
 				w := New(t, open(t, dir), NoModel)
-				w.Advance(stored.At.Sub(Start))
-				o := w.Login("an")
-				o.PetID = stored.PetID
-				for path, then := range stored.Answers {
-					wantStillThere(t, path, then, Do[any](o, "GET "+path, nil))
+				w.Advance(then.At.Sub(Start))
+				ask := func(who string, answers map[string]any) (differences []string) {
+					o := w.Login(who)
+					o.PetID = then.PetID
+					for path, answer := range answers {
+						differences = append(differences, missingFrom(who+" "+path+" ", answer, Do[any](o, "GET "+path, nil))...)
+					}
+					return differences
 				}
+				differences := ask("an", then.Answers)
+				for who, answers := range then.Members {
+					differences = append(differences, ask(who, answers)...)
+				}
+				wantOnPurpose(t, differences, string(readFixture(t, dir, "changed.txt")))
 
 				// The work that was queued is done, and the log goes on.
 				w.Wait(time.Hour)
+				o := w.Login("an")
+				o.PetID = then.PetID
 				wantIn(t, fmt.Sprint(Contents(o.Memories())), "不爱喝水")
 				wantIn(t, o.Ask("它能吃什么？").Reply, "对鸡肉过敏")
 				wantLogAgrees(t, o)
@@ -53,28 +74,48 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 	}
 }
 
-// wantStillThere compares decoded JSON. Fields may have been added since.
-func wantStillThere(t *testing.T, at string, then, now any) {
-	t.Helper()
+// missingFrom says what of then, which is decoded JSON, is not in now. Fields may have been added.
+func missingFrom(at string, then, now any) (differences []string) {
 	switch then := then.(type) {
 	case map[string]any:
 		fields, _ := now.(map[string]any)
 		for name, value := range then {
-			wantStillThere(t, at+"."+name, value, fields[name])
+			differences = append(differences, missingFrom(at+"."+name, value, fields[name])...)
 		}
 	case []any:
 		items, _ := now.([]any)
 		if len(items) != len(then) {
-			t.Errorf("%s has %d items, and had %d", at, len(items), len(then))
-			return
+			return []string{fmt.Sprintf("%s has %d items, and had %d", at, len(items), len(then))}
 		}
 		for i, item := range then {
-			wantStillThere(t, fmt.Sprintf("%s[%d]", at, i), item, items[i])
+			differences = append(differences, missingFrom(fmt.Sprintf("%s[%d]", at, i), item, items[i])...)
 		}
 	default:
 		if now != then {
-			t.Errorf("%s is %v, and was %v", at, now, then)
+			return []string{fmt.Sprintf("%s is %v, and was %v", at, now, then)}
 		}
+	}
+	return differences
+}
+
+// wantOnPurpose checks that each difference begins as a line of changed does, and
+// that each line is needed. In a line, * is any text without a space, and # begins a comment.
+func wantOnPurpose(t *testing.T, differences []string, changed string) {
+	t.Helper()
+	unexplained := slices.Sorted(slices.Values(differences))
+	for line := range strings.Lines(changed) {
+		line, _, _ = strings.Cut(line, "#")
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		explains := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(line), `\*`, `\S*`)).MatchString
+		if !slices.ContainsFunc(differences, explains) {
+			t.Error("in changed.txt, but unchanged:", line)
+		}
+		unexplained = slices.DeleteFunc(unexplained, explains)
+	}
+	for _, d := range unexplained {
+		t.Error(d)
 	}
 }
 
