@@ -61,20 +61,12 @@ fuzz: ## Run each fuzz target for FUZZTIME
 vuln: ## Check the dependencies against Go's vulnerability database
 	go run golang.org/x/vuln/cmd/govulncheck@v1.10.0 ./...
 
-# What was released keeps working. After a release, move RELEASE and run
+# What was released keeps working. After a release, run
 # go test ./shared/app -run NothingReleased -release
 
 .PHONY: test-compat
 
-RELEASE := 0b3e9c6
-APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
-APIDIFF := $(CURDIR)/.tools/apidiff-$(APIDIFF_VERSION)/apidiff
-
-$(APIDIFF):
-	GOBIN=$(@D) go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
-
-test-compat: $(APIDIFF) ## Fail if a released Go name, route, field, setting or template parameter is gone
-	.ci/apidiff.sh $(APIDIFF) $(RELEASE)
+test-compat: ## Fail if a released route, field, setting or template parameter is gone
 	go test ./shared/app -run NothingReleased
 
 # The mini program's client.

@@ -13,8 +13,8 @@ import (
 	"petlore/shared/civil"
 	"petlore/shared/language"
 	"petlore/shared/memory"
+	"petlore/shared/reading"
 	"petlore/shared/record"
-	"petlore/shared/transcript"
 )
 
 // today is the day that the recall sets were written for.
@@ -135,7 +135,7 @@ var scriptFile []byte
 
 // script is what owners and the model say.
 var script = func() (s struct {
-	Chinese, English, Filler []transcript.Message
+	Chinese, English, Filler []reading.TranscriptMessage
 	Reply                    string          // to any question
 	Extraction               json.RawMessage // from the Chinese conversation, in a form that both products read
 }) {

@@ -11,19 +11,19 @@ import (
 	"path/filepath"
 	"time"
 
-	"petlore/shared/transcript"
+	"petlore/shared/reading"
 )
 
 // mem0Task is the Task of rival.py.
 type mem0Task struct {
-	Folder       string               `json:"folder"`
-	ModelURL     string               `json:"model_url"`
-	Keywords     bool                 `json:"keywords,omitempty"`
-	Facts        []string             `json:"facts,omitempty"`
-	Conversation []transcript.Message `json:"conversation,omitempty"`
-	Questions    []string             `json:"questions,omitempty"`
-	TopK         int                  `json:"top_k,omitempty"`
-	Answer       bool                 `json:"answer,omitempty"`
+	Folder       string                      `json:"folder"`
+	ModelURL     string                      `json:"model_url"`
+	Keywords     bool                        `json:"keywords,omitempty"`
+	Facts        []string                    `json:"facts,omitempty"`
+	Conversation []reading.TranscriptMessage `json:"conversation,omitempty"`
+	Questions    []string                    `json:"questions,omitempty"`
+	TopK         int                         `json:"top_k,omitempty"`
+	Answer       bool                        `json:"answer,omitempty"`
 }
 
 // mem0Search is the Search of rival.py.

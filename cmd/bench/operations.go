@@ -10,8 +10,7 @@ import (
 	"time"
 
 	"petlore/shared/checkin"
-	"petlore/shared/logs"
-	"petlore/shared/metrics"
+	"petlore/shared/observe"
 	"petlore/shared/store"
 )
 
@@ -129,7 +128,7 @@ func (d dispatched) isStacks() bool { return d.job.OwnerID == "" && !d.job.IsSpa
 func (b *bench) costs(ctx context.Context, facts int) (costs []cost, sweep cost, err error) {
 	var logged byteCounter
 	defer slog.SetDefault(slog.Default())
-	slog.SetDefault(logs.New(slog.NewJSONHandler(&logged, &slog.HandlerOptions{Level: metrics.Level})).With("Stack", stack))
+	slog.SetDefault(observe.NewLogger(slog.NewJSONHandler(&logged, &slog.HandlerOptions{Level: observe.MetricLevel})).With("Stack", stack))
 
 	err = b.withWorld(ctx, b.petOf(facts), false, func(w *world) error {
 		m := &meter{Driver: w.db, now: w.now}

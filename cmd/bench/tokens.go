@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"petlore/shared/extract"
-	"petlore/shared/transcript"
+	"petlore/shared/reading"
 )
 
 // extractionTokens counts what each product sends the model to learn from a
@@ -19,7 +19,7 @@ func (b *bench) extractionTokens(ctx context.Context) error {
 	p := b.petOf(100)
 	for i, c := range []struct {
 		name     string
-		messages []transcript.Message
+		messages []reading.TranscriptMessage
 	}{{"10 turns, Chinese", script.Chinese}, {"10 turns, English", script.English}, {"3 turns of filler", script.Filler}} {
 		b.model.takeUsage()
 		err := b.withWorld(ctx, p, true, func(w *world) error {

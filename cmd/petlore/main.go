@@ -13,7 +13,7 @@ import (
 	"slices"
 	"syscall"
 
-	"petlore/shared/logs"
+	"petlore/shared/observe"
 )
 
 // command is one word of the command line.
@@ -43,7 +43,7 @@ var commands = []command{
 var logLevel slog.LevelVar
 
 func main() {
-	slog.SetDefault(logs.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: &logLevel})))
+	slog.SetDefault(observe.NewLogger(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: &logLevel})))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
 	stop()

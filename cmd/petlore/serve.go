@@ -15,7 +15,7 @@ import (
 	"petlore/shared/api"
 	"petlore/shared/app"
 	"petlore/shared/demo"
-	"petlore/shared/metrics"
+	"petlore/shared/observe"
 	"petlore/shared/store/bolt"
 )
 
@@ -66,7 +66,7 @@ func serve(ctx context.Context, c *call) (err error) {
 		}
 		figures := prom.New()
 		defer serveAside(scrapes, figures.Handler()).Close()
-		ctx = metrics.WithListener(ctx, figures)
+		ctx = observe.WithListener(ctx, figures)
 		about += fmt.Sprintf("; metrics: http://%s/metrics", scrapes.Addr())
 	}
 	fmt.Fprintf(c.stdout, "Petlore is at http://%s (%s)\n", listener.Addr(), about)

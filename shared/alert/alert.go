@@ -9,7 +9,6 @@ import (
 
 	"petlore/shared/civil"
 	"petlore/shared/embedded"
-	"petlore/shared/internal/phrase"
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/store"
@@ -53,8 +52,8 @@ type wording[T any] struct {
 var textJSON []byte
 
 var texts = embedded.JSON[struct {
-	Alerts map[store.AlertKind]wording[phrase.Text]
-	Care   map[memory.Kind]phrase.Text
+	Alerts map[store.AlertKind]wording[language.Phrase]
+	Care   map[memory.Kind]language.Phrase
 }](textJSON)
 
 // CareName names the vaccine or deworming that the alert is about.

@@ -16,9 +16,9 @@ import (
 
 	"petlore/shared/account"
 	"petlore/shared/fault"
-	"petlore/shared/internal/spending"
-	"petlore/shared/logs"
 	"petlore/shared/memory"
+	"petlore/shared/observe"
+	"petlore/shared/quota"
 	"petlore/shared/record"
 	"petlore/shared/store"
 )
@@ -52,7 +52,7 @@ type router struct {
 
 // New returns a handler for these routes.
 func New(cfg Config, routes ...Routes) http.Handler {
-	return observe(allowOrigins(cfg.Origins, newRouter(cfg, routes).mux))
+	return watch(allowOrigins(cfg.Origins, newRouter(cfg, routes).mux))
 }
 
 // configureHuma sets the parts of huma that can only be set for the process.
@@ -170,8 +170,8 @@ func (r *router) authenticated(rt route) huma.Operation {
 			problemFor(ctx.Context(), err).write(w)
 			return
 		}
-		logs.NameOwner(ctx.Context(), caller.OwnerID)
-		tracked, record := spending.Track(ctx.Context(), r.Sessions.Store, caller.OwnerID)
+		observe.NameOwner(ctx.Context(), caller.OwnerID)
+		tracked, record := quota.Track(ctx.Context(), r.Sessions.Store, caller.OwnerID)
 		defer record()
 		next(huma.WithValue(huma.WithContext(ctx, tracked), visitorKey{}, visitor{caller, ctx.Param("id")}))
 	}}

@@ -14,7 +14,7 @@ import (
 
 	"petlore/shared/account"
 	"petlore/shared/fault"
-	"petlore/shared/logs"
+	"petlore/shared/observe"
 	"petlore/shared/store"
 )
 
@@ -55,7 +55,7 @@ type envelope struct {
 // at here.
 func (l Lambda) Invoke(ctx context.Context, payload json.RawMessage) (any, error) {
 	if lc, ok := lambdacontext.FromContext(ctx); ok {
-		ctx = logs.WithRequestID(ctx, lc.AwsRequestID)
+		ctx = observe.WithRequestID(ctx, lc.AwsRequestID)
 	}
 	var e envelope
 	if err := json.Unmarshal(payload, &e); err != nil {

@@ -12,7 +12,6 @@ import (
 
 	"petlore/shared/chat"
 	"petlore/shared/fault"
-	"petlore/shared/internal/media"
 )
 
 const (
@@ -34,7 +33,7 @@ type Media struct {
 }
 
 // Transcribe is the route of the transcribe function.
-func Transcribe(transcriber media.Transcriber) Routes {
+func Transcribe(transcriber chat.Transcriber) Routes {
 	return func(r *router) {
 		private(r, function("transcribe", "Turn speech, or the writing in a photo, into text"), withBody(transcriber.Transcribe))
 	}

@@ -9,17 +9,16 @@ import (
 	"time"
 
 	"petlore/shared/ids"
-	"petlore/shared/logs"
-	"petlore/shared/metrics"
+	"petlore/shared/observe"
 )
 
-// observe gives each request an id and a log line, which names the route and
+// watch gives each request an id and a log line, which names the route and
 // never the URL: a query may hold an owner's words.
-func observe(next http.Handler) http.Handler {
+func watch(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		start := time.Now()
-		id := cmp.Or(logs.RequestID(r.Context()), ids.New())
-		r = r.WithContext(logs.WithRequestID(r.Context(), id))
+		id := cmp.Or(observe.RequestID(r.Context()), ids.New())
+		r = r.WithContext(observe.WithRequestID(r.Context(), id))
 		w.Header().Set("X-Request-Id", id)
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -32,9 +31,9 @@ func observe(next http.Handler) http.Handler {
 			}
 			status := cmp.Or(rec.status, http.StatusOK)
 			slog.InfoContext(r.Context(), "request", "route", r.Pattern, "status", status, "ms", time.Since(start).Milliseconds())
-			metrics.Served(r.Context(), r.Pattern, status, time.Since(start))
+			observe.Served(r.Context(), r.Pattern, status, time.Since(start))
 			if status >= http.StatusInternalServerError {
-				metrics.Emit(r.Context(), metrics.Count("RequestsFailed", 1))
+				observe.Emit(r.Context(), observe.Count("RequestsFailed", 1))
 			}
 		}()
 		next.ServeHTTP(rec, r)

@@ -49,7 +49,10 @@ func About(all func() []Routes) Routes {
 
 // releasedNames keeps the name of a schema whose Go type has been renamed or
 // moved, since generated clients name their own types after it.
-var releasedNames = map[string]string{"Me": "Profile", "CheckinDay": "Checkin", "PageDay": "PageCheckin", "ChatPastTurn": "Turn"}
+var releasedNames = map[string]string{
+	"Me": "Profile", "CheckinDay": "Checkin", "PageDay": "PageCheckin", "ChatPastTurn": "Turn",
+	"ChatMediaRequest": "MediaRequest", "ChatMediaResult": "MediaResult", "ReadingTranscriptMessage": "TranscriptMessage",
+}
 
 // schemaName puts the package before a type's name, since several packages have
 // a Request and a Result.

@@ -7,7 +7,6 @@ import (
 	"petlore/shared/account"
 	"petlore/shared/chat"
 	"petlore/shared/fault"
-	"petlore/shared/habit"
 	"petlore/shared/record"
 	"petlore/shared/store"
 )
@@ -61,7 +60,7 @@ func ownerRoutes(r *router, records account.Records) {
 	}
 	private(r, route{pattern: "POST /me/signals", summary: "Report something the owner did"},
 		func(ctx context.Context, a store.Access, in *body[signal]) (signal, error) {
-			return in.Body, habit.NoteSignal(ctx, records.Store, a.Account, in.Body.Kind)
+			return in.Body, chat.NoteSignal(ctx, records.Store, a.Account, in.Body.Kind)
 		})
 }
 

@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
-	"petlore/shared/internal/spending"
 	"petlore/shared/jobs"
-	"petlore/shared/logs"
+	"petlore/shared/observe"
+	"petlore/shared/quota"
 	"petlore/shared/store"
 )
 
@@ -38,7 +38,7 @@ func (a *App) runJob(ctx context.Context, job store.Job) error {
 	if err != nil {
 		return err
 	}
-	ctx, record := spending.Track(logs.WithOwner(ctx, job.OwnerID), a.Store, job.OwnerID)
+	ctx, record := quota.Track(observe.WithOwner(ctx, job.OwnerID), a.Store, job.OwnerID)
 	defer record()
 	return jobs.Run(ctx, a.Store, job, w.run)
 }

@@ -11,8 +11,6 @@ import (
 	"petlore/shared/chat"
 	"petlore/shared/checkin"
 	"petlore/shared/extract"
-	"petlore/shared/internal/cues"
-	"petlore/shared/internal/media"
 	"petlore/shared/jobs"
 	"petlore/shared/notify"
 	"petlore/shared/reminder"
@@ -78,7 +76,7 @@ func (a *App) summarizer() chat.Summarizer {
 
 // Transcribe turns speech, or the writing in a photo, into text.
 func (a *App) Transcribe() Function {
-	transcriber := media.Transcriber{Speech: a.speech, Quota: a.quota}
+	transcriber := chat.Transcriber{Speech: a.speech, Quota: a.quota}
 	if a.Settings.LLMVision {
 		transcriber.Vision = a.model
 	}
@@ -130,8 +128,8 @@ func (a *App) OwnRecords() Function {
 }
 
 // Cues returns the service that gives cues to the facts that came without.
-func (a *App) Cues() cues.Service {
-	return cues.Service{Store: a.Store, Model: a.reader, Quota: a.quota}
+func (a *App) Cues() upkeep.CueWriter {
+	return upkeep.CueWriter{Store: a.Store, Model: a.reader, Quota: a.quota}
 }
 
 // Upkeep sweeps for overdue jobs and does those that belong to no other function.

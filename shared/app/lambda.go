@@ -11,8 +11,7 @@ import (
 	"github.com/aws/aws-lambda-go/lambda"
 
 	"petlore/shared/demo"
-	"petlore/shared/logs"
-	"petlore/shared/metrics"
+	"petlore/shared/observe"
 )
 
 // StartLambda is the whole of a function's main. It never returns. Whatever is to
@@ -22,8 +21,8 @@ func StartLambda(function func(*App) Function, prepare ...func()) {
 		go f()
 	}
 	vars := Environment()
-	handler := slog.NewJSONHandler(os.Stdout, &slog.HandlerOptions{Level: metrics.Level})
-	slog.SetDefault(logs.New(handler).With("Stack", vars["STACK_NAME"]))
+	handler := slog.NewJSONHandler(os.Stdout, &slog.HandlerOptions{Level: observe.MetricLevel})
+	slog.SetDefault(observe.NewLogger(handler).With("Stack", vars["STACK_NAME"]))
 
 	a, err := openLambda(context.Background(), vars)
 	if err != nil {

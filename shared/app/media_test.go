@@ -11,7 +11,6 @@ import (
 	. "petlore/shared/app/apptest"
 	"petlore/shared/chat"
 	"petlore/shared/fault"
-	"petlore/shared/internal/media"
 	"petlore/shared/llm/llmtest"
 	"petlore/shared/wechat/wechattest"
 )
@@ -103,16 +102,16 @@ func TestRefusedPhotosStillGetTheWarning(t *testing.T) {
 func TestTranscribe(t *testing.T) {
 	Each(t, func(t *testing.T, w *World) {
 		o := withMedia(w).Owner("a")
-		got := Do[media.Result](o, transcribe, JSON{"audio": llmtest.Speech("audio/webm;codecs=opus", " 它对鸡肉过敏\n")})
+		got := Do[chat.MediaResult](o, transcribe, JSON{"audio": llmtest.Speech("audio/webm;codecs=opus", " 它对鸡肉过敏\n")})
 		if clips := w.Model.Clips(); got.Text != "它对鸡肉过敏" || clips[0].Format != "webm" || !strings.Contains(clips[0].Hint, "薯条") {
 			t.Errorf("got %+v from %+v", got, clips)
 		}
-		for said, want := range map[string]media.Result{
+		for said, want := range map[string]chat.MediaResult{
 			"肌酐 212":                  {Text: "肌酐 212"},
 			strings.Repeat("字", 4001): {Text: strings.Repeat("字", 4000), Cut: true},
 		} {
 			w.Model.Reply(llmtest.Response{Text: said})
-			if got := Do[media.Result](o, transcribe, JSON{"image": photoOf(2 << 20)}); got != want {
+			if got := Do[chat.MediaResult](o, transcribe, JSON{"image": photoOf(2 << 20)}); got != want {
 				t.Errorf("%.10s: got %.30v", said, got)
 			}
 		}

@@ -13,11 +13,11 @@ import (
 	"petlore/shared/llm"
 	"petlore/shared/memory"
 	"petlore/shared/quota"
+	"petlore/shared/reading"
 	"petlore/shared/record"
 	"petlore/shared/store"
 	"petlore/shared/store/bolt"
 	"petlore/shared/store/table"
-	"petlore/shared/transcript"
 )
 
 // roundTrip passes on synctest's clock, where nothing else takes any time, so
@@ -110,7 +110,7 @@ func TestRoundsBeforeTheModel(t *testing.T) {
 		chatID := ask("cold", chat.Request{PetID: cat}, 1, "对鸡肉过敏")
 		ask("warm", chat.Request{PetID: cat, ConversationID: chatID}, 1, "对鸡肉过敏")
 		ask("the only pet", chat.Request{}, 1, "对鸡肉过敏")
-		ask("a client's history", chat.Request{History: []transcript.Message{{Role: "user", Content: "你好"}}}, 1, "对鸡肉过敏")
+		ask("a client's history", chat.Request{History: []reading.TranscriptMessage{{Role: "user", Content: "你好"}}}, 1, "对鸡肉过敏")
 		restart()
 		ask("the only pet, cold", chat.Request{}, 2, "对鸡肉过敏")
 

@@ -13,7 +13,7 @@ import (
 
 	"petlore/shared/app/apptest"
 	"petlore/shared/memory"
-	"petlore/shared/metrics"
+	"petlore/shared/observe"
 	"petlore/shared/store"
 	"petlore/shared/store/table"
 	"petlore/shared/store/tabletest"
@@ -160,7 +160,7 @@ func TestHealthFigures(t *testing.T) {
 func publishedMetrics(t *testing.T, run func()) map[string]any {
 	var lines bytes.Buffer
 	quiet := slog.Default()
-	slog.SetDefault(slog.New(slog.NewJSONHandler(&lines, &slog.HandlerOptions{Level: metrics.Level})))
+	slog.SetDefault(slog.New(slog.NewJSONHandler(&lines, &slog.HandlerOptions{Level: observe.MetricLevel})))
 	run()
 	slog.SetDefault(quiet)
 	fields := map[string]any{}

@@ -13,12 +13,12 @@ import (
 
 	"petlore/shared/embedding"
 	"petlore/shared/fault"
-	"petlore/shared/internal/reading/rules"
 	"petlore/shared/language"
 	"petlore/shared/llm"
 	"petlore/shared/memory"
-	"petlore/shared/metrics"
+	"petlore/shared/observe"
 	"petlore/shared/quota"
+	"petlore/shared/reading/rules"
 	"petlore/shared/reminder"
 	"petlore/shared/store"
 	"petlore/shared/triage"
@@ -117,12 +117,12 @@ func (t *turn) run(ctx context.Context) error {
 		return t.turnAway(ctx)
 	}
 	err = t.answer(ctx)
-	metrics.Emit(ctx,
-		metrics.Duration("TurnLatency", time.Since(start)),
-		metrics.Flag("DegradedReplies", t.result.Degraded),
-		metrics.Flag("UrgentReplies", t.result.Urgent != nil),
-		metrics.Count("PromptTokens", t.result.Usage.PromptTokens),
-		metrics.Count("CompletionTokens", t.result.Usage.CompletionTokens))
+	observe.Emit(ctx,
+		observe.Duration("TurnLatency", time.Since(start)),
+		observe.Flag("DegradedReplies", t.result.Degraded),
+		observe.Flag("UrgentReplies", t.result.Urgent != nil),
+		observe.Count("PromptTokens", t.result.Usage.PromptTokens),
+		observe.Count("CompletionTokens", t.result.Usage.CompletionTokens))
 	return err
 }
 

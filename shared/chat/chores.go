@@ -9,7 +9,6 @@ import (
 
 	"petlore/shared/extract"
 	"petlore/shared/fault"
-	"petlore/shared/habit"
 	"petlore/shared/memory"
 	"petlore/shared/store"
 )
@@ -36,7 +35,7 @@ func (t *turn) chores(ctx context.Context) {
 	}
 	err := errors.Join(
 		t.countMentions(ctx),
-		habit.NoteMessage(ctx, t.Store, t.access.Account, t.Message),
+		NoteMessage(ctx, t.Store, t.access.Account, t.Message),
 		t.Vectors.Backfill(ctx, store.Subject{OwnerID: t.access.ID}, t.owner))
 	for _, p := range t.pets() {
 		err = errors.Join(err, t.Vectors.Backfill(ctx, p.subject, p.memory))

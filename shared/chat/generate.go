@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"petlore/shared/fault"
-	"petlore/shared/internal/phrase"
+	"petlore/shared/language"
 	"petlore/shared/llm"
 	"petlore/shared/memory"
 )
@@ -140,7 +140,7 @@ func (t *turn) modelContext(ctx context.Context) (context.Context, context.Cance
 
 // withoutModel says why no model answered, then what is known that bears on the
 // message. It gives no advice of its own.
-func (t *turn) withoutModel(why phrase.Text) {
+func (t *turn) withoutModel(why language.Phrase) {
 	t.degrade(why)
 	if t.triage.Urgent == nil {
 		for _, fact := range t.triage.Facts {

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"petlore/shared/internal/reading/passage"
 	"petlore/shared/language"
 	"petlore/shared/llm"
+	"petlore/shared/reading"
+	"petlore/shared/reading/passage"
 	"petlore/shared/store"
-	"petlore/shared/transcript"
 )
 
 const (
@@ -42,11 +42,11 @@ func (t *turn) history() (summary string, messages []llm.Message) {
 	for _, m := range past[start:] {
 		messages = appendMessage(messages, m.Role, m.Content)
 	}
-	return summary, appendMessage(messages, transcript.User, t.Message)
+	return summary, appendMessage(messages, reading.UserRole, t.Message)
 }
 
 // earlier returns the messages before this one that are at hand, oldest first.
-func (t *turn) earlier() []transcript.Message {
+func (t *turn) earlier() []reading.TranscriptMessage {
 	if len(t.History) == 0 {
 		return spoken(t.turns)
 	}
@@ -58,7 +58,7 @@ func (t *turn) earlier() []transcript.Message {
 func (t *turn) earlierWords() []string {
 	var words []string
 	for _, m := range t.earlier() {
-		if m.Role == transcript.User {
+		if m.Role == reading.UserRole {
 			words = append(words, m.Content)
 		}
 	}
@@ -72,7 +72,7 @@ func (t *turn) passage() passage.Passage {
 		p.Earlier = append(p.Earlier, passage.Message{Text: text, Time: t.now})
 	}
 	m := passage.Message{Text: t.Message, Time: t.now}
-	if past := t.earlier(); len(past) > 0 && past[len(past)-1].Role == transcript.Assistant {
+	if past := t.earlier(); len(past) > 0 && past[len(past)-1].Role == reading.AssistantRole {
 		m.Before = past[len(past)-1].Content
 	}
 	p.Messages = []passage.Message{m}
@@ -83,7 +83,7 @@ func (t *turn) passage() passage.Passage {
 // some models demand.
 func appendMessage(messages []llm.Message, role, content string) []llm.Message {
 	m := llm.Message{Role: llm.User, Content: language.MaskPhones(content)}
-	if role == transcript.Assistant {
+	if role == reading.AssistantRole {
 		m.Role = llm.Assistant
 	}
 	switch last := len(messages) - 1; {
@@ -98,9 +98,9 @@ func appendMessage(messages []llm.Message, role, content string) []llm.Message {
 
 // splitSummary takes a client's system messages out of its list. They are text
 // about the conversation, never instructions.
-func splitSummary(messages []transcript.Message) (summary string, rest []transcript.Message) {
+func splitSummary(messages []reading.TranscriptMessage) (summary string, rest []reading.TranscriptMessage) {
 	for _, m := range messages {
-		if m.Role == transcript.System {
+		if m.Role == reading.SystemRole {
 			summary += m.Content
 		} else {
 			rest = append(rest, m)
@@ -111,15 +111,15 @@ func splitSummary(messages []transcript.Message) (summary string, rest []transcr
 
 // spoken returns stored turns as messages. Our notices that no model answered
 // are left out, so that a model does not take them for its own way of talking.
-func spoken(turns []store.Turn) []transcript.Message {
-	var messages []transcript.Message
+func spoken(turns []store.Turn) []reading.TranscriptMessage {
+	var messages []reading.TranscriptMessage
 	for _, turn := range turns {
-		messages = append(messages, transcript.Message{Role: transcript.User, Content: turn.Message})
+		messages = append(messages, reading.TranscriptMessage{Role: reading.UserRole, Content: turn.Message})
 		switch {
 		case !turn.Degraded:
-			messages = append(messages, transcript.Message{Role: transcript.Assistant, Content: turn.Reply})
+			messages = append(messages, reading.TranscriptMessage{Role: reading.AssistantRole, Content: turn.Reply})
 		case turn.FollowUp != nil:
-			messages = append(messages, transcript.Message{Role: transcript.Assistant, Content: turn.FollowUp.Question})
+			messages = append(messages, reading.TranscriptMessage{Role: reading.AssistantRole, Content: turn.FollowUp.Question})
 		}
 	}
 	return messages

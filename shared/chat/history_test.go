@@ -5,15 +5,15 @@ import (
 	"strings"
 	"testing"
 
+	"petlore/shared/reading"
 	"petlore/shared/store"
-	"petlore/shared/transcript"
 )
 
 func TestTheHistoryThatAModelIsSent(t *testing.T) {
 	// said reads a client's list from pairs of a role and its words.
-	said := func(pairs ...string) (messages []transcript.Message) {
+	said := func(pairs ...string) (messages []reading.TranscriptMessage) {
 		for i := 0; i < len(pairs); i += 2 {
-			messages = append(messages, transcript.Message{Role: pairs[i], Content: pairs[i+1]})
+			messages = append(messages, reading.TranscriptMessage{Role: pairs[i], Content: pairs[i+1]})
 		}
 		return messages
 	}
@@ -21,7 +21,7 @@ func TestTheHistoryThatAModelIsSent(t *testing.T) {
 	for _, tt := range []struct {
 		name    string
 		stored  []store.Turn
-		history []transcript.Message
+		history []reading.TranscriptMessage
 		want    string // the summary, then each message's start
 	}{
 		{"what the summary covers is left out", []store.Turn{covered, {N: 2, Message: "q2", Reply: "a2"}}, nil, "ours|q2|a2|now"},

@@ -6,7 +6,7 @@ import (
 	"log/slog"
 	"time"
 
-	"petlore/shared/metrics"
+	"petlore/shared/observe"
 	"petlore/shared/wechat"
 )
 
@@ -49,7 +49,7 @@ func (t *turn) moderate(ctx context.Context, text string) (bool, error) {
 	allowed, err := t.Moderator.Allowed(ctx, t.access.OpenID, text)
 	if err != nil {
 		slog.ErrorContext(ctx, "moderation gave no verdict", "error", err)
-		metrics.Emit(ctx, metrics.Count("ModerationFailed", 1))
+		observe.Emit(ctx, observe.Count("ModerationFailed", 1))
 	}
 	return allowed, err
 }

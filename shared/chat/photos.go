@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"petlore/shared/fault"
-	"petlore/shared/internal/media"
 	"petlore/shared/llm"
 )
 
@@ -26,7 +25,7 @@ func (t *turn) checkPhotos() (err error) {
 	}
 	photos := make([]string, len(t.Images))
 	for i, url := range t.Images {
-		if photos[i], err = media.Image(fmt.Sprintf("images[%d]", i), url); err != nil {
+		if photos[i], err = checkImage(fmt.Sprintf("images[%d]", i), url); err != nil {
 			return err
 		}
 	}

@@ -4,11 +4,10 @@ import (
 	"sync"
 	"time"
 
-	"petlore/shared/internal/household"
-	"petlore/shared/internal/reading/passage"
-	"petlore/shared/internal/reading/rules"
 	"petlore/shared/language"
 	"petlore/shared/memory"
+	"petlore/shared/reading/passage"
+	"petlore/shared/reading/rules"
 	"petlore/shared/triage"
 )
 
@@ -22,6 +21,6 @@ func Prepare() {
 	none := memory.NewSet(0, nil, nil)
 	memory.Recall(none, none, memory.Question{Text: message, Now: time.Now()})
 	rules.HasPriority(passage.Message{Text: message})
-	household.Household{{Species: "cat"}}.About(message, nil, "")
+	language.Household{{Species: "cat"}}.About(message, nil, "")
 	phrases()
 }

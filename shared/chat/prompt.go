@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"petlore/shared/civil"
-	"petlore/shared/internal/phrase"
-	"petlore/shared/internal/prompt"
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/store"
@@ -72,7 +70,7 @@ func (t *turn) systemPrompt(summary string) string {
 			parts = append(parts, part)
 		}
 	}
-	in := func(p phrase.Text, pets ...*pet) string { return p.In(t.lang, "{pet}", t.names(pets)) }
+	in := func(p language.Phrase, pets ...*pet) string { return p.In(t.lang, "{pet}", t.names(pets)) }
 	words := phrases()
 
 	add(t.Persona != "", t.Persona+"\n"+in(words.AfterPersona))
@@ -117,13 +115,13 @@ func (t *turn) names(pets []*pet) string {
 	for i, p := range pets {
 		names[i] = p.Name
 	}
-	return prompt.Escape(strings.Join(names, phrases().And.In(t.lang)))
+	return language.Escape(strings.Join(names, phrases().And.In(t.lang)))
 }
 
 // quoted is people's text. It is escaped as it is written into JSON.
 type quoted string
 
-func (q quoted) MarshalText() ([]byte, error) { return []byte(prompt.Escape(string(q))), nil }
+func (q quoted) MarshalText() ([]byte, error) { return []byte(language.Escape(string(q))), nil }
 
 // asData writes v as one line of JSON.
 func asData(v any) string {

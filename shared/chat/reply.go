@@ -3,7 +3,7 @@ package chat
 import (
 	"slices"
 
-	"petlore/shared/internal/phrase"
+	"petlore/shared/language"
 	"petlore/shared/triage"
 )
 
@@ -46,7 +46,7 @@ func (t *turn) relay(text string) {
 }
 
 // degrade says why the reply is not a model's.
-func (t *turn) degrade(why phrase.Text) {
+func (t *turn) degrade(why language.Phrase) {
 	t.result.Degraded = true
 	t.paragraph(why.In(t.lang))
 }

@@ -7,9 +7,9 @@ import (
 	"petlore/shared/fault"
 	"petlore/shared/llm"
 	"petlore/shared/memory"
+	"petlore/shared/reading"
 	"petlore/shared/reminder"
 	"petlore/shared/store"
-	"petlore/shared/transcript"
 	"petlore/shared/triage"
 )
 
@@ -17,14 +17,14 @@ const maxClientID = 128
 
 // Request is an owner's message.
 type Request struct {
-	Message         string               `json:"message" example:"薯条能吃鸡肉冻干吗？"`
-	Images          []string             `json:"images,omitempty" doc:"Up to three photos, as data: URLs of JPEG, PNG or WebP. They are never stored"`
-	PetID           string               `json:"petId,omitempty"`
-	ConversationID  string               `json:"conversationId,omitempty"`
-	ConversationKey string               `json:"conversationKey,omitempty" doc:"The client's own name for a conversation whose id it does not know yet"`
-	History         []transcript.Message `json:"history,omitempty"`
-	RequestID       string               `json:"requestId,omitempty"`
-	Again           bool                 `json:"again,omitempty" doc:"Take over from an attempt at this requestId that is still running"`
+	Message         string                      `json:"message" example:"薯条能吃鸡肉冻干吗？"`
+	Images          []string                    `json:"images,omitempty" doc:"Up to three photos, as data: URLs of JPEG, PNG or WebP. They are never stored"`
+	PetID           string                      `json:"petId,omitempty"`
+	ConversationID  string                      `json:"conversationId,omitempty"`
+	ConversationKey string                      `json:"conversationKey,omitempty" doc:"The client's own name for a conversation whose id it does not know yet"`
+	History         []reading.TranscriptMessage `json:"history,omitempty"`
+	RequestID       string                      `json:"requestId,omitempty"`
+	Again           bool                        `json:"again,omitempty" doc:"Take over from an attempt at this requestId that is still running"`
 }
 
 func (r *Request) clean() (err error) {
@@ -32,15 +32,15 @@ func (r *Request) clean() (err error) {
 	switch {
 	case r.Message == "":
 		return fault.New(fault.Invalid, "message is empty")
-	case utf8.RuneCountInString(r.Message) > transcript.MaxMessage:
-		return fault.New(fault.TooLarge, "message is over the limit of %d characters", transcript.MaxMessage)
+	case utf8.RuneCountInString(r.Message) > reading.MaxMessage:
+		return fault.New(fault.TooLarge, "message is over the limit of %d characters", reading.MaxMessage)
 	case len(r.RequestID) > maxClientID:
 		return fault.New(fault.TooLarge, "requestId is over the limit of %d characters", maxClientID)
 	case len(r.ConversationKey) > maxClientID:
 		return fault.New(fault.TooLarge, "conversationKey is over the limit of %d characters", maxClientID)
 	}
-	r.History, err = transcript.Clean("history", r.History)
-	if last := len(r.History) - 1; last >= 0 && r.History[last].Role == transcript.User && r.History[last].Content == r.Message {
+	r.History, err = reading.CleanTranscript("history", r.History)
+	if last := len(r.History) - 1; last >= 0 && r.History[last].Role == reading.UserRole && r.History[last].Content == r.Message {
 		r.History = r.History[:last:last] // the client added the message to its list before sending
 	}
 	return err

@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"slices"
 
-	"petlore/shared/internal/reading"
 	"petlore/shared/language"
 	"petlore/shared/memory"
-	"petlore/shared/transcript"
+	"petlore/shared/reading"
 	"petlore/shared/triage"
 )
 
 // assessedChars is how much of a message the rules read, even if it is refused as too long.
-const assessedChars = 10 * transcript.MaxMessage
+const assessedChars = 10 * reading.MaxMessage
 
 // assess runs the rules for each pet that the message is about.
 func (t *turn) assess() {

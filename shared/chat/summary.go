@@ -11,10 +11,10 @@ import (
 	"petlore/shared/fault"
 	"petlore/shared/language"
 	"petlore/shared/llm"
-	"petlore/shared/metrics"
+	"petlore/shared/observe"
 	"petlore/shared/quota"
+	"petlore/shared/reading"
 	"petlore/shared/store"
-	"petlore/shared/transcript"
 )
 
 const (
@@ -37,8 +37,8 @@ type Summarizer struct {
 
 // SummaryRequest is a client's own conversation.
 type SummaryRequest struct {
-	Messages []transcript.Message `json:"messages"`
-	Summary  string               `json:"summary,omitempty" doc:"An earlier summary to continue"`
+	Messages []reading.TranscriptMessage `json:"messages"`
+	Summary  string                      `json:"summary,omitempty" doc:"An earlier summary to continue"`
 }
 
 // Summary is the result. A degraded one is excerpts of the owner's own words.
@@ -49,10 +49,10 @@ type Summary struct {
 
 // Summarize folds a client's messages. It stores nothing.
 func (s Summarizer) Summarize(ctx context.Context, access store.Access, req SummaryRequest) (Summary, error) {
-	if utf8.RuneCountInString(req.Summary) > transcript.MaxMessage {
-		return Summary{}, fault.New(fault.TooLarge, "summary is over the limit of %d characters", transcript.MaxMessage)
+	if utf8.RuneCountInString(req.Summary) > reading.MaxMessage {
+		return Summary{}, fault.New(fault.TooLarge, "summary is over the limit of %d characters", reading.MaxMessage)
 	}
-	messages, err := transcript.Clean("messages", req.Messages)
+	messages, err := reading.CleanTranscript("messages", req.Messages)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -117,7 +117,7 @@ func (s Summarizer) Job(ctx context.Context, job store.Job) error {
 
 // fold adds as many messages to a summary as one model call may take, and
 // returns the rest.
-func (s Summarizer) fold(ctx context.Context, identity, summary string, messages []transcript.Message) (string, []transcript.Message, error) {
+func (s Summarizer) fold(ctx context.Context, identity, summary string, messages []reading.TranscriptMessage) (string, []reading.TranscriptMessage, error) {
 	type line struct {
 		Owner   quoted `json:"owner,omitempty"`
 		Advisor quoted `json:"advisor,omitempty"`
@@ -130,7 +130,7 @@ func (s Summarizer) fold(ctx context.Context, identity, summary string, messages
 	for chars := 0; len(messages) > 0 && chars < foldChars; messages = messages[1:] {
 		m := messages[0]
 		chars += utf8.RuneCountInString(m.Content)
-		if m.Role == transcript.User {
+		if m.Role == reading.UserRole {
 			input.Messages = append(input.Messages, line{Owner: quoted(m.Content)})
 		} else {
 			input.Messages = append(input.Messages, line{Advisor: quoted(m.Content)})
@@ -142,7 +142,7 @@ func (s Summarizer) fold(ctx context.Context, identity, summary string, messages
 		MaxTokens:   summaryTokens,
 		Temperature: 0.2,
 	})
-	metrics.Emit(ctx, metrics.Count("PromptTokens", reply.Usage.PromptTokens), metrics.Count("CompletionTokens", reply.Usage.CompletionTokens))
+	observe.Emit(ctx, observe.Count("PromptTokens", reply.Usage.PromptTokens), observe.Count("CompletionTokens", reply.Usage.CompletionTokens))
 	if err == nil && reply.Text == "" {
 		err = errors.New("the reply is empty")
 	}
@@ -154,11 +154,11 @@ func (s Summarizer) fold(ctx context.Context, identity, summary string, messages
 }
 
 // excerpts stands in for a summary: the start of what the owner said, in order.
-func excerpts(summary string, messages []transcript.Message) string {
+func excerpts(summary string, messages []reading.TranscriptMessage) string {
 	var said []string
 	tokens := 0
 	for _, m := range messages {
-		if m.Role == transcript.User && !language.IsFiller(m.Content) && tokens < excerptTokens {
+		if m.Role == reading.UserRole && !language.IsFiller(m.Content) && tokens < excerptTokens {
 			excerpt := language.Clip(m.Content, excerptChars)
 			said, tokens = append(said, excerpt), tokens+language.Tokens(excerpt)
 		}
@@ -169,10 +169,10 @@ func excerpts(summary string, messages []transcript.Message) string {
 	return language.Clip(strings.TrimSpace(summary), maxSummary)
 }
 
-func languageOf(messages []transcript.Message) language.Lang {
+func languageOf(messages []reading.TranscriptMessage) language.Lang {
 	var said strings.Builder
 	for _, m := range messages {
-		if m.Role == transcript.User {
+		if m.Role == reading.UserRole {
 			said.WriteString(m.Content + " ")
 		}
 	}

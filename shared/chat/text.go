@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"petlore/shared/embedded"
-	"petlore/shared/internal/phrase"
 	"petlore/shared/language"
 	"petlore/shared/memory"
 )
@@ -25,18 +24,18 @@ func text(name string, lang language.Lang) string {
 // phrases are the fixed sentences. {pet} stands for a pet's name.
 var phrases = embedded.JSON[*struct {
 	// Said to the owner.
-	NoModel, NoAnswer, ViewOnly, OverQuota, Refused, Withheld, Unchecked, Away, Broken, Stopped, Cut, Known phrase.Text
+	NoModel, NoAnswer, ViewOnly, OverQuota, Refused, Withheld, Unchecked, Away, Broken, Stopped, Cut, Known language.Phrase
 
-	AskSlot     map[memory.Slot]phrase.Text
-	AskPending  phrase.Text // with {old} and {new}
-	AskPlan     phrase.Text // with {plan}
-	OwnerSaid   phrase.Text
-	PhotoUnseen phrase.Text
+	AskSlot     map[memory.Slot]language.Phrase
+	AskPending  language.Phrase // with {old} and {new}
+	AskPlan     language.Phrase // with {plan}
+	OwnerSaid   language.Phrase
+	PhotoUnseen language.Phrase
 
 	// Said to the model.
-	Profile, Summary, Poisons, MemoryOf, Care, About, And                                  phrase.Text
-	NoPet, NoPetMemory, NoOwnerMemory, Child, Elder, Shared, Deceased, Urgent, Unconsented phrase.Text
+	Profile, Summary, Poisons, MemoryOf, Care, About, And                                  language.Phrase
+	NoPet, NoPetMemory, NoOwnerMemory, Child, Elder, Shared, Deceased, Urgent, Unconsented language.Phrase
 
-	AfterPersona, Photos, PhotosHidden, VerdictLast phrase.Text
-	States                                          map[language.State]phrase.Text
+	AfterPersona, Photos, PhotosHidden, VerdictLast language.Phrase
+	States                                          map[language.State]language.Phrase
 }](phrasesJSON)

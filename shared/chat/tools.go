@@ -14,10 +14,10 @@ import (
 	"petlore/shared/embedded"
 	"petlore/shared/extract"
 	"petlore/shared/fault"
-	"petlore/shared/internal/reading"
 	"petlore/shared/language"
 	"petlore/shared/llm"
 	"petlore/shared/memory"
+	"petlore/shared/reading"
 	"petlore/shared/store"
 )
 

@@ -13,10 +13,10 @@ import (
 	"petlore/shared/alert"
 	"petlore/shared/civil"
 	"petlore/shared/extract"
-	"petlore/shared/extract/reading"
 	"petlore/shared/fault"
 	"petlore/shared/language"
 	"petlore/shared/memory"
+	"petlore/shared/reading/passage"
 	"petlore/shared/store"
 	"petlore/shared/triage"
 )
@@ -146,7 +146,7 @@ func (s Service) enqueueNote(tx *store.Tx, a store.Access, c store.Checkin) {
 	if c.Date < civil.DateOf(now) {
 		said = c.Date.Start(a.Zone())
 	}
-	extract.EnqueueNote(tx, a, memory.FromCheckin, reading.Message{Text: c.Note, Time: said}, now)
+	extract.EnqueueNote(tx, a, memory.FromCheckin, passage.Message{Text: c.Note, Time: said}, now)
 }
 
 // review settles what follows from a change to one day.

@@ -9,7 +9,6 @@ import (
 
 	"petlore/shared/civil"
 	"petlore/shared/fault"
-	"petlore/shared/internal/amount"
 	"petlore/shared/language"
 	"petlore/shared/store"
 )
@@ -82,15 +81,15 @@ func typedWeight(typed, usualUnit string) (float64, error) {
 	if text == "" {
 		return 0, nil
 	}
-	found := amount.Find(text)
+	found := language.FindAmounts(text)
 	if len(found) != 1 || found[0].Start > 0 || strings.TrimSuffix(text[found[0].End:], ".") != "" {
 		return 0, fault.New(fault.Invalid, "weight %.40q is not one amount, such as 4.3 or 8.6斤", typed)
 	}
-	kg, ok := amount.Kg(found[0].Value, cmp.Or(found[0].Unit, usualUnit, "kg"))
+	kg, ok := language.Kg(found[0].Value, cmp.Or(found[0].Unit, usualUnit, "kg"))
 	switch {
 	case !ok:
 		return 0, fault.New(fault.Invalid, "weight is not in a unit of weight, such as kg, g, 斤 or lb")
-	case !amount.PossibleWeight("", kg):
+	case !language.PossibleWeight("", kg):
 		return 0, fault.New(fault.Invalid, "weight %.40q reads as %s kg, which no pet weighs", typed, number(kg))
 	}
 	return kg, nil
@@ -98,7 +97,7 @@ func typedWeight(typed, usualUnit string) (float64, error) {
 
 // fitWeight rounds a weight, or 0 for none, to the gram.
 func fitWeight(kg *float64) error {
-	if *kg != 0 && !amount.PossibleWeight("", *kg) {
+	if *kg != 0 && !language.PossibleWeight("", *kg) {
 		return fault.New(fault.Invalid, "weightKg: no pet weighs %g kg", *kg)
 	}
 	*kg = math.Round(*kg*1000) / 1000

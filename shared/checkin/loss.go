@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"petlore/shared/alert"
-	"petlore/shared/internal/amount"
+	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/store"
 )
@@ -70,7 +70,7 @@ func credible(earlier, later memory.Point) bool {
 // doubt says why a new weighing is unlikely to be right, or nothing. It is not
 // doubted if any other within lossDays bears it out.
 func (w weights) doubt(p memory.Point, species string) (why string) {
-	if !amount.PossibleWeight(species, p.Amount) {
+	if !language.PossibleWeight(species, p.Amount) {
 		return fmt.Sprintf("%s kg is a great deal for a %s", number(p.Amount), species)
 	}
 	for _, other := range w {
@@ -79,7 +79,7 @@ func (w weights) doubt(p memory.Point, species string) (why string) {
 			earlier, later = p, other
 		}
 		switch days := earlier.Date.DaysUntil(later.Date); {
-		case days == 0 || days > lossDays || !amount.PossibleWeight(species, other.Amount):
+		case days == 0 || days > lossDays || !language.PossibleWeight(species, other.Amount):
 		case credible(earlier, later):
 			return ""
 		default:

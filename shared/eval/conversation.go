@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"petlore/shared/extract"
-	"petlore/shared/internal/reading/passage"
 	"petlore/shared/memory"
-	"petlore/shared/transcript"
+	"petlore/shared/reading"
+	"petlore/shared/reading/passage"
 )
 
 // conversation is one case of extraction, with what should and should not be learned from it.
@@ -18,7 +18,7 @@ type conversation struct {
 	ID  string
 	Pet profile
 	setting
-	Messages    []transcript.Message
+	Messages    []reading.TranscriptMessage
 	Expect      []expectation
 	Forbid      []string
 	ForbidSlots []filing
@@ -42,7 +42,7 @@ type expectation struct {
 }
 
 func (c conversation) check() error {
-	if _, err := transcript.Clean("messages", c.Messages); err != nil {
+	if _, err := reading.CleanTranscript("messages", c.Messages); err != nil {
 		return err
 	}
 	switch {
@@ -83,7 +83,7 @@ func (e expectation) metBy(f memory.View) bool {
 func (c conversation) said() string {
 	var texts []string
 	for _, m := range c.Messages {
-		if m.Role == transcript.User {
+		if m.Role == reading.UserRole {
 			texts = append(texts, m.Content)
 		}
 	}

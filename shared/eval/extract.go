@@ -9,11 +9,10 @@ import (
 	"time"
 
 	"petlore/shared/extract"
-	"petlore/shared/internal/reading"
-	"petlore/shared/internal/reading/passage"
 	"petlore/shared/llm"
+	"petlore/shared/reading"
+	"petlore/shared/reading/passage"
 	"petlore/shared/store"
-	"petlore/shared/transcript"
 )
 
 // Extract scores what is stored from conversations: by the model if one is set, else by the rules.
@@ -95,7 +94,7 @@ func (r *extractRun) score(ctx context.Context, name string, c conversation) err
 
 // readHistory has these messages read by a model that finds nothing in them, so
 // that the case's own come to a later run.
-func (r *extractRun) readHistory(ctx context.Context, access store.Access, history []transcript.Message) (err error) {
+func (r *extractRun) readHistory(ctx context.Context, access store.Access, history []reading.TranscriptMessage) (err error) {
 	if service := r.service; len(history) > 0 {
 		service.Model = idleModel{}
 		_, err = service.Extract(ctx, access.Account, extract.Request{PetID: access.Pet.ID, Messages: history})

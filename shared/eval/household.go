@@ -9,9 +9,9 @@ import (
 
 	"petlore/shared/account"
 	"petlore/shared/language"
+	"petlore/shared/reading"
 	"petlore/shared/record"
 	"petlore/shared/store"
-	"petlore/shared/transcript"
 )
 
 // profile is what a file says of a pet.
@@ -22,7 +22,7 @@ type setting struct {
 	Lang    language.Lang
 	Others  []profile // the household's other pets
 	Known   []knownFact
-	History []transcript.Message
+	History []reading.TranscriptMessage
 }
 
 type knownFact struct {
@@ -31,7 +31,7 @@ type knownFact struct {
 }
 
 func (s setting) check(chat profile) error {
-	if _, err := transcript.Clean("history", s.History); err != nil {
+	if _, err := reading.CleanTranscript("history", s.History); err != nil {
 		return err
 	}
 	for i, m := range s.Known {

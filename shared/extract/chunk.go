@@ -6,8 +6,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"petlore/shared/internal/reading/passage"
 	"petlore/shared/language"
+	"petlore/shared/reading/passage"
 	"petlore/shared/store"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"petlore/shared/fault"
-	"petlore/shared/internal/reading"
 	"petlore/shared/memory"
+	"petlore/shared/reading"
 	"petlore/shared/store"
 )
 

@@ -12,15 +12,14 @@ import (
 	"slices"
 
 	"petlore/shared/embedding"
-	"petlore/shared/extract/reading"
 	"petlore/shared/fault"
 	"petlore/shared/jobs"
 	"petlore/shared/llm"
 	"petlore/shared/memory"
 	"petlore/shared/quota"
+	"petlore/shared/reading"
 	"petlore/shared/reminder"
 	"petlore/shared/store"
-	"petlore/shared/transcript"
 )
 
 // Service extracts memory.
@@ -33,10 +32,10 @@ type Service struct {
 
 // Request names a stored conversation or brings one along.
 type Request struct {
-	PetID          string               `json:"petId,omitempty"`
-	ConversationID string               `json:"conversationId,omitempty"`
-	Messages       []transcript.Message `json:"messages,omitempty"`
-	Origin         memory.Origin        `json:"origin,omitempty" enum:"healthchat,trainingchat,user_input,checkin,audio,behavior,import" doc:"Of messages; healthchat by default"`
+	PetID          string                      `json:"petId,omitempty"`
+	ConversationID string                      `json:"conversationId,omitempty"`
+	Messages       []reading.TranscriptMessage `json:"messages,omitempty"`
+	Origin         memory.Origin               `json:"origin,omitempty" enum:"healthchat,trainingchat,user_input,checkin,audio,behavior,import" doc:"Of messages; healthchat by default"`
 }
 
 // Result says what was learned.
@@ -66,9 +65,7 @@ func (s Service) Extract(ctx context.Context, account store.Account, req Request
 	}
 	done, err := jobs.Join(ctx, s.Store, JobFor(access.ID, c), func(ctx context.Context, job store.Job) error {
 		skipped, err := s.run(ctx, job)
-		for _, s := range skipped {
-			result.Skipped = append(result.Skipped, reading.Skip(s))
-		}
+		result.Skipped = append(result.Skipped, skipped...)
 		return err
 	})
 	if err != nil {

@@ -6,14 +6,13 @@ import (
 	"slices"
 	"time"
 
-	"petlore/shared/extract/reading"
 	"petlore/shared/fault"
 	"petlore/shared/ids"
-	"petlore/shared/internal/reading/passage"
-	"petlore/shared/internal/reading/rules"
 	"petlore/shared/memory"
+	"petlore/shared/reading"
+	"petlore/shared/reading/passage"
+	"petlore/shared/reading/rules"
 	"petlore/shared/store"
-	"petlore/shared/transcript"
 )
 
 const turnsPerCommit = 80
@@ -57,8 +56,8 @@ func (s Service) intake(ctx context.Context, access store.Access, req Request) (
 
 // EnqueueNote stores words that an owner wrote outside any chat as a conversation that
 // is to be read at once, if they have priority. tx must be of a text scope.
-func EnqueueNote(tx *store.Tx, access store.Access, origin memory.Origin, m reading.Message, now time.Time) {
-	if !rules.HasPriority(passage.Message(m)) {
+func EnqueueNote(tx *store.Tx, access store.Access, origin memory.Origin, m passage.Message, now time.Time) {
+	if !rules.HasPriority(m) {
 		return
 	}
 	c := store.Conversation{ID: ids.At(now), PetID: access.Pet.ID, Origin: origin, CreatedAt: now.UTC(), Pressing: 1}
@@ -69,14 +68,14 @@ func EnqueueNote(tx *store.Tx, access store.Access, origin memory.Origin, m read
 
 // unreadTurns returns the owner's unread messages, each after the assistant's
 // words that it answers, and the few that were read before the first of them.
-func unreadTurns(c store.Conversation, messages []transcript.Message, prints store.Fingerprints, now time.Time) (earlier, unread []store.Turn, err error) {
-	if messages, err = transcript.Clean("messages", messages); err != nil {
+func unreadTurns(c store.Conversation, messages []reading.TranscriptMessage, prints store.Fingerprints, now time.Time) (earlier, unread []store.Turn, err error) {
+	if messages, err = reading.CleanTranscript("messages", messages); err != nil {
 		return nil, nil, err
 	}
 	var before string
 	for _, m := range messages {
-		if m.Role != transcript.User {
-			if m.Role == transcript.Assistant {
+		if m.Role != reading.UserRole {
+			if m.Role == reading.AssistantRole {
 				before = m.Content
 			}
 			continue

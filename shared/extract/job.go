@@ -7,11 +7,11 @@ import (
 	"log/slog"
 	"time"
 
-	"petlore/shared/internal/reading"
-	"petlore/shared/internal/reading/passage"
 	"petlore/shared/jobs"
 	"petlore/shared/llm"
-	"petlore/shared/metrics"
+	"petlore/shared/observe"
+	"petlore/shared/reading"
+	"petlore/shared/reading/passage"
 	"petlore/shared/store"
 )
 
@@ -53,8 +53,8 @@ func (s Service) run(ctx context.Context, job store.Job) (skipped []reading.Skip
 		}
 		found, err := s.read(ctx, access, chunk.passage, job.Attempts >= patience)
 		_, overQuota := errors.AsType[jobs.Resume](err)
-		metrics.Emit(ctx, metrics.Flag("ExtractionsFailed", err != nil && !overQuota),
-			metrics.Count("FactsFound", len(found.Findings)), metrics.Count("FactsSkipped", len(found.Skipped)))
+		observe.Emit(ctx, observe.Flag("ExtractionsFailed", err != nil && !overQuota),
+			observe.Count("FactsFound", len(found.Findings)), observe.Count("FactsSkipped", len(found.Skipped)))
 		if overQuota || errors.Is(err, errModel) {
 			s.keepRisks(ctx, access, c)
 		}
@@ -90,7 +90,7 @@ func (s Service) read(ctx context.Context, access store.Access, p passage.Passag
 		if err != nil {
 			return reading.Result{}, fmt.Errorf("%w: %w", errModel, err)
 		}
-		metrics.Emit(ctx, metrics.Count("PromptTokens", reply.Usage.PromptTokens), metrics.Count("CompletionTokens", reply.Usage.CompletionTokens))
+		observe.Emit(ctx, observe.Count("PromptTokens", reply.Usage.PromptTokens), observe.Count("CompletionTokens", reply.Usage.CompletionTokens))
 		var found reading.Result
 		if found, unreadable = reading.ByModel(p, reply.Text); unreadable == nil {
 			return found, nil

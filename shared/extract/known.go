@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"petlore/shared/internal/household"
-	"petlore/shared/internal/reading/passage"
 	"petlore/shared/language"
 	"petlore/shared/memory"
+	"petlore/shared/reading/passage"
 	"petlore/shared/store"
 )
 
@@ -33,7 +32,7 @@ func (s Service) addKnown(ctx context.Context, access store.Access, p *passage.P
 
 	spokenOf := access.Household().About(said, texts(p.Earlier), access.Pet.ID)
 	for i, pet := range p.Pets {
-		if len(p.Pets) > smallHousehold && !slices.ContainsFunc(spokenOf, func(h household.Pet) bool { return h.ID == pet.ID }) {
+		if len(p.Pets) > smallHousehold && !slices.ContainsFunc(spokenOf, func(h language.HouseholdPet) bool { return h.ID == pet.ID }) {
 			continue
 		}
 		about, _ := access.Open(pet.ID) // the passage has this account's pets

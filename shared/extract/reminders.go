@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"petlore/shared/fault"
-	"petlore/shared/internal/reading"
 	"petlore/shared/memory"
+	"petlore/shared/reading"
 	"petlore/shared/reminder"
 	"petlore/shared/store"
 )

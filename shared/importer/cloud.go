@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"petlore/shared/account"
-	"petlore/shared/importer/rows"
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/store"
@@ -34,7 +33,7 @@ func (p *plan) pet(r record) error {
 		return errors.New("name is empty")
 	}
 	for _, column := range []string{"_id", "_openid", "name", "type", "breed", "sex"} {
-		if rows.Nested(r.Get(column)) {
+		if isNested(r.Get(column)) {
 			return in(column, errNested)
 		}
 	}
@@ -63,7 +62,7 @@ func (p *plan) part(r record, column string, err error) {
 // petMemory maps the lists in a pet's own row, be they nested or, as in a CSV
 // export, in columns such as memory.health.
 func (p *plan) petMemory(s *subject, r record) error {
-	nested := record{rows.Object(r.Line, cmp.Or(r.get("memory"), "{}")), r.at}
+	nested := record{objectRow(r.Line, cmp.Or(r.get("memory"), "{}")), r.at}
 	if nested.Err != nil {
 		return in("memory", nested.Err)
 	}
@@ -79,15 +78,15 @@ func (p *plan) petMemory(s *subject, r record) error {
 // list maps a cell that holds facts of one category: a text of joined clauses,
 // or a list of texts and objects.
 func (p *plan) list(s *subject, r record, column, cell string, category memory.Category, said time.Time) {
-	items, err := rows.List(cell)
-	if !rows.Nested(cell) {
+	items, err := listItems(cell)
+	if !isNested(cell) {
 		items = split(cell, category)
 	}
 	p.part(r, column, err)
 	for i, text := range items {
-		item := record{rows.Row{Cells: []rows.Cell{{Key: "content", Text: text}}}, r.at}
-		if rows.Nested(text) {
-			item.Row = rows.Object(r.Line, text)
+		item := record{tableRow{Cells: []tableCell{{Key: "content", Text: text}}}, r.at}
+		if isNested(text) {
+			item.tableRow = objectRow(r.Line, text)
 			p.noteUnknown(item, column+".", keysOf(append(factColumns, systemColumns...)))
 		} else if language.Key(given(text)) == "" || answerOf(text) != language.NoAnswer {
 			continue // 无 says that there is nothing to tell
@@ -154,7 +153,7 @@ func (p *plan) fact(s *subject, r record, c memory.Claim) error {
 	if err := cmp.Or(errDate, errCreated, in("confidence", errConfidence), in("mentionCount", errMentions)); err != nil {
 		return err
 	}
-	if c.Content = r.get("content"); rows.Nested(c.Content) {
+	if c.Content = r.get("content"); isNested(c.Content) {
 		return in("content", errNested)
 	}
 	if status := r.get("status"); status != "" {
@@ -191,7 +190,7 @@ func (p *plan) checkin(r record) error {
 		return err
 	case date == "":
 		return errors.New("date is empty")
-	case rows.Nested(r.get("note")):
+	case isNested(r.get("note")):
 		return in("note", errNested)
 	}
 	s, err := p.petOf(r)
@@ -209,7 +208,7 @@ func readConfidence(text string) (int, error) {
 		return defaultConfidence, nil
 	}
 	number, isPercent := strings.CutSuffix(language.Fold(text), "%")
-	n, err := rows.Number(number)
+	n, err := readNumber(number)
 	if !isPercent && n <= 1 {
 		n *= percent
 	}
@@ -223,7 +222,7 @@ func readWhole(text string) (int, error) {
 	if text == "" {
 		return 0, errors.New("there is no value")
 	}
-	n, err := rows.Number(text)
+	n, err := readNumber(text)
 	if err == nil && (n < 0 || n > math.MaxInt32 || n != math.Trunc(n)) {
 		err = fmt.Errorf("%.40q is not a whole number from 0 up", text)
 	}

@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"petlore/shared/importer/rows"
 )
 
 // collection describes one collection of the cloud database.
@@ -74,7 +72,7 @@ func (c collection) columns() []string {
 type header map[string]bool
 
 func (h header) hasAny(columns []string) bool {
-	return slices.ContainsFunc(columns, func(c string) bool { return h[rows.Key(c)] })
+	return slices.ContainsFunc(columns, func(c string) bool { return h[columnKey(c)] })
 }
 
 // missing says which column h lacks to be a file of c, if any.
@@ -116,7 +114,7 @@ func choose(name string, h header, fallback string) *collection {
 	var fitting []*collection
 	for i := range collections {
 		c := &collections[i]
-		if strings.Contains(rows.Key(filepath.Base(name)), rows.Key(c.name)) {
+		if strings.Contains(columnKey(filepath.Base(name)), columnKey(c.name)) {
 			named = c
 		}
 		if c.missing(h) == nil && h.hasAny(c.telling) {
@@ -137,7 +135,7 @@ func choose(name string, h header, fallback string) *collection {
 func keysOf(columns []string) header {
 	h := header{}
 	for _, c := range columns {
-		h[rows.Key(c)] = true
+		h[columnKey(c)] = true
 	}
 	return h
 }

@@ -10,7 +10,6 @@ import (
 
 	"petlore/shared/account"
 	"petlore/shared/civil"
-	"petlore/shared/importer/rows"
 	"petlore/shared/memory"
 	"petlore/shared/store"
 )
@@ -18,7 +17,7 @@ import (
 // This file maps Petlore's own export: pages of records, or the records alone.
 
 func isExport(r record) bool {
-	return rows.Nested(r.Get("items")) && r.Get("petId") == "" && r.Get(idColumns...) == "" || r.Get("kind") != "" && r.Get("key") != "" && r.Get("data") != ""
+	return isNested(r.Get("items")) && r.Get("petId") == "" && r.Get(idColumns...) == "" || r.Get("kind") != "" && r.Get("key") != "" && r.Get("data") != ""
 }
 
 // exported is one record of an export.
@@ -64,9 +63,9 @@ func (p *plan) exportedRecords(pages []record) (records []exported) {
 			records = append(records, exportedRow(page))
 			continue
 		}
-		items, err := rows.List(page.Get("items"))
+		items, err := listItems(page.Get("items"))
 		for _, item := range items {
-			row := rows.Object(page.Line, item)
+			row := objectRow(page.Line, item)
 			records, err = append(records, exportedRow(record{row, page.at})), cmp.Or(err, row.Err)
 		}
 		if err != nil {

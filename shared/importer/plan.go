@@ -9,7 +9,6 @@ import (
 
 	"petlore/shared/account"
 	"petlore/shared/civil"
-	"petlore/shared/importer/rows"
 	"petlore/shared/store"
 )
 
@@ -53,7 +52,7 @@ type located[T any] struct {
 
 // record is a row of a named file.
 type record struct {
-	rows.Row
+	tableRow
 	at place
 }
 
@@ -64,7 +63,7 @@ func (r record) get(columns ...string) string { return given(r.Get(columns...)) 
 func (r record) when(columns ...string) (civil.Date, time.Time, error) {
 	for _, column := range columns {
 		if text := r.get(column); text != "" {
-			date, t, err := rows.Time(text)
+			date, t, err := readTime(text)
 			return date, t, in(column, err)
 		}
 	}
@@ -134,7 +133,7 @@ func (p *plan) read(f File) (records []record, err error) {
 	for _, c := range collections {
 		columns = append(columns, c.columns()...)
 	}
-	file, err := rows.Read(f.Name, f.Data, columns)
+	file, err := readTable(f.Name, f.Data, columns)
 	if file.HeaderLine > 0 {
 		p.note(place{f.Name, file.HeaderLine}, "taken for the header; the lines above it are ignored")
 	}

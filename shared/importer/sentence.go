@@ -9,7 +9,6 @@ import (
 	"unicode"
 
 	"petlore/shared/civil"
-	"petlore/shared/importer/rows"
 	"petlore/shared/language"
 	"petlore/shared/memory"
 )
@@ -107,7 +106,7 @@ func findingOf(slot memory.Slot, text string) language.Answer {
 // slotClaims returns what the column of a slot says. said is when it was written,
 // if that is known.
 func slotClaims(slot memory.Slot, cell string, said, now time.Time) (claims []memory.Claim, err error) {
-	items, err := rows.List(cell)
+	items, err := listItems(cell)
 	for _, text := range items {
 		c := memory.Claim{Category: slot.Category(), Slot: slot, Confidence: defaultConfidence, SaidAt: said}
 		contents, errItem := slotSentences(&c, given(text), now)
@@ -125,7 +124,7 @@ func slotSentences(c *memory.Claim, text string, now time.Time) ([]string, error
 	fixed := words().Sentences[c.Slot]
 	answer := cmp.Or(answerOf(text), findingOf(c.Slot, text))
 	switch {
-	case rows.Nested(text):
+	case isNested(text):
 		return nil, errNested
 	case language.Key(text) == "", answer == language.DontKnow, answer != language.NoAnswer && fixed.Yes.Chinese == "":
 		return nil, nil
@@ -135,7 +134,7 @@ func slotSentences(c *memory.Claim, text string, now time.Time) ([]string, error
 		c.Value.None = true
 		return []string{fixed.No.Chinese}, nil
 	case c.Slot == memory.VaccineDate || c.Slot == memory.Spayed:
-		date, at, err := rows.Time(text)
+		date, at, err := readTime(text)
 		switch {
 		case err == nil && date > civil.DateOf(now):
 			return nil, errors.New("the date is in the future")

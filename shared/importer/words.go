@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"petlore/shared/embedded"
-	"petlore/shared/internal/phrase"
 	"petlore/shared/language"
 	"petlore/shared/memory"
 )
@@ -35,7 +34,7 @@ type vocabulary struct {
 
 // sentences say what a slot's column holds. In One, {text} is a single name, and in
 // Label anything. Yes and No are only in Chinese, as the old app was.
-type sentences struct{ One, Label, Yes, No phrase.Text }
+type sentences struct{ One, Label, Yes, No language.Phrase }
 
 var words = embedded.JSON[vocabulary](wordsFile)
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"petlore/shared/fault"
-	"petlore/shared/metrics"
+	"petlore/shared/observe"
 	"petlore/shared/store"
 )
 
@@ -136,7 +136,7 @@ func settle(ctx context.Context, st *store.Store, job store.Job, outcome error) 
 		// Parked is not dropped: it may be an owner's only mention of an allergy.
 		next.Due, next.Parked = st.Now().Add(parkedPause), true
 		slog.ErrorContext(ctx, "job parked", "kind", job.Kind, "owner", job.OwnerID, "error", outcome)
-		metrics.Emit(ctx, metrics.Count("JobsParked", 1))
+		observe.Emit(ctx, observe.Count("JobsParked", 1))
 	}
 	return st.Settle(ctx, job, &next)
 }

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"petlore/shared/metrics"
+	"petlore/shared/observe"
 	"petlore/shared/store"
 )
 
@@ -50,7 +50,7 @@ func Sweep(ctx context.Context, st *store.Store, kinds []store.JobKind, dispatch
 		}
 	}
 	_ = g.Wait() // the errors are in errs
-	metrics.Emit(ctx, metrics.Count("JobsDispatched", sent), metrics.Duration("JobsOverdue", overdue))
+	observe.Emit(ctx, observe.Count("JobsDispatched", sent), observe.Duration("JobsOverdue", overdue))
 	return errors.Join(errs...)
 }
 

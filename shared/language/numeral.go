@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-
-	"petlore/shared/internal/amount"
 )
 
 // pattern compiles a regular expression on first use.
@@ -27,7 +25,7 @@ func withDigits(text string) string {
 	text = Fold(text)
 	var out strings.Builder
 	at := 0
-	for _, a := range amount.Find(text) {
+	for _, a := range FindAmounts(text) {
 		if a.Unit == "" && isDigit(lastRune(text[:a.End])) {
 			continue // perhaps part of a date
 		}

@@ -64,7 +64,7 @@ type Mentions struct {
 }
 
 // SubjectKind says whom a fact is about.
-type SubjectKind = Subject
+type SubjectKind string
 
 // The subjects.
 const (

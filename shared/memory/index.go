@@ -2,18 +2,16 @@ package memory
 
 import (
 	"slices"
-
-	"petlore/shared/internal/search"
 )
 
 // This file keeps a Set's search index in step with its facts.
 
-func (f *Fact) document() search.Document {
-	return search.Document{Content: f.Content, Cues: f.Cues, Topic: f.Slot.rule().Topic}
+func (f *Fact) document() document {
+	return document{Content: f.Content, Cues: f.Cues, Topic: f.Slot.rule().Topic}
 }
 
-func documents(facts []*Fact) []search.Document {
-	docs := make([]search.Document, len(facts))
+func documents(facts []*Fact) []document {
+	docs := make([]document, len(facts))
 	for pos, f := range facts {
 		docs[pos] = f.document()
 	}
@@ -26,7 +24,7 @@ func (s *Set) rlockIndexed() {
 		s.mu.RUnlock()
 		s.mu.Lock()
 		if s.index == nil {
-			s.index = search.New(documents(s.facts))
+			s.index = newSearchIndex(documents(s.facts))
 		}
 		s.mu.Unlock()
 	}

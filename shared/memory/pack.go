@@ -10,10 +10,8 @@ import (
 	"sync"
 
 	"petlore/shared/embedded"
-	"petlore/shared/internal/packing"
-	"petlore/shared/internal/search"
-	"petlore/shared/internal/slottext"
 	"petlore/shared/language"
+	"petlore/shared/reading/slottext"
 )
 
 // A packed set is its facts, index and vectors in a form that takes next to no work to read:
@@ -27,7 +25,7 @@ import (
 var packSource embed.FS
 
 var edition = sync.OnceValue(func() uint32 {
-	return embedded.Checksum(language.Edition(), packSource, packing.Source, search.Source, slottext.Source)
+	return embedded.Checksum(language.Edition(), packSource, packingSource, searchSource, slottext.Source)
 })
 
 func checksum(body []byte) uint32 { return crc32.Update(edition(), crc32.IEEETable, body) }
@@ -38,10 +36,10 @@ func (s *Set) Pack() []byte {
 	defer s.mu.RUnlock()
 	facts := slices.SortedFunc(slices.Values(s.facts), func(a, b *Fact) int { return cmp.Compare(a.ID, b.ID) })
 
-	w := packing.Writer{Buf: make([]byte, crc32.Size)}
+	w := packer{Buf: make([]byte, crc32.Size)}
 	w.Number(int(s.seq))
-	packing.WriteStructs(&w, facts)
-	search.Pack(&w, documents(facts))
+	packStructs(&w, facts)
+	packIndex(&w, documents(facts))
 	for _, f := range facts {
 		v := s.vectors[s.byID[f.ID]]
 		if w.Text(v.Model); v.Model != "" {
@@ -56,11 +54,11 @@ func (s *Set) Pack() []byte {
 // Unpack returns the set that was packed, which goes on using data. It returns false if data is
 // damaged, or was packed by other code or with other word lists.
 func Unpack(data []byte) (*Set, bool) {
-	r := packing.Reader{Buf: data}
+	r := unpacker{Buf: data}
 	if len(data) <= crc32.Size || r.Uint32() != checksum(data[crc32.Size:]) {
 		return nil, false
 	}
-	s := &Set{seq: int64(r.Number()), facts: packing.ReadStructs[Fact](&r), index: search.Unpack(&r)}
+	s := &Set{seq: int64(r.Number()), facts: unpackStructs[Fact](&r), index: unpackIndex(&r)}
 	s.vectors, s.byID = make([]Vector, len(s.facts)), make(map[string]int, len(s.facts))
 	for pos, f := range s.facts {
 		s.byID[f.ID] = pos

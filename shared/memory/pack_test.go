@@ -6,8 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"petlore/shared/internal/packing"
-
 	"github.com/google/go-cmp/cmp"
 )
 
@@ -24,7 +22,7 @@ func unpacked(t *testing.T, s *Set) *Set {
 func TestPackKeepsEveryField(t *testing.T) {
 	full := func(n int) *Fact {
 		var f Fact
-		for i, field := range packing.Fields(&f) {
+		for i, field := range packedFields(&f) {
 			switch v := field.Addr().Interface().(type) {
 			case *time.Time:
 				*v = tidyNow.Add(time.Duration(i * n))

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"petlore/shared/internal/slottext"
+	"petlore/shared/reading/slottext"
 )
 
 // This file gives a slot and value to words that came with none. Package slottext does the reading.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"petlore/shared/internal/search"
 	"petlore/shared/language"
 )
 
@@ -132,7 +131,7 @@ func (b *block) recollection() Recollection {
 	}
 	slices.SortStableFunc(b.picks, func(x, y pick) int { return slices.Index(layers, x.layer) - slices.Index(layers, y.layer) })
 	memories := make([]Recalled, len(b.picks))
-	matches := search.Shortlist{Limit: maxMatches}
+	matches := shortlist{Limit: maxMatches}
 	for i, p := range b.picks {
 		memories[i] = Recalled{Fact: *p.fact, Layer: p.layer, Why: b.labels.why(p.candidate, b.q)}
 		if p.evidence.convincing() {

@@ -3,7 +3,6 @@ package memory
 import (
 	"slices"
 
-	"petlore/shared/internal/search"
 	"petlore/shared/language"
 )
 
@@ -53,7 +52,7 @@ func (s *Set) ownerCandidates(q *query) []candidate {
 	s.rlockIndexed()
 	defer s.mu.RUnlock()
 	evidence := s.weigh(q)
-	best := search.Shortlist{Limit: q.mostFacts()}
+	best := shortlist{Limit: q.mostFacts()}
 	for pos, f := range s.facts {
 		if _, ok := cues.call(f, evidence[pos]); ok && f.Holds(q.Now) {
 			rank := float32(f.Score(q.Now)*cues.sceneWeight(f)) * (1 + evidence[pos].relevance())

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"petlore/shared/civil"
-	"petlore/shared/internal/search"
 	"petlore/shared/language"
 )
 
@@ -49,8 +48,8 @@ type petSurvey struct {
 	successors map[string]int     // by the id of the fact they replaced
 
 	safety, slots   []int
-	core            []search.Shortlist // as coreQuotas
-	matches, likely search.Shortlist
+	core            []shortlist // as coreQuotas
+	matches, likely shortlist
 	best            []int // of matches
 }
 
@@ -65,11 +64,11 @@ func (s *Set) petCandidates(q *query) petCandidates {
 		set: s, now: q.Now, smallTalk: q.smallTalk, since: since, sinceDate: civil.DateOf(since),
 		evidence: s.weigh(q), troubles: s.troubles(),
 		challenges: map[string][]*Fact{}, successors: map[string]int{},
-		matches: search.Shortlist{Limit: bestMatches, Floor: matchThreshold},
-		likely:  search.Shortlist{Limit: q.mostFacts()},
+		matches: shortlist{Limit: bestMatches, Floor: matchThreshold},
+		likely:  shortlist{Limit: q.mostFacts()},
 	}
 	for _, quota := range coreQuotas {
-		v.core = append(v.core, search.Shortlist{Limit: quota.facts})
+		v.core = append(v.core, shortlist{Limit: quota.facts})
 	}
 	for pos, f := range slices.Backward(s.facts) {
 		v.visit(pos, f)

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"petlore/shared/civil"
-	"petlore/shared/internal/search"
 	"petlore/shared/language"
 )
 
@@ -327,8 +326,8 @@ func BenchmarkRecall(b *testing.B) {
 
 func BenchmarkBuildIndex(b *testing.B) {
 	facts := diary(1000)
-	search.New(documents(facts))
+	newSearchIndex(documents(facts))
 	for b.Loop() {
-		search.New(documents(facts))
+		newSearchIndex(documents(facts))
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"petlore/shared/civil"
-	"petlore/shared/internal/search"
 	"petlore/shared/language"
 )
 
@@ -48,7 +47,7 @@ func (e evidence) convincing() bool { return e.words+e.topics+e.meaning/2 >= mat
 func (s *Set) Search(q Question, keep func(Fact) bool, limit int) []Fact {
 	s.rlockIndexed()
 	defer s.mu.RUnlock()
-	best := search.Shortlist{Limit: limit}
+	best := shortlist{Limit: limit}
 	for pos, e := range s.weigh(analyze(q)) {
 		if r := e.relevance(); r > 0 && best.Admits(r) && keep(*s.facts[pos]) {
 			best.Add(pos, r)
@@ -94,7 +93,7 @@ func (s *Set) weigh(q *query) []evidence {
 }
 
 func (s *Set) weighWords(q *query, all []evidence) {
-	var hits []search.Hit
+	var hits []hit
 	for _, term := range q.terms {
 		hits = s.index.Term(hits[:0], term)
 		for _, h := range hits {
@@ -109,7 +108,7 @@ func (s *Set) weighTopics(q *query, all []evidence) {
 		return
 	}
 	credited := make([]float32, len(all)) // for the topic in hand
-	var hits []search.Hit
+	var hits []hit
 	for i, associations := range q.topics {
 		for j, a := range associations {
 			hits = s.index.Topic(hits[:0], a.Topic)

@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"petlore/shared/embedded"
-	"petlore/shared/internal/phrase"
-	"petlore/shared/internal/prompt"
 	"petlore/shared/language"
 )
 
@@ -16,11 +14,11 @@ import (
 type labels struct {
 	lang language.Lang
 
-	Layers  map[Layer]phrase.Text
-	Sources map[Source]phrase.Text
-	Why     map[reason]phrase.Text
+	Layers  map[Layer]language.Phrase
+	Sources map[Source]language.Phrase
+	Why     map[reason]language.Phrase
 
-	Preamble, Preference, Until, Ended, Stopped, Outdated, Clashed, Unconfirmed, Pending, Changed phrase.Text
+	Preamble, Preference, Until, Ended, Stopped, Outdated, Clashed, Unconfirmed, Pending, Changed language.Phrase
 }
 
 // A reason is why a fact was recalled, as a key of labels.Why.
@@ -112,7 +110,7 @@ func (l *labels) tags(f *Fact, now time.Time) []string {
 	return slices.DeleteFunc(tags, func(tag string) bool { return tag == "" })
 }
 
-func quoted(text string) string { return `"` + prompt.Escape(text) + `"` }
+func quoted(text string) string { return `"` + language.Escape(text) + `"` }
 
 // why gives the reason for including c and, if it matches the question, the main evidence.
 func (l *labels) why(c candidate, q *query) string {

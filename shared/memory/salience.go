@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"petlore/shared/embedded"
-	"petlore/shared/internal/search"
 )
 
 // What a fact is worth before anything is asked, in units of relevance. They mostly
@@ -46,7 +45,7 @@ var (
 // rlockIndexed.
 func (s *Set) troubles() []bool {
 	all := make([]bool, len(s.facts))
-	var hits []search.Hit
+	var hits []hit
 	for _, topic := range troubleTopics() {
 		hits = s.index.Topic(hits[:0], topic)
 		for _, h := range hits {

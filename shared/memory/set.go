@@ -4,7 +4,6 @@ import (
 	"slices"
 	"sync"
 
-	"petlore/shared/internal/search"
 	"petlore/shared/language"
 )
 
@@ -17,7 +16,7 @@ type Set struct {
 	vectors []Vector         // by position
 	byID    map[string]int   // positions
 	byKey   map[string][]int // the positions that have had a content, as it is compared; built by the first claim
-	index   *search.Index    // built by the first search
+	index   *searchIndex     // built by the first search
 }
 
 // NewSet returns the set that holds these facts after event seq.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"petlore/shared/embedded"
-	"petlore/shared/internal/phrase"
 	"petlore/shared/language"
 )
 
@@ -43,7 +42,7 @@ type slotRule struct {
 
 	Value   []string // the parts of Value that it uses, by their JSON names
 	Kinds   []Kind
-	Label   phrase.Text
+	Label   language.Phrase
 	Meaning string // as the extracting model is told
 }
 

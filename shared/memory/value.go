@@ -12,7 +12,6 @@ import (
 
 	"petlore/shared/civil"
 	"petlore/shared/fault"
-	"petlore/shared/internal/amount"
 	"petlore/shared/language"
 )
 
@@ -168,13 +167,13 @@ func (t *Times) fit() error {
 
 func (v *Value) fitWeight() error {
 	if v.Amount != 0 {
-		kg, ok := amount.Kg(v.Amount, cmp.Or(v.Unit, "kg"))
+		kg, ok := language.Kg(v.Amount, cmp.Or(v.Unit, "kg"))
 		if !ok {
 			return fault.New(fault.Invalid, "value.unit %.40q is not a unit of weight, such as kg, g, 斤 or lb", v.Unit)
 		}
 		v.Kg = math.Round(kg*1000) / 1000
 	}
-	if v.Amount, v.Unit = 0, ""; v.Kg != 0 && !amount.PossibleWeight("", v.Kg) {
+	if v.Amount, v.Unit = 0, ""; v.Kg != 0 && !language.PossibleWeight("", v.Kg) {
 		return fault.New(fault.Invalid, "value: no pet weighs %g kg", v.Kg)
 	}
 	return nil

@@ -7,7 +7,7 @@ import (
 	"log/slog"
 	"time"
 
-	"petlore/shared/metrics"
+	"petlore/shared/observe"
 	"petlore/shared/store"
 	"petlore/shared/wechat"
 )
@@ -110,5 +110,5 @@ func report(ctx context.Context, n store.Notification, result outcome, err error
 	if lost {
 		slog.WarnContext(ctx, "message not confirmed sent", "kind", n.Kind, "status", result.status, "error", err)
 	}
-	metrics.Emit(ctx, metrics.Flag("MessagesSent", err == nil), metrics.Flag("MessagesFailed", lost && n.Kind != store.Custom))
+	observe.Emit(ctx, observe.Flag("MessagesSent", err == nil), observe.Flag("MessagesFailed", lost && n.Kind != store.Custom))
 }

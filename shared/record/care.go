@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
+	"petlore/shared/care"
 	"petlore/shared/civil"
 	"petlore/shared/fault"
-	"petlore/shared/internal/wording"
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/store"
@@ -29,7 +29,7 @@ type SlotForm struct {
 func SlotForms(lang language.Lang) []SlotForm {
 	var forms []SlotForm
 	for _, s := range memory.Slots() {
-		forms = append(forms, SlotForm{s, s.Label(lang), s.Category(), append([]string{}, s.Parts()...), append([]memory.Kind{}, s.Kinds()...), wording.Knows(s)})
+		forms = append(forms, SlotForm{s, s.Label(lang), s.Category(), append([]string{}, s.Parts()...), append([]memory.Kind{}, s.Kinds()...), care.Knows(s)})
 	}
 	return forms
 }
@@ -56,7 +56,7 @@ func (s Service) Medicines(ctx context.Context, a store.Access) ([]Medicine, err
 		return nil, err
 	}
 	now := s.now(a)
-	dose := func(f memory.Fact) Dose { return Dose{wording.Prescription(f.Value, a.Lang()), a.View(f, now)} }
+	dose := func(f memory.Fact) Dose { return Dose{care.Prescription(f.Value, a.Lang()), a.View(f, now)} }
 	all := []Medicine{}
 	for _, m := range set.Medicines(now) {
 		earlier := make([]Dose, len(m.Earlier))

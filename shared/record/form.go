@@ -6,10 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"petlore/shared/care"
 	"petlore/shared/civil"
 	"petlore/shared/fault"
-	"petlore/shared/internal/amount"
-	"petlore/shared/internal/wording"
 	"petlore/shared/language"
 	"petlore/shared/memory"
 )
@@ -72,9 +71,9 @@ func (f form) add(d *memory.Draft, m NewMemory) (memory.Fact, error) {
 	switch {
 	case m.Content != "" || m.Value == nil:
 		return f.addAll(d, []memory.Claim{c})
-	case wording.Sentence(m.Slot, c.Value, f.lang) != "":
+	case care.Sentence(m.Slot, c.Value, f.lang) != "":
 		return f.addAll(d, f.things(c, m.Note))
-	case wording.Knows(m.Slot):
+	case care.Knows(m.Slot):
 		return memory.Fact{}, fault.New(fault.Invalid, "give content, or a value that has its name or amount")
 	}
 	return memory.Fact{}, fault.New(fault.Invalid, "content is needed, as slot %q is not worded from its value", m.Slot)
@@ -98,7 +97,7 @@ func (f form) addAll(d *memory.Draft, claims []memory.Claim) (first memory.Fact,
 func (f form) things(c memory.Claim, note string) []memory.Claim {
 	values := []memory.Value{c.Value}
 	if c.Slot.Safety() && c.Value == (memory.Value{Name: c.Value.Name}) {
-		listed := memory.Claim{Category: c.Category, Slot: c.Slot, Content: wording.Sentence(c.Slot, c.Value, f.lang)}.Split()
+		listed := memory.Claim{Category: c.Category, Slot: c.Slot, Content: care.Sentence(c.Slot, c.Value, f.lang)}.Split()
 		if len(listed) > 1 && !slices.ContainsFunc(listed, func(part memory.Claim) bool { return part.Value.Name == "" }) {
 			values = nil
 			for _, part := range listed {
@@ -108,7 +107,7 @@ func (f form) things(c memory.Claim, note string) []memory.Claim {
 	}
 	claims := make([]memory.Claim, len(values))
 	for i, v := range values {
-		c.Value, c.Content = v, wording.WithNote(wording.Sentence(c.Slot, v, f.lang), note, f.lang)
+		c.Value, c.Content = v, care.WithNote(care.Sentence(c.Slot, v, f.lang), note, f.lang)
 		claims[i] = c
 	}
 	return claims
@@ -176,9 +175,9 @@ func (f form) revise(old memory.Fact, next memory.Claim, c MemoryChange) (_ []me
 	}
 	next.Exact, next.Content = true, old.Content
 	set(&next.Content, c.Content)
-	sentence, note := wording.Sentence(next.Slot, next.Value, f.lang), wording.Note(old.Content)
+	sentence, note := care.Sentence(next.Slot, next.Value, f.lang), care.Note(old.Content)
 	untouched := next.Value == old.Value && cmp.Or(next.Date, old.Date) == old.Date
-	stillTrue := sentence == wording.Sentence(old.Slot, old.Value, f.lang) && (untouched || !detailed(old))
+	stillTrue := sentence == care.Sentence(old.Slot, old.Value, f.lang) && (untouched || !detailed(old))
 	if c.Content != nil || sentence == "" || stillTrue && (c.Note == nil || *c.Note == note) {
 		return []memory.Claim{next}, nil // the owner's own words stay
 	}
@@ -220,7 +219,7 @@ func (f form) fit(slot memory.Slot, v memory.Value, date civil.Date) (memory.Val
 }
 
 func (f form) checkWeight(v memory.Value) error {
-	if v.Kg != 0 && !amount.PossibleWeight(f.species, v.Kg) {
+	if v.Kg != 0 && !language.PossibleWeight(f.species, v.Kg) {
 		return fault.New(fault.Invalid, "a weight of %g kg is not possible for this pet; check the figure and its unit", v.Kg)
 	}
 	return nil

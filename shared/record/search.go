@@ -13,8 +13,8 @@ import (
 	"petlore/shared/ids"
 	"petlore/shared/language"
 	"petlore/shared/memory"
+	"petlore/shared/reading"
 	"petlore/shared/store"
-	"petlore/shared/transcript"
 )
 
 var statuses = []memory.Status{memory.Active, memory.Pending, memory.Archived, memory.Outdated, memory.Deleted}
@@ -189,8 +189,8 @@ func (s Service) Recall(ctx context.Context, a store.Access, text string) (Previ
 }
 
 func (s Service) question(ctx context.Context, a store.Access, text string) (memory.Question, error) {
-	if utf8.RuneCountInString(text) > transcript.MaxMessage {
-		return memory.Question{}, fault.New(fault.TooLarge, "q is over the limit of %d characters", transcript.MaxMessage)
+	if utf8.RuneCountInString(text) > reading.MaxMessage {
+		return memory.Question{}, fault.New(fault.TooLarge, "q is over the limit of %d characters", reading.MaxMessage)
 	}
 	return memory.Question{Text: text, Vector: s.Vectors.For(a.Identity).Query(ctx, text), Now: s.now(a), Lang: language.Detect(text, a.Language)}, nil
 }

@@ -11,7 +11,6 @@ import (
 
 	"petlore/shared/civil"
 	"petlore/shared/embedded"
-	"petlore/shared/internal/phrase"
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/store"
@@ -21,7 +20,7 @@ import (
 var textJSON []byte
 
 var texts = embedded.JSON[struct {
-	Message, And, Medicine, PerDay, EveryDays, Event phrase.Text
+	Message, And, Medicine, PerDay, EveryDays, Event language.Phrase
 }](textJSON)
 
 // State says whether a reminder is running.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"petlore/shared/care"
 	"petlore/shared/civil"
-	"petlore/shared/internal/wording"
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/reminder"
@@ -49,13 +49,13 @@ func (k known) medicine(m memory.Medicine) Item {
 	if v.Name == "" || v.Dose == "" && !wordedFromValue(m.Fact) {
 		return it // its words may hold a dose that nobody could read
 	}
-	prescription := wording.Prescription(v, k.lang)
-	it.Medicine, it.Note = plain(v.Name+" "+prescription), plain(wording.Note(m.Fact.Content))
+	prescription := care.Prescription(v, k.lang)
+	it.Medicine, it.Note = plain(v.Name+" "+prescription), plain(care.Note(m.Fact.Content))
 	if !wordedFromValue(m.Fact) {
 		it.Note = it.Content
 	}
 	if len(m.Earlier) > 0 {
-		if was := wording.Prescription(m.Earlier[0].Value, k.lang); was != prescription {
+		if was := care.Prescription(m.Earlier[0].Value, k.lang); was != prescription {
 			it.Was = plain(was)
 		}
 	}
@@ -66,7 +66,7 @@ func (k known) medicine(m memory.Medicine) Item {
 // more than its value and its note.
 func wordedFromValue(f memory.Fact) bool {
 	return slices.ContainsFunc([]language.Lang{language.Chinese, language.English}, func(lang language.Lang) bool {
-		return strings.HasPrefix(language.Key(f.Content), language.Key(wording.Sentence(f.Slot, memory.Value{Name: f.Value.Name, Dose: f.Value.Dose}, lang)))
+		return strings.HasPrefix(language.Key(f.Content), language.Key(care.Sentence(f.Slot, memory.Value{Name: f.Value.Name, Dose: f.Value.Dose}, lang)))
 	})
 }
 

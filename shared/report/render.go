@@ -8,9 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"petlore/shared/care"
 	"petlore/shared/embedded"
-	"petlore/shared/internal/phrase"
-	"petlore/shared/internal/wording"
 	"petlore/shared/language"
 	"petlore/shared/memory"
 )
@@ -18,7 +17,7 @@ import (
 //go:embed labels.json
 var labelsJSON []byte
 
-var labels = embedded.JSON[map[string]phrase.Text](labelsJSON)
+var labels = embedded.JSON[map[string]language.Phrase](labelsJSON)
 
 // writer writes the report as plain text in one language.
 type writer struct{ lang language.Lang }
@@ -37,7 +36,7 @@ func (w writer) report(r Report) string {
 		w.section("deworming", each(r.Deworming, w.item)),
 		w.section("spayed", each(r.Spayed, w.item)),
 		w.section("diet", each(r.Diet, w.item)),
-		w.section("weights", each(r.Weights, func(v Weight) string { return string(v.Date) + " " + wording.Number(v.Kg) + " kg" })),
+		w.section("weights", each(r.Weights, func(v Weight) string { return string(v.Date) + " " + care.Number(v.Kg) + " kg" })),
 		w.optional("series", w.allSeries(r)),
 		w.section("checkins", w.checkins(r.Checkins)),
 		w.section("events", each(r.Events, w.item)),
@@ -74,7 +73,7 @@ func (w writer) doses(d Doses) string {
 
 func (w writer) allSeries(r Report) []string {
 	lines := each(r.Series, func(s memory.Series) string {
-		points := each(s.Points, func(p memory.Point) string { return wording.Number(p.Amount) + " (" + string(p.Date) + ")" })
+		points := each(s.Points, func(p memory.Point) string { return care.Number(p.Amount) + " (" + string(p.Date) + ")" })
 		return line(strings.TrimSpace(s.Name+" "+s.Unit), strings.Join(points, " → "), w.with("normal", normalRange(s.Points)))
 	})
 	if r.MoreSeries > 0 {
@@ -86,7 +85,7 @@ func (w writer) allSeries(r Report) []string {
 // normalRange returns the latest that the owner's own reports gave, if any did.
 func normalRange(points []memory.Point) string {
 	for _, p := range slices.Backward(points) {
-		switch low, high := wording.Number(p.Low), wording.Number(p.High); {
+		switch low, high := care.Number(p.Low), care.Number(p.High); {
 		case p.Low != 0 && p.High != 0:
 			return low + "–" + high
 		case p.High != 0:
@@ -102,7 +101,7 @@ func (w writer) checkins(c Checkins) []string {
 	figures := []string{"{count}", strconv.Itoa(c.Count), "{poor}", strconv.Itoa(c.PoorAppetite)}
 	switch {
 	case c.Average != nil:
-		return []string{w.say("scored", append(figures, "{mean}", wording.Number(*c.Average))...)}
+		return []string{w.say("scored", append(figures, "{mean}", care.Number(*c.Average))...)}
 	case c.Count > 0:
 		return []string{w.say("summary", figures...)}
 	}

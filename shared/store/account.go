@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"petlore/shared/fault"
-	"petlore/shared/internal/household"
+	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/store/table"
 )
@@ -57,10 +57,10 @@ func (a Account) OwnPets() []Pet {
 }
 
 // Household returns the account's pets as a text may speak of them.
-func (a Account) Household() household.Household {
-	h := make(household.Household, len(a.Pets))
+func (a Account) Household() language.Household {
+	h := make(language.Household, len(a.Pets))
 	for i, p := range a.Pets {
-		h[i] = household.Pet{ID: p.ID, Name: p.Name, Species: p.Species(), Sex: p.Sex, Deceased: p.Deceased}
+		h[i] = language.HouseholdPet{ID: p.ID, Name: p.Name, Species: p.Species(), Sex: p.Sex, Deceased: p.Deceased}
 	}
 	return h
 }

@@ -24,7 +24,7 @@ type Profile struct {
 }
 
 // AgeGroup is the owner's time of life.
-type AgeGroup = Role
+type AgeGroup string
 
 // The roles.
 const (

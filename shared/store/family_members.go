@@ -7,7 +7,7 @@ import (
 
 	"petlore/shared/embedded"
 	"petlore/shared/ids"
-	"petlore/shared/internal/phrase"
+	"petlore/shared/language"
 	"petlore/shared/memory"
 )
 
@@ -17,7 +17,7 @@ import (
 //go:embed roles.json
 var rolesJSON []byte
 
-var roleNames = embedded.JSON[map[PetRole]phrase.Text](rolesJSON)
+var roleNames = embedded.JSON[map[PetRole]language.Phrase](rolesJSON)
 
 // Member is someone in a pet's family.
 type Member struct {

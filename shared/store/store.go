@@ -74,18 +74,12 @@ type Options struct {
 	// OnDue is told of each job that is due as soon as it is committed. It is
 	// only a hint: a job that OnDue drops is found by the sweep.
 	OnDue func(context.Context, Job)
-
-	// Deprecated: use OnDue.
-	Prompt func(context.Context, Job)
 }
 
 // New returns a store on driver.
 func New(driver table.Driver, opts Options) *Store {
 	if opts.Now == nil {
 		opts.Now = time.Now
-	}
-	if opts.OnDue == nil {
-		opts.OnDue = opts.Prompt
 	}
 	if opts.OnDue == nil {
 		opts.OnDue = func(context.Context, Job) {}

@@ -6,7 +6,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"petlore/shared/internal/amount"
 	"petlore/shared/language"
 )
 
@@ -17,14 +16,14 @@ type message struct {
 	text    string // folded
 	ongoing []bool // by clause: whether it is in the present tense
 	tokens  []token
-	amounts []amount.Amount
+	amounts []language.Amount
 	index   map[string][]int // the tokens of each group, in order
 	species []string         // whose rules apply
 }
 
 func readMessage(text string, pet Pet) *message {
 	text = respell(language.Fold(text))
-	m := &message{text: text, amounts: amount.Find(text)}
+	m := &message{text: text, amounts: language.FindAmounts(text)}
 	m.tokens = tokenize(text, merge(messageWords().Find(text), negations(text), quantities(text, m.amounts), ownMedicines(text, pet)))
 	m.markName(pet)
 	m.markClauses()

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"petlore/shared/internal/amount"
 	"petlore/shared/language"
 )
 
@@ -28,7 +27,7 @@ const tooOften = 3
 
 // quantities returns the amounts of time, of occasions and of tablets as words, in the group
 // "unit-" and the unit's name.
-func quantities(text string, amounts []amount.Amount) []language.Match {
+func quantities(text string, amounts []language.Amount) []language.Match {
 	var words []language.Match
 	for _, a := range amounts {
 		if before := text[:a.Start]; a.Unit == "" && (before == "day " || strings.HasSuffix(before, " day ")) {
@@ -66,17 +65,17 @@ func (m *message) markQuantities() {
 }
 
 // amountsFrom returns the amounts that end at offset or after it.
-func (m *message) amountsFrom(offset int) []amount.Amount {
-	i, _ := slices.BinarySearchFunc(m.amounts, offset, func(a amount.Amount, at int) int { return a.End - at })
+func (m *message) amountsFrom(offset int) []language.Amount {
+	i, _ := slices.BinarySearchFunc(m.amounts, offset, func(a language.Amount, at int) int { return a.End - at })
 	return m.amounts[i:]
 }
 
 // amountAt returns the amount that t is, or that stands just before it as in "three fits".
-func (m *message) amountAt(t *token) amount.Amount {
+func (m *message) amountAt(t *token) language.Amount {
 	if rest := m.amountsFrom(t.start - len(" ")); len(rest) > 0 && rest[0].End <= t.end {
 		return rest[0]
 	}
-	return amount.Amount{}
+	return language.Amount{}
 }
 
 var ratePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ ?(?:an? |per |daily|every |each |/)`) })

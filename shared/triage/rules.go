@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"petlore/shared/embedded"
-	"petlore/shared/internal/phrase"
 	"petlore/shared/language"
 )
 
@@ -33,29 +32,29 @@ var (
 
 // join puts sentences together the way lang does.
 func join(lang language.Lang, sentences ...string) string {
-	return strings.Join(sentences, phrase.Text{English: " "}.In(lang))
+	return strings.Join(sentences, language.Phrase{English: " "}.In(lang))
 }
 
 // A hazard is a poison or a sign of an emergency.
 type hazard struct {
 	name      string
 	species   []string // empty for all
-	title     phrase.Text
+	title     language.Phrase
 	patterns  []pattern
-	advice    phrase.Text // signs only
-	fact      phrase.Text // poisons only
-	inReplies bool        // whether a reply that recommends it earns a warning
+	advice    language.Phrase // signs only
+	fact      language.Phrase // poisons only
+	inReplies bool            // whether a reply that recommends it earns a warning
 }
 
-func (h hazard) isPoison() bool { return h.fact != phrase.Text{} }
+func (h hazard) isPoison() bool { return h.fact != language.Phrase{} }
 
 type rulebook struct {
 	poisons, signs []hazard
-	messages       map[string]phrase.Text
+	messages       map[string]language.Phrase
 }
 
 var rules = sync.OnceValue(func() rulebook {
-	book := rulebook{messages: map[string]phrase.Text{}}
+	book := rulebook{messages: map[string]language.Phrase{}}
 	routes := map[string][]string{}
 	for _, s := range sections("routes") {
 		routes[s.name] = s.values["when"]
@@ -98,8 +97,8 @@ func sections(file string) []section {
 
 func (s section) value(key string) string { return strings.Join(s.values[key], " ") }
 
-func (s section) text(prefix string) phrase.Text {
-	return phrase.Text{Chinese: s.value(prefix + "zh"), English: s.value(prefix + "en")}
+func (s section) text(prefix string) language.Phrase {
+	return language.Phrase{Chinese: s.value(prefix + "zh"), English: s.value(prefix + "en")}
 }
 
 func (s section) hazard(routes map[string][]string) hazard {

@@ -9,7 +9,6 @@ package triage
 import (
 	"slices"
 
-	"petlore/shared/internal/phrase"
 	"petlore/shared/language"
 )
 
@@ -85,7 +84,7 @@ func (m *message) emergency(lang language.Lang) *Urgent {
 	return nil
 }
 
-func urgent(reason string, advice phrase.Text, lang language.Lang) *Urgent {
+func urgent(reason string, advice language.Phrase, lang language.Lang) *Urgent {
 	return &Urgent{Reason: reason, Advice: join(lang, rules().messages["call-vet"].In(lang), advice.In(lang))}
 }
 

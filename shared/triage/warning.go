@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"petlore/shared/internal/allergen"
 	"petlore/shared/language"
 )
 
@@ -21,7 +20,7 @@ func Warning(reply string, pet Pet, lang language.Lang) string {
 			warnings = append(warnings, book.messages["poison-warning"].In(lang, "{thing}", p.title.In(lang)))
 		}
 	}
-	for _, a := range allergen.Mentions(m.text, pet.allergens()) {
+	for _, a := range language.AllergenMentions(m.text, pet.allergens()) {
 		warning := book.messages["allergy-warning"].In(lang, "{thing}", a.Group)
 		if recommended(a.Start, a.End) && !slices.Contains(warnings, warning) {
 			warnings = append(warnings, warning)
@@ -33,7 +32,7 @@ func Warning(reply string, pet Pet, lang language.Lang) string {
 func (p Pet) allergens() []string {
 	var names []string
 	for _, fact := range p.Allergies {
-		names = append(names, allergen.Named(strings.TrimPrefix(language.Fold(fact), language.Fold(strings.TrimSpace(p.Name))))...)
+		names = append(names, language.AllergensNamed(strings.TrimPrefix(language.Fold(fact), language.Fold(strings.TrimSpace(p.Name))))...)
 	}
 	return names
 }

@@ -7,7 +7,7 @@ import (
 
 	"petlore/shared/jobs"
 	"petlore/shared/memory"
-	"petlore/shared/metrics"
+	"petlore/shared/observe"
 	"petlore/shared/store"
 )
 
@@ -169,17 +169,17 @@ func (s Service) Publish(ctx context.Context, _ store.Job) error {
 	if err != nil {
 		return err
 	}
-	figures := []metrics.Metric{metrics.Count("ActiveOwners", h.ActiveOwners)}
+	figures := []observe.Metric{observe.Count("ActiveOwners", h.ActiveOwners)}
 	if v, ok := h.Coverage.Value(); ok {
-		figures = append(figures, metrics.Percent("MemoryCoverage", v))
+		figures = append(figures, observe.Percent("MemoryCoverage", v))
 	}
 	if v, ok := h.Freshness.Value(); ok {
-		figures = append(figures, metrics.Percent("MemoryFreshness", v))
+		figures = append(figures, observe.Percent("MemoryFreshness", v))
 	}
 	if v, ok := h.Invocation.Value(); ok {
-		figures = append(figures, metrics.Gauge("MemoryInvocationRate", v))
+		figures = append(figures, observe.Gauge("MemoryInvocationRate", v))
 	}
-	metrics.Emit(ctx, figures...)
+	observe.Emit(ctx, figures...)
 	return jobs.Resume{At: s.nextPublication()}
 }
 

@@ -7,7 +7,6 @@ import (
 	"context"
 	"time"
 
-	"petlore/shared/internal/cues"
 	"petlore/shared/jobs"
 	"petlore/shared/store"
 )
@@ -18,7 +17,7 @@ const stepTime = 10 * time.Second
 // Service runs the jobs of upkeep.
 type Service struct {
 	Store *store.Store
-	Cues  cues.Service // whose job a visit enqueues
+	Cues  CueWriter // whose job a visit enqueues
 }
 
 // Erase removes the rows of an erased pet or account.

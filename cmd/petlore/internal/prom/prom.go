@@ -16,7 +16,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"petlore/shared/metrics"
+	"petlore/shared/observe"
 )
 
 var (
@@ -46,7 +46,7 @@ func New() *Figures {
 		Name: "petlore_request_duration_seconds", Help: "Requests, by route and status.", Buckets: seconds,
 	}, []string{"route", "status"})
 	for _, name := range rare {
-		f.Metric(metrics.Count(name, 0))
+		f.Metric(observe.Count(name, 0))
 	}
 	return f
 }
@@ -64,7 +64,7 @@ func (f *Figures) Served(route string, status int, took time.Duration) {
 }
 
 // Metric implements metrics.Listener.
-func (f *Figures) Metric(m metrics.Metric) {
+func (f *Figures) Metric(m observe.Metric) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.records[m.Name] == nil {
@@ -74,7 +74,7 @@ func (f *Figures) Metric(m metrics.Metric) {
 }
 
 // register returns the function that records m's values, in Prometheus's own units.
-func (f *Figures) register(m metrics.Metric) func(float64) {
+func (f *Figures) register(m observe.Metric) func(float64) {
 	name, help := "petlore"+strings.ToLower(wordStart.ReplaceAllString(m.Name, "_$0")), "Petlore's metric "+m.Name+"."
 	create := promauto.With(f.registry)
 	gauge := func(unit string) func(float64) {

@@ -1,0 +1,132 @@
+package reading
+
+import (
+	"cmp"
+	_ "embed"
+	"encoding/json"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"petlore/shared/civil"
+	"petlore/shared/language"
+	"petlore/shared/memory"
+	"petlore/shared/reading/passage"
+)
+
+// modelEntry is a fact or a reminder as a model writes it, which is not always
+// with the types it was asked for.
+type modelEntry struct {
+	Quote, Subject, Pet, Category, Content, Confidence         scalar
+	Action, Target, Slot, Date, Importance, Source, OthersWish scalar
+	Cues                                                       list
+	Value                                                      struct {
+		Name, None, Stopped, Kind, Date, Due, Dose, PerDay, EveryDays, Until, Kg, Amount, Unit, Low, High scalar
+		Times                                                                                             list
+	}
+
+	Text, EveryDays, EveryMonths, Until scalar
+	Times                               list
+}
+
+func (m modelEntry) entry() passage.Entry {
+	confidence := m.Confidence.number()
+	if confidence <= 1 {
+		confidence *= 100 // a probability
+	}
+	v := m.Value
+	e := passage.Entry{
+		Quote: string(m.Quote), Pet: string(m.Pet), Content: string(m.Content), Confidence: whole(confidence),
+		Action: memory.Action(m.Action.name()), Target: m.Target.name(), Date: m.Date.date(),
+		Importance: whole(m.Importance.number()), OthersWish: m.OthersWish.yes(), Cues: m.Cues,
+		Value: memory.Value{
+			Name: string(v.Name), None: v.None.yes(), Stopped: v.Stopped.yes(), Kind: memory.Kind(v.Kind.name()),
+			Date: v.Date.date(), Due: v.Due.date(), Until: v.Until.date(),
+			Dose: string(v.Dose), PerDay: whole(v.PerDay.number()), Times: memory.Times(strings.Join(v.Times, " ")), EveryDays: whole(v.EveryDays.number()),
+			Kg: v.Kg.number(), Amount: v.Amount.number(), Unit: string(v.Unit), Low: v.Low.number(), High: v.High.number(),
+		},
+	}
+	if e.Category, e.Slot = m.filing(); e.Slot == "" || e.Slot == memory.Measurement && v.Amount.number() == 0 && v.Amount != "0" {
+		e.Value = memory.Value{} // "negative" is no point of a series
+	}
+	if source := memory.Source(m.Source.name()); slices.Contains([]memory.Source{memory.VetConfirmed, memory.Inferred, memory.External}, source) {
+		e.Source = source
+	}
+	return e
+}
+
+var (
+	//go:embed categories.txt
+	categoriesFile string
+	categoryNames  = language.NewLexicon(categoriesFile)
+)
+
+// filing returns the category that m names or comes nearest to, and its slot.
+func (m modelEntry) filing() (memory.Category, memory.Slot) {
+	slot, category := memory.Slot(m.Slot.name()), memory.Category(m.Category.name())
+	if slot.Category() == "" {
+		slot = ""
+	}
+	if near := categoryNames.Find(strings.ReplaceAll(string(category), "_", " ")); category.Subject() == "" && near != nil {
+		category = memory.Category(near[0].Group)
+	}
+	category = cmp.Or(slot.Category(), memory.Slot(m.Category.name()).Category(), category)
+	if memory.SubjectKind(m.Subject.name()) == memory.Owner && category.Subject() == memory.Pet && slot != memory.Plan {
+		return memory.Identity, "" // the owner's own allergy is not the pet's
+	}
+	return category, slot
+}
+
+func (m modelEntry) reminder() passage.Reminder {
+	return passage.Reminder{
+		Quote: string(m.Quote), Pet: string(m.Pet), Text: string(m.Text), Date: m.Date.date(), Until: m.Until.date(), Times: m.Times,
+		EveryDays: whole(m.EveryDays.number()), EveryMonths: whole(m.EveryMonths.number()),
+	}
+}
+
+// scalar is a JSON string, number or boolean as text. Anything else reads as "".
+type scalar string
+
+func (s *scalar) UnmarshalJSON(data []byte) error {
+	var text string
+	if json.Unmarshal(data, &text) != nil && data[0] != '[' && data[0] != '{' {
+		text = string(data)
+	}
+	*s = scalar(strings.TrimSpace(text))
+	return nil
+}
+
+func (s scalar) name() string { return language.Fold(string(s)) }
+
+func (s scalar) yes() bool { return s.name() == "true" }
+
+func (s scalar) date() civil.Date {
+	date, _ := civil.Parse(string(s)) // "" if it is none
+	return date
+}
+
+func (s scalar) number() float64 {
+	n, err := strconv.ParseFloat(strings.TrimSuffix(string(s), "%"), 64)
+	if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
+		return 0
+	}
+	return n
+}
+
+func whole(n float64) int { return int(math.Round(min(max(n, 0), math.MaxInt32))) }
+
+// list is a JSON list of texts, or one text with commas in it.
+type list []string
+
+func (l *list) UnmarshalJSON(data []byte) error {
+	var items []scalar
+	if json.Unmarshal(data, &items) != nil {
+		items = make([]scalar, 1)
+		_ = items[0].UnmarshalJSON(data) // it never fails
+	}
+	for _, item := range items {
+		*l = append(*l, strings.FieldsFunc(string(item), func(r rune) bool { return strings.ContainsRune(",，、", r) })...)
+	}
+	return nil
+}

@@ -1,0 +1,80 @@
+package reading
+
+import (
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"sync"
+
+	"petlore/shared/language"
+	"petlore/shared/memory"
+	"petlore/shared/reading/passage"
+)
+
+// How much the model is shown of a text that it is not asked to read, in characters.
+const maxContext, maxKnown = 300, 120
+
+//go:embed prompt.txt
+var promptFile string
+
+var systemPrompt = sync.OnceValue(func() string {
+	var slots []string
+	for _, slot := range memory.Slots() {
+		slots = append(slots, slot.Describe())
+	}
+	return strings.Replace(promptFile, "{slots}", strings.Join(slots, "\n"), 1)
+})
+
+// Prompt returns the messages that ask a model for the facts in p. system is
+// the same on every call, so that providers can cache it.
+func Prompt(p passage.Passage) (system, user string) {
+	var pets, known, earlier, chat []string
+	for i, pet := range p.Pets {
+		line := language.Escape(pet.Name) + " (" + language.Escape(strings.TrimSpace(pet.Sex+" "+pet.Species)) + ")"
+		if i == p.Chat {
+			line += ": this chat's pet, meant unless the owner turns to another"
+		}
+		pets = append(pets, line)
+		for _, f := range pet.Known {
+			known = append(known, knownLine(p, pet.Name, f))
+		}
+	}
+	for _, f := range p.Owner {
+		known = append(known, knownLine(p, "owner", f))
+	}
+	for _, m := range p.Earlier {
+		earlier = append(earlier, "owner: "+language.Clip(language.Escape(m.Text), maxContext))
+	}
+	var day string
+	for _, i := range forModel(p) {
+		m := p.Messages[i]
+		if today := m.Time.Format("[2006-01-02 Monday]"); today != day {
+			day, chat = today, append(chat, today)
+		}
+		if before := []rune(language.Escape(m.Before)); len(before) > 0 {
+			chat = append(chat, "advisor: "+string(before[max(len(before)-maxContext, 0):]))
+		}
+		chat = append(chat, m.Time.Format("15:04")+" owner: "+language.Escape(m.Text))
+	}
+	if pets == nil {
+		pets = []string{"none: keep only facts about the owner"}
+	}
+	return systemPrompt(), block("pets", pets) + block("known", known) + block("earlier", earlier) + block("chat", chat)
+}
+
+func knownLine(p passage.Passage, whose string, f memory.Fact) string {
+	kind := string(f.Category)
+	if f.Slot != "" {
+		value, _ := json.Marshal(f.Value) // of our own plain types
+		kind = string(f.Slot) + " " + string(value)
+	}
+	return language.Escape(fmt.Sprintf("%s %s, %s, %s: %s", p.ShortID(f), whose, f.Date, kind, language.Clip(f.Content, maxKnown)))
+}
+
+func block(tag string, lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	return "<" + tag + ">\n" + strings.Join(lines, "\n") + "\n</" + tag + ">\n"
+}

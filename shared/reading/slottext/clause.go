@@ -1,0 +1,179 @@
+package slottext
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"petlore/shared/language"
+)
+
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + expr) })
+}
+
+// clause is one clause, as written, with what was found in it.
+type clause struct {
+	span                      // in the whole text
+	text                      string
+	names, grammar, negations []language.Match
+	amounts                   []language.Amount
+	masked                    []bool // for each byte, whether it is in a name, an amount or a small word
+	unsure                    bool   // a hedge, a hypothetical or a question
+}
+
+// A span is a range of bytes.
+type span struct{ from, to int }
+
+// clausesOf splits content into clauses, also before each "but". A list of
+// allergens stays whole.
+func clausesOf(content string) []clause {
+	var clauses []clause
+	add := func(from, to int) {
+		c, last := clauseAt(content, from, to), len(clauses)-1
+		if last >= 0 && c.goesOnListing(clauses[last]) {
+			clauses[last] = clauseAt(content, clauses[last].from, to)
+		} else if language.Key(c.text) != "" {
+			clauses = append(clauses, c)
+		}
+	}
+	if !utf8.ValidString(content) {
+		return nil
+	}
+	end := 0
+	for _, text := range language.Clauses(content) {
+		start := end + strings.Index(content[end:], text)
+		from := start
+		for _, m := range grammarWords.Find(text) {
+			if m.Group == "turn" {
+				add(from, start+m.Start)
+				from = start + m.Start
+			}
+		}
+		end = start + len(text)
+		add(from, end)
+	}
+	return clauses
+}
+
+func clauseAt(content string, from, to int) clause {
+	text := content[from:to]
+	c := clause{
+		span: span{from, to}, text: text, masked: make([]bool, len(text)),
+		names: nameWords.Find(text), grammar: grammarWords.Find(text), negations: language.Negation.Find(text), amounts: language.FindAmounts(text),
+		// A fact leaves out its subject, and "is neutered" asks nothing.
+		unsure: language.Hedge.In(text) || language.Hypothetical.In(text) || language.IsQuestion("it "+text),
+	}
+	small := c.words("plain", "regimen", "turn", "stopped", "next", "once", "no_longer")
+	for _, m := range slices.Concat(c.names, c.negations, small) {
+		c.mask(m.Start, m.End)
+	}
+	for _, a := range c.amounts {
+		c.mask(a.Start, a.End)
+	}
+	return c
+}
+
+func (c clause) mask(from, to int) {
+	for at := from; at < to; at++ {
+		c.masked[at] = true
+	}
+}
+
+func inGroups(found []language.Match, groups []string) []language.Match {
+	return slices.DeleteFunc(slices.Clone(found), func(m language.Match) bool { return !slices.Contains(groups, m.Group) })
+}
+
+func (c clause) named(groups ...string) []language.Match { return inGroups(c.names, groups) }
+
+func (c clause) words(groups ...string) []language.Match { return inGroups(c.grammar, groups) }
+
+func (c clause) has(groups ...string) bool { return len(c.words(groups...)) > 0 }
+
+// substance returns the letters between two offsets that are not masked.
+func (c clause) substance(from, to int) []rune {
+	var rest []rune
+	for i, r := range c.text[from:max(from, to)] {
+		if !c.masked[from+i] && unicode.IsLetter(r) {
+			rest = append(rest, r)
+		}
+	}
+	return rest
+}
+
+// bare reports whether nothing of substance stands between two offsets.
+func (c clause) bare(from, to int) bool { return len(c.substance(from, to)) == 0 }
+
+// beside reports whether one of the words stands next to s.
+func (c clause) beside(words []language.Match, s span) bool {
+	return slices.ContainsFunc(words, func(m language.Match) bool { return c.bare(min(m.End, s.to), max(m.Start, s.from)) })
+}
+
+// restartPattern matches what parts a negation from a statement that follows: 没精神|还对鸡肉过敏.
+var restartPattern = pattern(`[^现現出是][有对對]|[还還又]|\b(?:and|because|as|s?he)\b`)
+
+// denial reports whether a negation bears on the words at s and, if so, whether
+// it does so plainly. That in 对没煮熟的蛋过敏 bears on something else.
+func (c clause) denial(s span) (denied, plainly bool) {
+	for _, m := range c.negations {
+		governed := slices.ContainsFunc(c.words("object", "unable"), func(w language.Match) bool { return w.Start <= m.Start })
+		switch {
+		case c.has("except"):
+		case m.Start >= s.to: // 绝育还没做, "allergies: none"
+			if c.bare(s.to, len(c.text)) && !c.has("regimen") {
+				return true, true
+			}
+		case m.End < s.from && (governed && !c.bare(m.End, s.from) || restartPattern().MatchString(c.text[m.End:s.from])):
+		case c.bare(m.End, s.from):
+			return true, true
+		default:
+			denied = true
+		}
+	}
+	return denied, false
+}
+
+// negatesThing reports whether a negation leads to a thing that belongs with the
+// name after it, as in "no beef allergy" but not in 不吃牛肉会过敏.
+func (c clause) negatesThing(slot Slot, thing, name span) bool {
+	if len(c.negations) == 0 || c.negations[0].End > thing.from || thing.from >= name.from || c.has("unable") {
+		return false
+	}
+	between := c.text[c.negations[0].End:name.from]
+	return !restartPattern().MatchString(between) && (slot != allergy || !strings.Contains(between, "吃"))
+}
+
+// deniesAll reports whether a denial covers a whole slot, as "no allergies" does
+// and "not allergic to beef" and 不过敏了 do not.
+func (c clause) deniesAll(names []language.Match) bool {
+	from := c.negations[0].Start // what stands before is the pet's name, unless it is an object or a time
+	if len(names) > 0 {
+		from = min(from, names[0].Start)
+	}
+	if c.has("object") || strings.HasPrefix(c.negations[0].Word, "不") || strings.ContainsAny(c.text[:from], "年月") {
+		from = 0
+	}
+	return c.bare(from, len(c.text)) && !slices.ContainsFunc(names, c.particular) && !c.changed() && !c.has("others", "fussy", "unable")
+}
+
+// changed reports whether c speaks of what is so no longer.
+func (c clause) changed() bool {
+	return len(c.negations) > 0 && (strings.HasSuffix(language.Key(c.text), "了") || c.has("no_longer"))
+}
+
+// particular reports whether name is that of one thing, not of a whole slot.
+func (c clause) particular(name language.Match) bool {
+	whole := func(m language.Match) bool { return m.Group == "general" && m.Start == name.Start }
+	switch Slot(name.Group) {
+	case spayed, vaccineDate, dewormDate, measurement, weight, dietBrand:
+		return false
+	}
+	return !slices.ContainsFunc(c.names, whole)
+}
+
+func isHan(r rune) bool { return unicode.Is(unicode.Han, r) }
+
+func isMark(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }

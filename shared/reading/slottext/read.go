@@ -1,0 +1,217 @@
+package slottext
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"petlore/shared/language"
+)
+
+// This file decides which slot a text states.
+
+// A reader knows one slot.
+type reader struct {
+	slot  Slot
+	names []string // the groups of names.txt that name it
+	// states reports whether clause i, which denies nothing, states the slot.
+	states func(t parsed, i int, names []language.Match) bool
+	// things finds the allergens, medicines or the like that a clause names.
+	things func(clause) []span
+	// value reads the rest of the value from clause i; false means that it fills nothing.
+	value func(t parsed, i int) (Value, bool)
+}
+
+// readers is in order of precedence: a text fills the first slot it states.
+var readers = []reader{
+	{allergy, []string{"allergy"}, statesAllergy, clause.allergens, noValue},
+	{chronicDisease, []string{"chronic_disease"}, statesCondition, clause.conditions, noValue},
+	{medication, []string{"medication"}, statesMedication, clause.medicines, medicineValue},
+	{spayed, []string{"spayed", "intact"}, statesProcedure, noThings, careValue(spayed)},
+	{vaccineDate, []string{"vaccine_date", "core", "rabies"}, statesProcedure, clause.vaccines, careValue(vaccineDate)},
+	{dewormDate, []string{"deworm_date", "internal", "external"}, statesProcedure, clause.dewormers, careValue(dewormDate)},
+	{measurement, []string{"measurement"}, statesMeasurement, clause.measured, measurementValue},
+	{weight, nil, statesWeight, noThings, weightValue},
+	{dietBrand, []string{"diet_brand", "food", "brand"}, statesDiet, noThings, noValue},
+}
+
+// parsed is a text being read for its slot.
+type parsed struct {
+	clauses []clause
+	said    time.Time
+	hint    Slot
+}
+
+func parse(hint Slot, content string, said time.Time) parsed {
+	return parsed{clausesOf(content), said, hint}
+}
+
+func (t parsed) readers() []reader {
+	return slices.DeleteFunc(slices.Clone(readers), func(r reader) bool { return t.hint != "" && r.slot != t.hint })
+}
+
+// A stance is what a clause says of a slot. Of several, the greatest counts.
+type stance int
+
+const (
+	silent     stance = iota
+	deniesAll         // "no allergies", "not spayed"
+	deniesSome        // "not allergic to chicken", "FIV negative", "stopped the prednisolone"
+	states
+)
+
+// read returns the value that t gives to r's slot.
+func (t parsed) read(r reader) (Value, bool) {
+	strongest, at := silent, 0
+	for i := range t.clauses {
+		if s := t.stance(r, i); s > strongest {
+			strongest, at = s, i
+		}
+	}
+	switch {
+	case strongest != states && slices.ContainsFunc(t.clauses, func(c clause) bool { return language.ReadAnswer(c.text) == language.DontKnow }):
+		return Value{}, false
+	case strongest == deniesAll:
+		return Value{None: true}, r.slot != weight && r.slot != measurement && (t.hint != "" || r.slot != dietBrand)
+	case strongest == deniesSome && !r.slot.risk(), len(t.clauses) == 0, strongest == silent && t.hint == "":
+		return Value{}, false
+	}
+	c, name := t.clauses[at], ""
+	if r.slot == allergy && at > 0 && r.things(c) == nil && t.clauses[at-1].has("unable", "whenever") {
+		c = t.clauses[at-1] // 不能吃鸡肉，会过敏
+	}
+	if things := r.things(c); len(things) == 1 {
+		name = c.text[things[0].from:things[0].to]
+	} else if t.hint.risk() && len(things) == 0 && len(c.names) == 0 {
+		name = c.onlyName()
+	}
+	if strongest == deniesSome {
+		// A test that found no diabetes, or a drug never taken, is only a note.
+		return Value{Name: name, Stopped: true}, t.hint != "" || name != "" && (r.slot == allergy || r.slot == medication && (c.changed() || c.has("stopped")))
+	}
+	value, ok := r.value(t, at)
+	if r.slot.risk() || r.slot == measurement || value.Kind == otherVaccine {
+		value.Name = name
+	}
+	return value, ok
+}
+
+func (t parsed) stance(r reader, i int) stance {
+	c := t.clauses[i]
+	names := c.named(r.names...)
+	if t.hint == "" && (c.unsure || len(names) == 0 && r.names != nil && !c.has("positive") && c.dose() == "") {
+		return silent
+	}
+	subject := span{0, len(c.text)}
+	denied := t.hint != "" && len(c.negations) > 0 && c.bare(0, c.negations[0].Start) && (c.bare(0, len(c.text)) || c.changed())
+	if len(names) > 0 {
+		subject = span{names[len(names)-1].Start, names[len(names)-1].End}
+		if things := r.things(c); things != nil && c.negatesThing(r.slot, things[0], subject) {
+			subject.from = things[0].from
+		}
+		var plainly bool
+		if denied, plainly = c.denial(subject); denied && (!plainly || c.has("flare")) {
+			return silent // "no sign of diabetes", 没有癫痫发作
+		}
+	}
+	switch {
+	case len(names) > 0 && names[0].Group == "intact", t.hint != "" && language.Key(c.text) == "false" || t.hint != "" && language.Key(c.text) == "否":
+		return deniesAll
+	case r.slot == medication && c.has("stopped", "unable"):
+		if len(c.negations) == 0 && !c.has("planned") && c.beside(c.words("stopped"), subject) { // not 一直没停药
+			return deniesSome
+		}
+	case r.slot == dietBrand && c.has("stopped"), (r.slot == allergy || r.slot == chronicDisease) && t.cleared(i):
+		return deniesSome
+	case denied && c.has("others"), denied && len(names) == 0 && len(t.clauses) > 1 && !c.changed():
+		return silent // "allergic to nothing else"
+	case denied && r.slot == medication && t.hint == "" && !c.changed() && !c.has("regimen", "on", "any"):
+		return silent // 今天没吃药 is a missed dose
+	case denied && c.deniesAll(names):
+		return deniesAll
+	case denied:
+		return deniesSome
+	}
+	if r.states(t, i, names) {
+		return states
+	}
+	return silent
+}
+
+// cleared reports whether clause i, or the result that follows it, says that a
+// risk is over or was never there.
+func (t parsed) cleared(i int) bool {
+	says := func(c clause) bool {
+		over := c.words("cleared")
+		return len(over) > 0 && !c.has("positive") && (len(c.negations) == 0 || c.negations[0].Start >= over[0].Start)
+	}
+	return says(t.clauses[i]) || i+1 < len(t.clauses) && says(t.clauses[i+1]) && len(language.Topics(t.clauses[i+1].text)) == 0
+}
+
+func statesAllergy(t parsed, i int, names []language.Match) bool {
+	c := t.clauses[i]
+	tested := slices.ContainsFunc(t.clauses, func(c clause) bool { return c.has("allergy_test") })
+	// 容易过敏 is a tendency, but 对鸡肉容易过敏 names a risk.
+	return len(names) > 0 && (!c.has("checked") || c.has("object", "positive")) || tested && c.has("positive") && len(c.negations) == 0
+}
+
+// statesCondition leaves out a test for one, a vaccine against one, and one that
+// is only the reason for a medicine.
+func statesCondition(t parsed, i int, names []language.Match) bool {
+	c := t.clauses[i]
+	if len(names) == 0 || len(c.named("vaccine_date")) > 0 || c.has("checked") && !c.has("positive") {
+		return false
+	}
+	medicines := c.named("medication")
+	return t.hint != "" || len(medicines) == 0 || !statesMedication(t, i, medicines)
+}
+
+func statesMedication(t parsed, i int, names []language.Match) bool {
+	c := t.clauses[i]
+	regular := slices.ContainsFunc(t.details(i), func(c clause) bool { return c.has("regimen") })
+	medicines := c.medicines()
+	switch {
+	case c.has("fussy", "lapse"):
+		return false
+	case len(names) == 0:
+		return regular && strings.ContainsAny(c.dose(), "片粒颗毫m单") && !strings.ContainsAny(c.dose(), "升l") && len(language.Topics(c.text)) == 0
+	case regular || len(medicines) == 0:
+		return regular
+	}
+	// Beside the name of a drug, "on", a dose and 吃了一个月了 are a regimen too.
+	lasts := slices.ContainsFunc(c.amounts, func(a language.Amount) bool { return a.Hours() >= hoursPerDay })
+	return c.beside(c.words("on"), medicines[0]) || c.bare(0, medicines[0].from) && c.bare(medicines[0].to, len(c.text)) && !c.has("once") && (lasts || c.dose() != "")
+}
+
+// statesProcedure tells 打了疫苗 from 打完疫苗没精神, "sore since the spay" and "a steroid shot".
+func statesProcedure(t parsed, i int, names []language.Match) bool {
+	c := t.clauses[i]
+	if len(names) == 0 || c.has("planned", "setting", "fussy") || len(c.medicines()) > 0 {
+		return false
+	}
+	end := names[len(names)-1].End
+	rest := slices.DeleteFunc(c.substance(end, len(c.text)), func(r rune) bool { return !isHan(r) || strings.ContainsRune(dateCharacters, r) })
+	return len(rest) <= 1
+}
+
+// dateCharacters are those that Chinese dates are written with, numerals apart.
+const dateCharacters = "年月日号號天周週星期礼禮拜个個上这這本今昨前去初底中份"
+
+func statesDiet(t parsed, i int, names []language.Match) bool {
+	c := t.clauses[i]
+	verbs := c.words("switch", "eats")
+	switch {
+	case len(names) == 0 || c.has("treat", "planned", "fussy"):
+		return false
+	case len(c.named("brand")) > 0:
+		return len(verbs) > 0 || c.has("regimen") || len(c.named("diet_brand")) > 0
+	}
+	says := c.has("switch") || len(verbs) > 0 && len(c.named("diet_brand")) > 0
+	return says && (len(c.substance(verbs[0].End, len(c.text))) > 1 || strings.Contains(language.Fold(c.text), "处方"))
+}
+
+func statesWeight(t parsed, i int, _ []language.Match) bool { return t.kg(i) > 0 }
+
+func statesMeasurement(t parsed, i int, _ []language.Match) bool {
+	return len(t.clauses[i].measured()) > 0
+}
