@@ -68,7 +68,9 @@ func newRouter(cfg Config, routes []Routes) *router {
 	doc.Formats = utf8JSON
 	doc.AllowAdditionalPropertiesByDefault = true
 	doc.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
-	doc.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[memory.Times](), reflect.TypeFor[[]string]())
+	for _, list := range []reflect.Type{reflect.TypeFor[memory.Times](), reflect.TypeFor[memory.Doses](), reflect.TypeFor[memory.Weekdays]()} {
+		doc.Components.Schemas.RegisterTypeAlias(list, reflect.TypeFor[[]string]())
+	}
 	doc.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[record.ValueChange](), reflect.TypeFor[memory.Value]())
 	doc.Components.SecuritySchemes = map[string]*huma.SecurityScheme{bearerScheme: {Type: "http", Scheme: "bearer"}}
 

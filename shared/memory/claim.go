@@ -30,6 +30,7 @@ type Claim struct {
 	Source     Source // "" for UserStated
 	Origin     Origin
 	Scene      language.Scene // of an owner fact; "" to have it read from Content
+	Proposed   bool           // it is a guess, and waits as pending for the owner's tap
 	OthersWish bool           // the owner reports it as what someone else wants
 
 	Action Action // Append, Update, Conflict or Correct; "" for Append

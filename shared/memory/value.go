@@ -2,12 +2,10 @@ package memory
 
 import (
 	"cmp"
-	"encoding/json"
 	"math"
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"petlore/shared/civil"
@@ -19,6 +17,7 @@ const (
 	maxValueText = 80 // characters
 	maxPerDay    = 24
 	maxEveryDays = 3660
+	maxMinHours  = 30 * 24
 )
 
 // Value is the part of a slotted fact that code computes with. Each slot uses
@@ -31,16 +30,22 @@ type Value struct {
 	Date    civil.Date `json:"date,omitempty"`    // when it was done or measured, if known
 	Due     civil.Date `json:"due,omitempty"`     // when the next is due, if that was stated
 
-	Dose      string     `json:"dose,omitempty"` // as prescribed
+	Dose      string     `json:"dose,omitempty"`  // as prescribed
+	Doses     Doses      `json:"doses,omitempty"` // in place of Dose: one for each of Times
 	PerDay    int        `json:"perDay,omitempty"`
 	Times     Times      `json:"times,omitempty"`
 	EveryDays int        `json:"everyDays,omitempty"`
-	Until     civil.Date `json:"until,omitempty"` // the last day of a course of medicine
+	Weekdays  Weekdays   `json:"weekdays,omitempty"`
+	AsNeeded  bool       `json:"asNeeded,omitempty"`
+	MinHours  float64    `json:"minHours,omitempty"` // between two doses
+	Until     civil.Date `json:"until,omitempty"`    // the last day of a course of medicine
 
 	Kg     float64 `json:"kg,omitempty"`
 	Amount float64 `json:"amount,omitempty"`
 	Unit   string  `json:"unit,omitempty"`
-	Low    float64 `json:"low,omitempty"` // the normal range on the owner's own report
+	Bound  string  `json:"bound,omitempty"` // "<" or ">", if the lab gave that
+	Time   string  `json:"time,omitempty"`  // of day, such as "14:10"
+	Low    float64 `json:"low,omitempty"`   // the normal range on the owner's own report
 	High   float64 `json:"high,omitempty"`
 }
 
@@ -55,24 +60,6 @@ const (
 	InternalDeworm Kind = "internal"
 	ExternalDeworm Kind = "external"
 )
-
-// Times are times of day with spaces between, such as "08:00 20:00". In JSON
-// they are a list; here they are text so that values compare with ==.
-type Times string
-
-// List returns each time.
-func (t Times) List() []string { return strings.Fields(string(t)) }
-
-// MarshalJSON writes a list.
-func (t Times) MarshalJSON() ([]byte, error) { return json.Marshal(t.List()) }
-
-// UnmarshalJSON reads a list.
-func (t *Times) UnmarshalJSON(data []byte) error {
-	var list []string
-	err := json.Unmarshal(data, &list)
-	*t = Times(strings.Join(list, " "))
-	return err
-}
 
 // identity is what two facts of a slot share if they are about the same thing: the
 // same medicine, kind of care or series. In a slot that holds one, all are.
@@ -101,7 +88,7 @@ func (s Slot) Fit(v Value) (Value, error) {
 	if s.Safety() && v.None && v.Name != "" {
 		v.None, v.Stopped = false, true // "not allergic to beef" is not "no allergies"
 	}
-	err := cmp.Or(fitDate("date", &v.Date), fitDate("due", &v.Due), fitDate("until", &v.Until), v.Times.fit())
+	err := cmp.Or(fitDate("date", &v.Date), fitDate("due", &v.Due), fitDate("until", &v.Until), v.fitSchedule(), v.fitReading())
 	switch {
 	case err != nil:
 	case max(utf8.RuneCountInString(v.Name), utf8.RuneCountInString(v.Dose), utf8.RuneCountInString(v.Unit)) > maxValueText:
@@ -148,21 +135,54 @@ func fitDate(name string, date *civil.Date) (err error) {
 	return err
 }
 
-func (t *Times) fit() error {
-	list := t.List()
-	for i, text := range list {
-		at, err := time.Parse("15:04", text)
-		if err != nil {
-			return fault.New(fault.Invalid, "value.times: %.40q is not a time such as 08:00", text)
+// fitSchedule puts the times of a prescription in order, each with its dose.
+func (v *Value) fitSchedule() error {
+	times, doses := v.Times.List(), v.Doses.List()
+	if len(doses) > 0 && len(doses) != cmp.Or(len(times), v.PerDay, len(doses)) {
+		return fault.New(fault.Invalid, "value.doses must have one dose for each of value.times")
+	}
+	doseAt := map[string]string{}
+	for i, text := range times {
+		clock, err := civil.ParseClock("value.times", text)
+		if times[i] = clock; err != nil {
+			return err
 		}
-		list[i] = at.Format("15:04")
+		if len(doses) > 0 {
+			doseAt[clock] = doses[i]
+		}
 	}
-	slices.Sort(list)
-	if list = slices.Compact(list); len(list) > maxPerDay {
+	slices.Sort(times)
+	if times = slices.Compact(times); len(doseAt) > 0 {
+		doses = doses[:len(times)]
+		for i, clock := range times {
+			doses[i] = doseAt[clock]
+		}
+	}
+	switch {
+	case max(len(times), len(doses)) > maxPerDay:
 		return fault.New(fault.TooLarge, "value.times is over the limit of %d", maxPerDay)
+	case slices.ContainsFunc(doses, func(dose string) bool { return dose == "" || utf8.RuneCountInString(dose) > maxValueText }):
+		return fault.New(fault.Invalid, "value.doses: each dose needs from 1 to %d characters", maxValueText)
+	case v.Weekdays != "" && v.EveryDays > 1:
+		return fault.New(fault.Invalid, "give value.everyDays or value.weekdays, not both")
+	case v.MinHours < 0 || v.MinHours > maxMinHours:
+		return fault.New(fault.Invalid, "value.minHours must be from 0 to %d", maxMinHours)
+	case len(doses) > 0:
+		v.Dose = ""
 	}
-	*t = Times(strings.Join(list, " "))
-	return nil
+	v.Times, v.Doses = TimesOf(times...), DosesOf(doses...)
+	return v.Weekdays.Fit("value.weekdays")
+}
+
+// fitReading gives the time and the bound of a reading one spelling.
+func (v *Value) fitReading() (err error) {
+	if v.Bound = language.Fold(strings.TrimSpace(v.Bound)); !slices.Contains([]string{"", "<", ">"}, v.Bound) {
+		return fault.New(fault.Invalid, "value.bound must be < or >")
+	}
+	if v.Time != "" {
+		v.Time, err = civil.ParseClock("value.time", v.Time)
+	}
+	return err
 }
 
 func (v *Value) fitWeight() error {
