@@ -314,6 +314,9 @@ export interface Notification {
   unread?: boolean
   /** What the alert rested on has been corrected. */
   withdrawn?: boolean
+  /** Which vaccine or deworming is due, and for `other` its name. */
+  care?: 'core' | 'rabies' | 'other' | 'internal' | 'external'
+  careName?: string
 }
 
 /** A summary to hand to a vet. */

@@ -5,6 +5,7 @@ package alert
 import (
 	"cmp"
 	_ "embed"
+	"math"
 	"strconv"
 
 	"petlore/shared/civil"
@@ -32,6 +33,32 @@ type Notice struct {
 	Message string          `json:"message"`
 }
 
+// covers reports whether next is no news to someone who has been told al.
+func (al Alert) covers(next Alert) bool {
+	if !al.sameMatter(next) {
+		return false
+	}
+	switch al.Kind {
+	case store.LowMood, store.Declining: // a run grows at both ends as check-ins come in
+		return next.From <= al.To && al.From <= next.To
+	case store.WeightLoss:
+		further := 100*Grams(next.Now) <= (100-LossPercent)*Grams(al.Now)
+		return next.From < al.To && !further
+	default:
+		return next.To == al.To
+	}
+}
+
+func (al Alert) sameMatter(other Alert) bool {
+	return al.Kind == other.Kind && al.Care == other.Care && al.Name == other.Name
+}
+
+// LossPercent is the loss of weight that is told, and told again each time it is repeated.
+const LossPercent = 5
+
+// Grams keeps a percentage of a weight exact.
+func Grams(kg float64) int { return int(math.Round(kg * 1000)) }
+
 // Wanted reports whether alerts of a kind may be raised for a pet: anyone in its
 // family may want them.
 func Wanted(pet store.Pet, kind store.AlertKind) bool {
@@ -53,6 +80,7 @@ var textJSON []byte
 
 var texts = embedded.JSON[struct {
 	Alerts map[store.AlertKind]wording[language.Phrase]
+	Longer map[store.AlertKind]wording[language.Phrase] // for what has lasted more than a day
 	Care   map[memory.Kind]language.Phrase
 }](textJSON)
 
@@ -70,5 +98,8 @@ func (al Alert) words(a store.Access) wording[string] {
 		"{count}", strconv.Itoa(al.Count), "{was}", number(al.Was), "{now}", number(al.Now),
 	}
 	w := texts().Alerts[al.Kind]
+	if longer, ok := texts().Longer[al.Kind]; ok && al.From < al.To {
+		w = longer
+	}
 	return wording[string]{w.Title.In(lang, fill...), w.Message.In(lang, fill...), w.Fact.In(lang, fill...)}
 }

@@ -14,9 +14,8 @@ import (
 )
 
 const (
-	weightRestDays = 30
-	keptEpisodes   = 12 // of each kind
-	confidence     = 90 // of an inferred fact; enough for it to be volunteered for some weeks
+	keptEpisodes = 8  // of each kind: as many as one commit can reword for a whole family
+	confidence   = 90 // of an inferred fact; enough for it to be volunteered for some weeks
 )
 
 // Ledger is a pet's episodes within one update.
@@ -46,33 +45,45 @@ func Raise(ctx context.Context, st *store.Store, a store.Access, alerts []Alert)
 	if len(alerts) == 0 {
 		return nil
 	}
+	return Settle(ctx, st, a, func(told Alert) (Alert, bool) { return told, true }, alerts)
+}
+
+// Settle is [Ledger.Settle] in an update of its own.
+func Settle(ctx context.Context, st *store.Store, a store.Access, recheck Recheck, current []Alert) error {
 	err := Update(ctx, st, a, func(_ *store.Tx, l *Ledger) error {
-		_, err := l.Raise(ctx, alerts)
+		_, err := l.Settle(ctx, recheck, current)
 		return err
 	})
 	if errors.Is(err, fault.ConsentRequired) && a.Consent { // withdrawn since a was read
 		a.Consent = false
-		return Raise(ctx, st, a, alerts)
+		return Settle(ctx, st, a, recheck, current)
 	}
 	return err
 }
 
-// Raise raises the alerts that are wanted and new, and returns those.
-func (l *Ledger) Raise(ctx context.Context, alerts []Alert) ([]Notice, error) {
+// Recheck says what the record now makes of an alert that was told, and whether
+// that holds. One that the caller has no evidence on comes back as it is.
+type Recheck func(told Alert) (now Alert, holds bool)
+
+// Settle brings what was told into line with what holds, and returns what it has
+// raised. An earlier alert that holds gets its new figures, in the inbox and in
+// memory, and is not sent again. One that does not is withdrawn from both. Then
+// each of current is raised, if it is wanted and nothing still standing covers it.
+func (l *Ledger) Settle(ctx context.Context, recheck Recheck, current []Alert) ([]Notice, error) {
+	for i := range l.episodes {
+		if err := l.revise(ctx, &l.episodes[i], recheck); err != nil {
+			return nil, err
+		}
+	}
 	raised := []Notice{}
-	for _, al := range alerts {
-		if !Wanted(l.access.Pet, al.Kind) || slices.ContainsFunc(l.episodes, al.belongsTo) {
+	for _, al := range current {
+		covered := func(e store.Episode) bool { return !e.Withdrawn && toldIn(e).covers(al) }
+		if !Wanted(l.access.Pet, al.Kind) || slices.ContainsFunc(l.episodes, covered) {
 			continue
 		}
-		id, err := l.remember(ctx, al)
-		if err != nil {
+		if err := l.raise(ctx, al); err != nil {
 			return nil, err
 		}
-		entry, err := l.post(ctx, al)
-		if err != nil {
-			return nil, err
-		}
-		l.record(store.Episode{Kind: al.Kind, Care: al.Care, Name: al.Name, From: al.From, To: al.To, MemoryID: id, NotificationID: entry})
 		if !l.access.Pet.Mutes(al.Kind) {
 			raised = append(raised, al.Notice(l.access))
 		}
@@ -80,31 +91,35 @@ func (l *Ledger) Raise(ctx context.Context, alerts []Alert) ([]Notice, error) {
 	return raised, nil
 }
 
-// belongsTo reports whether al is no news after e. Days are compared by overlap,
-// since a run grows at both ends as check-ins come in.
-func (al Alert) belongsTo(e store.Episode) bool {
-	switch {
-	case al.Kind != e.Kind || al.Care != e.Care || al.Name != e.Name || e.Withdrawn: // a false alarm must not silence a true one
-		return false
-	case al.Kind == store.WeightLoss: // after the rest, only a further loss is news
-		return al.To > e.To.AddDays(-weightRestDays) && (al.To < e.To.AddDays(weightRestDays) || al.From < e.To)
+func (l *Ledger) raise(ctx context.Context, al Alert) error {
+	factID, err := l.remember(ctx, al)
+	if err != nil {
+		return err
 	}
-	return al.From <= e.To && e.From <= al.To
-}
-
-func (l *Ledger) record(e store.Episode) {
-	alike := func(o store.Episode) bool { return o.Kind == e.Kind && o.Care == e.Care && o.Name == e.Name }
-	var kept []int
-	for i, o := range l.episodes {
-		if alike(o) {
-			kept = append(kept, i)
+	entryID, err := l.post(ctx, al)
+	var alike []int
+	for i, e := range l.episodes {
+		if al.sameMatter(toldIn(e)) {
+			alike = append(alike, i)
 		}
 	}
-	if len(kept) == keptEpisodes {
-		l.episodes = slices.Delete(l.episodes, kept[0], kept[0]+1)
+	if len(alike) >= keptEpisodes {
+		l.episodes = slices.Delete(l.episodes, alike[0], alike[0]+1)
 	}
-	l.episodes = append(l.episodes, e)
+	l.episodes = append(l.episodes, al.episode(factID, entryID))
 	l.Hold()
+	return err
+}
+
+func toldIn(e store.Episode) Alert {
+	return Alert{Kind: e.Kind, Care: e.Care, Name: e.Name, From: e.From, To: e.To, Count: e.Count, Was: e.Was, Now: e.Now}
+}
+
+func (al Alert) episode(factID, entryID string) store.Episode {
+	return store.Episode{
+		Kind: al.Kind, Care: al.Care, Name: al.Name, From: al.From, To: al.To, Count: al.Count, Was: al.Was, Now: al.Now,
+		MemoryID: factID, NotificationID: entryID,
+	}
 }
 
 // post puts al in the inbox of everyone who wants it, and returns the id that
@@ -115,6 +130,9 @@ func (l *Ledger) post(ctx context.Context, al Alert) (string, error) {
 	for _, to := range everyone {
 		words := al.words(to)
 		n := store.Notification{ID: id, PetID: to.Pet.ID, Kind: al.Kind, Title: words.Title, Message: words.Message, CreatedAt: l.now.UTC()}
+		if al.Care != "" {
+			n.Care, n.CareName = al.Care, al.Name
+		}
 		switch {
 		case to.Pet.Mutes(al.Kind), al.Kind == store.FollowUpDue && to.ID != l.access.ID:
 		case al.Kind == store.Birthday: // not worth one of their subscriptions

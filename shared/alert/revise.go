@@ -4,40 +4,30 @@ import (
 	"context"
 	"errors"
 
-	"petlore/shared/civil"
 	"petlore/shared/fault"
 	"petlore/shared/memory"
 	"petlore/shared/store"
 )
 
-// Revise brings the alerts that rest on a day's score or appetite into line with
-// its new check-in. recheck says what an episode's days amount to now. An alert
-// that holds gets the new figures, in the inbox and in memory, and is not sent
-// again. One that does not is withdrawn from both.
-func (l *Ledger) Revise(ctx context.Context, day civil.Date, recheck func(store.Episode) (Alert, bool)) error {
-	return l.reviseEach(ctx, func(e store.Episode) bool { return e.Kind != store.WeightLoss && day.Within(e.From, e.To) }, recheck)
-}
-
-// ReviseWeights is Revise for the alerts that rest on weights, after a change to any.
-func (l *Ledger) ReviseWeights(ctx context.Context, recheck func(store.Episode) (Alert, bool)) error {
-	return l.reviseEach(ctx, func(e store.Episode) bool { return e.Kind == store.WeightLoss }, recheck)
-}
-
-func (l *Ledger) reviseEach(ctx context.Context, touched func(store.Episode) bool, recheck func(store.Episode) (Alert, bool)) error {
-	for i := range l.episodes {
-		e := &l.episodes[i]
-		inferred := Alert{Kind: e.Kind}.words(l.access).Fact != ""
-		if e.Withdrawn || !inferred || !touched(*e) {
-			continue
-		}
-		al, holds := recheck(*e)
-		e.Withdrawn = !holds
-		if err := errors.Join(l.reviseFact(ctx, e, al), l.reviseEntries(ctx, *e, al)); err != nil {
-			return err
-		}
-		l.Hold()
+// revise rewords or withdraws an episode, if the record no longer says the same.
+// One that has become much worse is withdrawn too, to be told afresh.
+func (l *Ledger) revise(ctx context.Context, e *store.Episode, recheck Recheck) error {
+	if e.Withdrawn {
+		return nil
 	}
-	return nil
+	told := toldIn(*e)
+	al, holds := recheck(told)
+	switch {
+	case !holds || !told.covers(al):
+		e.Withdrawn = true
+	case al == told:
+		return nil
+	default:
+		*e = al.episode(e.MemoryID, e.NotificationID)
+	}
+	err := errors.Join(l.reviseFact(ctx, e, al), l.reviseEntries(ctx, *e, al))
+	l.Hold()
+	return err
 }
 
 func (l *Ledger) reviseFact(ctx context.Context, e *store.Episode, al Alert) error {

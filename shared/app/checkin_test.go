@@ -167,8 +167,7 @@ func TestCorrectedCheckinWithdrawsItsAlertsFact(t *testing.T) {
 
 		apptest.Do[memory.View](o, "DELETE /pets/{pet}/memories/"+o.Memories()[0].ID+"?confirm=true", nil)
 		checkIn(o, 0, apptest.JSON{"score": 40})
-		w.Advance(checkinDay)
-		checkIn(o, 0, apptest.JSON{"score": 40, "appetite": "none"}) // the same fast
+		checkIn(o, 1, apptest.JSON{"appetite": "none"}) // the same fast
 		wantCheckinFacts(t, o)
 		wantInbox(t, o, store.NotEating, store.NotEating)
 	})

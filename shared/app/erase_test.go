@@ -161,7 +161,7 @@ func TestWorkInFlightLeavesNothingAfterErasure(t *testing.T) {
 		work         func(apptest.Owner)
 	}{
 		{"an extraction", "fact#", 11 * time.Minute, sweep},
-		{"a weekly run", "inbox#", 0, func(o apptest.Owner) {
+		{"a weekly run", "inbox#", day, func(o apptest.Owner) {
 			event := fmt.Sprintf(`{"detail-type": "Scheduled Event", "time": %q}`, o.World.Now().Format(time.RFC3339))
 			o.Send("POST /2015-03-31/functions/analyzeCheckinTrend/invocations", event)
 			o.World.Drain()
@@ -179,7 +179,7 @@ func TestWorkInFlightLeavesNothingAfterErasure(t *testing.T) {
 				for _, path := range []string{"/me", "/pets/{pet}"} {
 					o := w.Owner("openid" + path)
 					owner := exportedOwner(o)
-					for back := 1; back <= 3; back++ {
+					for back := range 3 {
 						date := civil.DateOf(w.Now()).AddDays(-back)
 						apptest.Do[apptest.JSON](o, "PUT /pets/{pet}/checkins/"+string(date), apptest.JSON{"score": 40})
 					}

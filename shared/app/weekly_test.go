@@ -159,22 +159,6 @@ func TestDecliningIsRaisedOnceFromAnyWeekday(t *testing.T) {
 	})
 }
 
-func TestWeightLossRestsThirtyDays(t *testing.T) {
-	apptest.Each(t, func(t *testing.T, w *apptest.World) {
-		o := w.Owner("ann")
-		for week, want := range []int{0, 1, 1, 1, 1, 1, 2} {
-			checkIn(o, 0, apptest.JSON{"score": 80, "weightKg": 6 - 0.4*float64(week)})
-			if o = daysLater(o, 7); len(inboxOf(o)) != want {
-				t.Fatalf("week %d: got %+v, want %d alerts", week, inboxOf(o), want)
-			}
-		}
-		slot := apptest.Do[memory.PetSnapshot](o, "GET /pets/{pet}/snapshot", nil).Slots[memory.Weight]
-		if len(slot) != 1 || slot[0].Content != "体重3.6公斤" {
-			t.Errorf("the weight slot holds %+v", slot)
-		}
-	})
-}
-
 func TestMutedAndDeceasedRaiseNothing(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		muted, gone := w.Owner("ann"), w.Owner("bob")
@@ -202,7 +186,10 @@ func TestServeCatchesUpOnAMissedRun(t *testing.T) {
 		wantInbox(t, daysLater(o.On(restarted), 6), store.LowMood)
 
 		late := w.Owner("bob") // would be alerted if the run were made again
-		checkInScores(late, 8, 10, 10, 10)
+		days := []store.Checkin{{Date: beijingDay(w, 4)}, {Date: beijingDay(w, 3)}, {Date: beijingDay(w, 2)}}
+		if _, err := w.App.Checkins().Import(t.Context(), late.Access(), days); err != nil {
+			t.Fatal(err)
+		}
 		w.Instance().Wait(time.Second)
 		wantInbox(t, late)
 	})

@@ -210,24 +210,3 @@ func TestWeightsInRowsStayInTheSeries(t *testing.T) {
 		}
 	})
 }
-
-func TestSundayWestOfBeijingIsInItsWeek(t *testing.T) {
-	apptest.Each(t, func(t *testing.T, w *apptest.World) {
-		early, late := w.Owner("ann"), w.Owner("bob")
-		w.Advance(untilMonday - time.Hour) // Sunday, 17:00 in Los Angeles
-		for _, o := range []apptest.Owner{early, late} {
-			apptest.Do[store.Profile](o, "PUT /me", apptest.JSON{"timezone": "America/Los_Angeles"})
-			checkInScores(o, 2, 30, 30)
-		}
-		checkInScores(early, 1, 30)
-		w.Wait(5 * time.Hour)
-		wantInbox(t, early, store.LowMood)
-
-		checkInScores(late, 1, 30) // at ten that night
-		w.Wait(10 * time.Hour)
-		wantInbox(t, late)
-		w.Wait(time.Hour)
-		wantInbox(t, late, store.LowMood)
-		wantInbox(t, daysLater(early, 7), store.LowMood)
-	})
-}

@@ -41,10 +41,10 @@ func (s Service) Analyze(ctx context.Context, a store.Access, req Request) (Tren
 	if scored := week.scored(); len(scored) > 0 {
 		t.Average = new(math.Round(scored.mean()*100) / 100)
 	}
-	for _, al := range days.alerts(today, a.Pet, analysisAlerts...) {
+	for _, al := range days.alerts(today, a.Pet, dayAlerts...) {
 		t.Alerts = append(t.Alerts, al.Notice(a))
 	}
-	if al, lost := readingsOf(all).weights.loss(daysEnding(today, weekDays)); lost && alert.Wanted(a.Pet, al.Kind) {
+	if al, lost := readingsOf(all).weights.loss(daysEnding(today, lossDays), a.Pet.Type); lost && alert.Wanted(a.Pet, al.Kind) {
 		t.Alerts = append(t.Alerts, al.Notice(a))
 	}
 	return t, err

@@ -100,7 +100,7 @@ func (s Service) save(ctx context.Context, a store.Access, date string, e Entry)
 
 // write lays e over a day's check-in, and settles all that follows from it.
 func (s Service) write(ctx context.Context, tx *store.Tx, ledger *alert.Ledger, a store.Access, day civil.Date, e Entry) (c store.Checkin, raised []alert.Notice, err error) {
-	days, err := s.series(ctx, a, span{day.AddDays(-lookBack), day.AddDays(lookBack)})
+	days, err := s.series(ctx, a, span{from: day.AddDays(-lookBack)})
 	if err != nil {
 		return c, nil, err
 	}
@@ -152,13 +152,7 @@ func (s Service) enqueueNote(tx *store.Tx, a store.Access, c store.Checkin) {
 // review settles what follows from a change to one day.
 func (s series) review(ctx context.Context, ledger *alert.Ledger, pet store.Pet, changed, today civil.Date) ([]alert.Notice, error) {
 	ledger.Hold() // two days sent at once may be a run only together
-	err := ledger.Revise(ctx, changed, func(e store.Episode) (alert.Alert, bool) {
-		return s.find(e.Kind, span{e.From, e.To}, pet.Type)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return ledger.Raise(ctx, s.alerts(today, pet, checkinAlerts...))
+	return ledger.Settle(ctx, s.recheck(changed, pet.Type), s.current(today, pet))
 }
 
 func (s Service) series(ctx context.Context, a store.Access, in span) (series, error) {

@@ -2,7 +2,6 @@ package checkin
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"petlore/shared/alert"
@@ -16,12 +15,12 @@ import (
 const (
 	// A loss counts from lossPercent within lossDays. Each further lossDays between
 	// the two weighings asks for one per cent more, up to a year.
-	lossPercent = 5
+	lossPercent = alert.LossPercent
 	lossDays    = 30
 	yearDays    = 365
 
 	// A fall to under leastKept of a weight, or growth faster than a newborn's, is
-	// taken for a slip of the finger, or 斤 for kg.
+	// asked about, as it may be a slip of the finger, or 斤 for kg.
 	leastKept    = 0.55
 	mostGained   = 1.5
 	gainedPerDay = 0.1
@@ -31,8 +30,9 @@ const (
 type weights []memory.Point
 
 // loss compares the span's last weighing with the highest in the lossDays before
-// it, or else with the latest earlier one that it has fallen far enough from.
-func (w weights) loss(in span) (alert.Alert, bool) {
+// it, or else with the latest earlier one that it has fallen far enough from. No
+// fall is too steep to tell, but one from a weight that the species cannot have.
+func (w weights) loss(in span, species string) (alert.Alert, bool) {
 	for len(w) > 0 && (w[len(w)-1].Date > in.to || w[len(w)-1].Date.IsMonth()) {
 		w = w[:len(w)-1]
 	}
@@ -47,7 +47,7 @@ func (w weights) loss(in span) (alert.Alert, bool) {
 			break
 		}
 		enough := 100*lossDays*(grams(p)-grams(last)) >= (lossPercent*lossDays+max(days-lossDays, 0))*grams(p)
-		if days > 0 && enough && p.Amount > from.Amount && credible(p, last) {
+		if days > 0 && enough && p.Amount > from.Amount && (credible(p, last) || language.PossibleWeight(species, p.Amount)) {
 			from = p
 		}
 	}
@@ -58,8 +58,7 @@ func (w weights) loss(in span) (alert.Alert, bool) {
 	return alert.Alert{Kind: store.WeightLoss, From: from.Date, To: last.Date, Count: percent, Was: from.Amount, Now: last.Amount}, true
 }
 
-// grams keeps a percentage exact.
-func grams(p memory.Point) int { return int(math.Round(p.Amount * 1000)) }
+func grams(p memory.Point) int { return alert.Grams(p.Amount) }
 
 // credible reports whether one animal can have given both weighings.
 func credible(earlier, later memory.Point) bool {

@@ -32,13 +32,14 @@ func TestLoss(t *testing.T) {
 		{"over a year ago", map[int]float64{366: 5, 0: 3.5}, 0},
 		{"from the month's peak", map[int]float64{40: 6, 25: 4.9, 15: 5, 5: 4.9, 1: 4.5}, 5},
 		{"regained", map[int]float64{20: 5, 5: 4.5, 1: 5}, 0},
-		{"not weighed this week", map[int]float64{20: 5, 7: 4.5}, 0},
+		{"not weighed this month", map[int]float64{40: 5, 30: 4.5}, 0},
 		{"weighed once", map[int]float64{0: 5}, 0},
 		{"a missing decimal point", map[int]float64{1: 42, 0: 4.2}, 0},
-		{"斤 for kg", map[int]float64{1: 8.4, 0: 4.2}, 0},
+		{"a steep fall", map[int]float64{1: 6, 0: 3.2}, 6},
+		{"a giant", map[int]float64{9: 22, 0: 20.5}, 22},
 		{"a real loss beside a slip", map[int]float64{10: 42, 9: 4.2, 0: 3.7}, 4.2},
 	} {
-		if got, _ := weighed(tt.kg).loss(daysEnding(sunday, weekDays)); got.Was != tt.from {
+		if got, _ := weighed(tt.kg).loss(daysEnding(sunday, lossDays), "cat"); got.Was != tt.from {
 			t.Errorf("%s: got %+v, want a loss from %v kg", tt.name, got, tt.from)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"time"
 
 	"petlore/shared/alert"
 	"petlore/shared/civil"
@@ -24,9 +25,9 @@ const (
 
 // The kinds of alert that are looked for, in the order in which they are told.
 var (
-	checkinAlerts  = []store.AlertKind{store.Declining, store.NotEating}                // after each check-in
-	weeklyAlerts   = []store.AlertKind{store.LowMood, store.Declining}                  // by the weekly run
-	analysisAlerts = []store.AlertKind{store.NotEating, store.Declining, store.LowMood} // when a client asks
+	checkinAlerts = []store.AlertKind{store.Declining, store.NotEating}                // after each check-in, beside a low week
+	weeklyAlerts  = []store.AlertKind{store.LowMood, store.Declining}                  // by the weekly run
+	dayAlerts     = []store.AlertKind{store.NotEating, store.Declining, store.LowMood} // all that rest on scores and appetite
 )
 
 // fastingDays is how many days without food are too many for a species. Small
@@ -51,7 +52,7 @@ func (s series) find(kind store.AlertKind, in span, species string) (alert.Alert
 	s = s.within(span{to: in.to})
 	switch kind {
 	case store.LowMood:
-		return s.scored().lowMood(in)
+		return s.scored().lowMood(daysEnding(in.to, weekDays))
 	case store.Declining:
 		return s.scored().declining(in)
 	case store.NotEating:
@@ -74,6 +75,43 @@ func (s series) alerts(day civil.Date, pet store.Pet, kinds ...store.AlertKind) 
 		}
 	}
 	return found
+}
+
+// current returns what a check-in made today may have to tell.
+func (s series) current(today civil.Date, pet store.Pet) []alert.Alert {
+	found := s.alerts(today, pet, checkinAlerts...)
+	for day := today; day >= today.AddDays(-weekDays); day = day.AddDays(-1) {
+		if low := s.alerts(day, pet, store.LowMood); len(low) > 0 && s.closesWeek(day, today) {
+			return append(found, low...)
+		}
+	}
+	return found
+}
+
+// closesWeek reports whether the seven days up to a day are judged as a week.
+// Monday to Sunday are, once they are over. So are those up to any score if they
+// hold one from before its Monday, as no calendar week has both.
+func (s series) closesWeek(day, today civil.Date) bool {
+	monday := mondayOf(day)
+	if day == monday.AddDays(weekDays-1) {
+		return day < today
+	}
+	week := s.within(daysEnding(day, weekDays)).scored()
+	return len(week) > 0 && week[0].Date < monday && week.last().Date == day
+}
+
+func mondayOf(day civil.Date) civil.Date {
+	return day.AddDays(-(int(day.Start(time.UTC).Weekday()-time.Monday) + weekDays) % weekDays)
+}
+
+// recheck judges the alerts that a change to a day may bear on, each as of its own last day.
+func (s series) recheck(changed civil.Date, species string) alert.Recheck {
+	return func(told alert.Alert) (alert.Alert, bool) {
+		if told.To < changed || !slices.Contains(dayAlerts, told.Kind) {
+			return told, true
+		}
+		return s.find(told.Kind, span{told.To, told.To}, species)
+	}
 }
 
 func (s series) lowMood(in span) (alert.Alert, bool) {

@@ -47,9 +47,8 @@ func (s Service) CatchUp(ctx context.Context) error {
 }
 
 func latestRun(now time.Time) time.Time {
-	day := now.In(civil.Beijing).Add(-runHour * time.Hour)
-	sinceMonday := (int(day.Weekday()-time.Monday) + weekDays) % weekDays
-	return civil.DateOf(day).AddDays(-sinceMonday).Start(civil.Beijing).Add(runHour * time.Hour)
+	day := civil.DateOf(now.In(civil.Beijing).Add(-runHour * time.Hour))
+	return mondayOf(day).Start(civil.Beijing).Add(runHour * time.Hour)
 }
 
 // fanOut leaves alone a job that is already queued, so a repeated event does not
@@ -125,8 +124,7 @@ func (s Service) setAside(ctx context.Context, job store.Job, pet store.Subject,
 }
 
 // reviewWeek raises what the seven days before the date of at, in Beijing, call
-// for. Where the last of them is not over and has no check-in yet, the pet is
-// looked at again on the owner's own morning.
+// for. Where the last of them is not over, that waits for the owner's own morning.
 func (s Service) reviewWeek(ctx context.Context, pet store.Subject, at time.Time) error {
 	ctx, cancel := context.WithTimeout(ctx, petTimeout)
 	defer cancel()
@@ -135,6 +133,9 @@ func (s Service) reviewWeek(ctx context.Context, pet store.Subject, at time.Time
 		return err
 	}
 	last := civil.DateOf(at.In(civil.Beijing)).AddDays(-1)
+	if s.today(a) <= last {
+		return s.enqueueWeek(ctx, pet, at.UTC().Format(time.RFC3339), last.AddDays(1).Start(a.Zone()).Add(runHour*time.Hour))
+	}
 	days, err := s.series(ctx, a, daysEnding(last, lookBack))
 	if err != nil {
 		return err
@@ -144,14 +145,9 @@ func (s Service) reviewWeek(ctx context.Context, pet store.Subject, at time.Time
 	}
 	weighed := func(c store.Checkin) bool { return c.WeightKg > 0 || c.MemoryID != "" }
 	if slices.ContainsFunc(days.within(daysEnding(last, weekDays)), weighed) { // news only if it was imported
-		if err := s.reviewWeights(ctx, a, last); err != nil {
-			return err
-		}
+		return s.reviewWeights(ctx, a, last)
 	}
-	if _, whole := days.scored().position(last); whole || s.today(a) > last {
-		return nil
-	}
-	return s.enqueueWeek(ctx, pet, at.UTC().Format(time.RFC3339), last.AddDays(1).Start(a.Zone()).Add(runHour*time.Hour))
+	return nil
 }
 
 // enqueueWeek gives one pet a job of its own in the run that ref names.

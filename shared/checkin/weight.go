@@ -74,7 +74,7 @@ func (s Service) reweigh(ctx context.Context, ledger *alert.Ledger, a store.Acce
 	if err := remember(ctx, ledger, a, c); err != nil {
 		return nil, err
 	}
-	return readingsOf(d.Series()).weights.with(append(rows, *c)).review(ctx, ledger, s.today(a))
+	return readingsOf(d.Series()).weights.with(append(rows, *c)).review(ctx, ledger, a.Pet.Type, s.today(a))
 }
 
 // remember moves the weight of c into memory, if memory can take it.
@@ -102,18 +102,23 @@ func (s Service) reviewWeights(ctx context.Context, a store.Access, day civil.Da
 	return alert.Update(ctx, s.Store, a, func(_ *store.Tx, ledger *alert.Ledger) error {
 		all, err := s.Series(ctx, a)
 		if err == nil {
-			_, err = readingsOf(all).weights.review(ctx, ledger, day)
+			_, err = readingsOf(all).weights.review(ctx, ledger, a.Pet.Type, day)
 		}
 		return err
 	})
 }
 
-// review revises the alerts that w no longer bears out, and raises a loss in the
-// week that ends on a day.
-func (w weights) review(ctx context.Context, ledger *alert.Ledger, day civil.Date) ([]alert.Notice, error) {
-	err := ledger.ReviseWeights(ctx, func(e store.Episode) (alert.Alert, bool) { return w.loss(span{e.To, e.To}) })
-	if al, lost := w.loss(daysEnding(day, weekDays)); lost && err == nil {
-		return ledger.Raise(ctx, []alert.Alert{al})
+// review revises the alerts that w no longer bears out, and raises a loss that the
+// last weighing up to a day shows.
+func (w weights) review(ctx context.Context, ledger *alert.Ledger, species string, day civil.Date) ([]alert.Notice, error) {
+	var current []alert.Alert
+	if al, lost := w.loss(daysEnding(day, lossDays), species); lost {
+		current = append(current, al)
 	}
-	return nil, err
+	return ledger.Settle(ctx, func(told alert.Alert) (alert.Alert, bool) {
+		if told.Kind != store.WeightLoss {
+			return told, true
+		}
+		return w.loss(span{told.To, told.To}, species)
+	}, current)
 }

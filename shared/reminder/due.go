@@ -65,6 +65,22 @@ func lastCare(set *memory.Set, now time.Time) []memory.Fact {
 	})
 }
 
+// recheckCare judges the due dates that were told. One stands while the record
+// still gives it, and for good once the care that it counted from has been repeated.
+func recheckCare(pet store.Pet, set *memory.Set, now time.Time) alert.Recheck {
+	given := set.Select(func(f *memory.Fact) bool {
+		return careOf(*f).Kind != "" && (f.Holds(now) || f.Status == memory.Outdated && f.OutdatedReason == memory.Conflict)
+	})
+	last := lastCare(set, now)
+	return func(told alert.Alert) (alert.Alert, bool) {
+		return told, told.Care == "" || slices.ContainsFunc(given, func(f memory.Fact) bool {
+			al, ok := Due(pet, f)
+			repeated := slices.ContainsFunc(last, func(g memory.Fact) bool { return careOf(g) == careOf(f) && doneOn(g) > doneOn(f) })
+			return ok && al.Care == told.Care && al.Name == told.Name && (al.To == told.To || repeated && al.From == told.From)
+		})
+	}
+}
+
 func doneOn(f memory.Fact) civil.Date { return cmp.Or(f.Value.Date, f.Date) }
 
 // careOf returns the alert, without its dates, that a vaccination or deworming
@@ -83,8 +99,8 @@ func careOf(f memory.Fact) alert.Alert {
 }
 
 // Due returns the alert that follows a vaccination or deworming, if it has a date
-// or a due date. Its To is the day on which the next is due. What was stated with
-// the fact beats the pet's own interval, which beats the usual one.
+// or a due date. It runs from that care to the day on which the next is due. What
+// was stated with the fact beats the pet's own interval, which beats the usual one.
 func Due(pet store.Pet, f memory.Fact) (alert.Alert, bool) {
 	al, v := careOf(f), f.Value
 	switch {
@@ -97,7 +113,7 @@ func Due(pet store.Pet, f memory.Fact) (alert.Alert, bool) {
 	default:
 		al.To = v.Date.AddDays(cmp.Or(v.EveryDays, pet.ReminderDays[string(al.Care)], youngDays(pet, al.Care, v.Date), usualDays[al.Care]))
 	}
-	al.From = al.To
+	al.From = doneOn(f)
 	return al, true
 }
 

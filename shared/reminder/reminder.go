@@ -22,7 +22,8 @@ type Service struct{ Store *store.Store }
 
 func (s Service) now(a store.Access) time.Time { return s.Store.Now().In(a.Zone()) }
 
-// Job raises the care and birthdays that are due for one pet, and resumes when something next is.
+// Job raises the care and birthdays that are due for one pet, withdraws what a
+// correction has disproved, and resumes when something next is due.
 func (s Service) Job(ctx context.Context, job store.Job) error {
 	a, err := s.Store.Open(ctx, job.OwnerID, job.PetID)
 	if err != nil {
@@ -45,7 +46,7 @@ func (s Service) Job(ctx context.Context, job store.Job) error {
 			next = at
 		}
 	}
-	if err := alert.Raise(ctx, s.Store, a, due); err != nil || next.IsZero() {
+	if err := alert.Settle(ctx, s.Store, a, recheckCare(a.Pet, set, now), due); err != nil || next.IsZero() {
 		return err
 	}
 	return jobs.Resume{At: next}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"petlore/shared/fault"
+	"petlore/shared/memory"
 	"petlore/shared/store/table"
 )
 
@@ -66,6 +67,9 @@ type Notification struct {
 	CreatedAt time.Time `json:"createdAt"`
 	Withdrawn bool      `json:"withdrawn,omitempty" doc:"What it rested on has been corrected"`
 	Unread    bool      `json:"unread,omitempty"` // set when the inbox is listed
+
+	Care     memory.Kind `json:"care,omitempty" doc:"Which vaccine or deworming is due"`
+	CareName string      `json:"careName,omitempty" doc:"Of a vaccine of the kind other"`
 
 	Title      string `json:"title,omitempty"` // pushed in place of Message, as it fits WeChat's field
 	TemplateID string `json:"templateId,omitempty"`

@@ -112,6 +112,9 @@ type Episode struct {
 	Name           string      `json:"name,omitempty"` // of a vaccine of the kind "other"
 	From           civil.Date  `json:"from"`           // the days it is about
 	To             civil.Date  `json:"to"`
+	Count          int         `json:"count,omitempty"` // the figures that it quotes
+	Was            float64     `json:"was,omitempty"`
+	Now            float64     `json:"now,omitempty"`
 	MemoryID       string      `json:"memoryId,omitempty"`       // the fact it became
 	NotificationID string      `json:"notificationId,omitempty"` // its entry in the inbox
 	Withdrawn      bool        `json:"withdrawn,omitempty"`      // a correction has disproved it
