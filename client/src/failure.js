@@ -10,14 +10,16 @@ class Failure extends Error {
   /**
    * @param {ErrorCode} code
    * @param {string} detail
-   * @param {{ status?: number, retryAfter?: number, urgent?: Urgent }} [response]
+   * @param {{ status?: number, retryAfter?: number, urgent?: Urgent, field?: string, reason?: string }} [response]
    */
-  constructor(code, detail, { status = NO_STATUS, retryAfter, urgent } = {}) {
+  constructor(code, detail, { status = NO_STATUS, retryAfter, urgent, field, reason } = {}) {
     super(detail)
     this.errCode = status
     this.errMsg = `cloud.callFunction:fail ${detail}`
     this.code = code
     this.detail = detail
+    this.field = field
+    this.reason = reason
     this.retryAfter = retryAfter
     this.urgent = urgent
   }

@@ -108,6 +108,10 @@ export interface Failure extends Error {
   code: ErrorCode
   /** The cause, in English, for a developer. */
   detail: string
+  /** The path in the request of what was refused, such as `value.until`. */
+  field?: string
+  /** What is wrong with it, such as `before_start`, for you to word. */
+  reason?: string
   /** Seconds until it is worth asking again. */
   retryAfter?: number
   /** The refused message tells of an emergency. Show this all the same. */

@@ -91,6 +91,8 @@ export interface Profile {
   phone?: string
   timezone: string
   language: 'zh' | 'en'
+  /** The one last chosen, or typed into a check-in. Kilograms if absent. */
+  weightUnit?: 'kg' | 'jin' | 'lb' | 'g'
   consent: boolean
   guardianConsent: boolean
 }

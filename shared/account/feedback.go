@@ -15,7 +15,7 @@ const maxComment = 500 // characters
 // which is also how sharing is taken back. Only a comment or sharing needs consent.
 func (r Records) Rate(ctx context.Context, a store.Access, rating store.Rating) (store.Rating, error) {
 	if rating.Comment = strings.TrimSpace(rating.Comment); utf8.RuneCountInString(rating.Comment) > maxComment {
-		return rating, fault.New(fault.TooLarge, "comment is over the limit of %d characters", maxComment)
+		return rating, fault.TooLong.At("comment", "comment is over the limit of %d characters", maxComment)
 	}
 	c, err := r.Store.Conversation(ctx, a.ID, rating.ConversationID)
 	if err != nil {

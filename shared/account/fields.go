@@ -26,14 +26,14 @@ func setName(name string, field, value *string) error {
 		return nil
 	}
 	if *field = strings.TrimSpace(*value); utf8.RuneCountInString(*field) > maxName {
-		return fault.New(fault.TooLarge, "%s is over the limit of %d characters", name, maxName)
+		return fault.TooLong.At(name, "%s is over the limit of %d characters", name, maxName)
 	}
 	return nil
 }
 
 func setOneOf[T ~string](name string, field, value *T, allowed ...T) error {
 	if value != nil && !slices.Contains(allowed, *value) {
-		return fault.New(fault.Invalid, "%s must be one of %q", name, allowed)
+		return fault.NotAChoice.At(name, "%s must be one of %q", name, allowed)
 	}
 	set(field, value)
 	return nil
@@ -44,7 +44,7 @@ func setBirthday(field *civil.Date, value *string, now time.Time) (err error) {
 		return nil
 	}
 	if *field, err = civil.ParseField("birthday", *value); *field > civil.DateOf(now) {
-		return fault.New(fault.Invalid, "birthday is in the future")
+		return fault.InFuture.At("birthday", "birthday is in the future")
 	}
 	return err
 }

@@ -17,7 +17,7 @@ type ReadMark struct {
 // an old list makes nothing unread again.
 func (r Records) MarkRead(ctx context.Context, a store.Access, seen ReadMark) (mark ReadMark, err error) {
 	if !ids.Valid(seen.Through) {
-		return mark, fault.New(fault.Invalid, "through must be the id of an inbox entry")
+		return mark, fault.Malformed.At("through", "through must be the id of an inbox entry")
 	}
 	err = r.Store.Update(ctx, store.Scope{OwnerID: a.ID}, func(tx *store.Tx) error {
 		if _, err := tx.Notification(ctx, seen.Through); err != nil {

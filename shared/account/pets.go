@@ -63,10 +63,10 @@ func (r Records) admit(ctx context.Context, tx *store.Tx, pet store.Pet) error {
 	account, err := r.Store.Account(ctx, owner.ID)
 	others := slices.DeleteFunc(account.OwnPets(), func(p store.Pet) bool { return p.ID == pet.ID })
 	if len(others) >= maxPetsEver {
-		return fault.New(fault.TooLarge, "the limit of %d pets, living or not, is reached", maxPetsEver)
+		return fault.TooMany.At("", "the limit of %d pets, living or not, is reached", maxPetsEver)
 	}
 	if living := slices.DeleteFunc(others, func(p store.Pet) bool { return p.Deceased }); !pet.Deceased && len(living) >= maxPets {
-		return fault.New(fault.TooLarge, "the limit of %d pets is reached", maxPets)
+		return fault.TooMany.At("", "the limit of %d pets is reached", maxPets)
 	}
 	return err
 }
@@ -120,7 +120,7 @@ func (c PetChange) apply(p *store.Pet, now time.Time) error {
 		setMuted(&p.Muted, c.Muted),
 		setBirthday(&p.Birthday, c.Birthday, now))
 	if err == nil && p.Name == "" {
-		return fault.New(fault.Invalid, "name is empty")
+		return fault.Required.At("name", "name is empty")
 	}
 	return err
 }
@@ -131,11 +131,11 @@ func setReminderDays(intervals, change map[string]int) error {
 	for _, kind := range slices.Sorted(maps.Keys(change)) {
 		switch days := change[kind]; {
 		case !slices.Contains(kinds, memory.Kind(kind)):
-			return fault.New(fault.Invalid, "reminderDays: %.40q is not one of %q", kind, kinds)
+			return fault.NotAChoice.At("reminderDays", "reminderDays: %.40q is not one of %q", kind, kinds)
 		case days == 0:
 			delete(intervals, kind)
 		case days < minReminderDays || days > maxReminderDays:
-			return fault.New(fault.Invalid, "reminderDays.%s must be from %d to %d, or 0 for the usual", kind, minReminderDays, maxReminderDays)
+			return fault.OutOfRange.At("reminderDays."+kind, "reminderDays.%s must be from %d to %d, or 0 for the usual", kind, minReminderDays, maxReminderDays)
 		default:
 			intervals[kind] = days
 		}
@@ -146,7 +146,7 @@ func setReminderDays(intervals, change map[string]int) error {
 func setMuted(field *[]string, kinds []string) error {
 	for _, kind := range kinds {
 		if !slices.Contains(store.AlertKinds(), store.AlertKind(kind)) {
-			return fault.New(fault.Invalid, "muted: %.40q is not one of %q", kind, store.AlertKinds())
+			return fault.NotAChoice.At("muted", "muted: %.40q is not one of %q", kind, store.AlertKinds())
 		}
 	}
 	if kinds != nil {

@@ -25,14 +25,15 @@ func (r Records) now(a store.Access) time.Time { return r.Store.Now().In(a.Zone(
 
 // ProfileChange names the parts of a profile to change.
 type ProfileChange struct {
-	Nickname        *string         `json:"nickname,omitempty"`
-	Role            *store.AgeGroup `json:"role,omitempty" enum:"adult,elder,child"`
-	Birthday        *string         `json:"birthday,omitempty"`
-	Phone           *string         `json:"phone,omitempty"`
-	Timezone        *string         `json:"timezone,omitempty" example:"Asia/Shanghai"`
-	Language        *language.Lang  `json:"language,omitempty" enum:"zh,en"`
-	Consent         *bool           `json:"consent,omitempty"`
-	GuardianConsent *bool           `json:"guardianConsent,omitempty"`
+	Nickname        *string              `json:"nickname,omitempty"`
+	Role            *store.AgeGroup      `json:"role,omitempty" enum:"adult,elder,child"`
+	Birthday        *string              `json:"birthday,omitempty"`
+	Phone           *string              `json:"phone,omitempty"`
+	Timezone        *string              `json:"timezone,omitempty" example:"Asia/Shanghai"`
+	Language        *language.Lang       `json:"language,omitempty" enum:"zh,en"`
+	WeightUnit      *language.WeightUnit `json:"weightUnit,omitempty" enum:"kg,jin,lb,g"`
+	Consent         *bool                `json:"consent,omitempty"`
+	GuardianConsent *bool                `json:"guardianConsent,omitempty"`
 }
 
 // UpdateProfile changes the owner's profile. Withdrawing consent also drops
@@ -75,7 +76,7 @@ func (r Records) UpdateProfile(ctx context.Context, a store.Access, change Profi
 func (c ProfileChange) apply(p *store.Profile, now time.Time) error {
 	if c.Timezone != nil {
 		if _, err := time.LoadLocation(*c.Timezone); err != nil || *c.Timezone == "" || *c.Timezone == "Local" {
-			return fault.New(fault.Invalid, "timezone must be an IANA name such as Asia/Shanghai")
+			return fault.NotAChoice.At("timezone", "timezone must be an IANA name such as Asia/Shanghai")
 		}
 		p.Timezone, p.TimezoneSet = *c.Timezone, true
 	}
@@ -86,5 +87,6 @@ func (c ProfileChange) apply(p *store.Profile, now time.Time) error {
 		setName("phone", &p.Phone, c.Phone),
 		setOneOf("role", &p.Role, c.Role, store.Adult, store.Elder, store.Child),
 		setOneOf("language", &p.Language, c.Language, language.Chinese, language.English),
+		setOneOf("weightUnit", &p.WeightUnit, c.WeightUnit, language.Kilogram, language.Jin, language.Pound, language.Gram),
 		setBirthday(&p.Birthday, c.Birthday, now))
 }

@@ -54,7 +54,7 @@ func (s Sessions) Login(ctx context.Context, code string) (Session, error) {
 	name, dev := strings.CutPrefix(code, devPrefix)
 	switch {
 	case code == "":
-		return Session{}, fault.New(fault.Invalid, "code is empty")
+		return Session{}, fault.Required.At("code", "code is empty")
 	case dev && s.DevCodes:
 		return s.Open(ctx, name)
 	case dev:

@@ -26,7 +26,7 @@ func setType(p *store.Pet, value *string) error {
 		return err
 	}
 	if p.Type == "" {
-		return fault.New(fault.Invalid, "type is empty; give the kind of animal, such as cat or hamster")
+		return fault.Required.At("type", "type is empty; give the kind of animal, such as cat or hamster")
 	}
 	for _, word := range speciesWords.Find(p.Type) {
 		if word.End == len(p.Type) {

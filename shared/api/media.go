@@ -52,7 +52,7 @@ func (r *router) question(rt route, advisor *chat.Advisor) huma.Operation {
 			next(ctx)
 			return
 		}
-		tooLarge := fault.New(fault.TooLarge, "the body is over the limit of %d bytes; send smaller images", maxMediaBody)
+		tooLarge := fault.TooLong.At("", "the body is over the limit of %d bytes; send smaller images", maxMediaBody)
 		problemFor(ctx.Context(), advisor.Refuse(messageIn(io.LimitReader(whole, maxSearched)), tooLarge)).write(w)
 	})
 	return op

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"log/slog"
 	"math"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/validation"
 
 	"petlore/shared/chat"
 	"petlore/shared/fault"
@@ -40,6 +42,8 @@ type problem struct {
 	Status int            `json:"status"`
 	Code   fault.Code     `json:"code"`
 	Detail string         `json:"detail"`
+	Field  string         `json:"field,omitempty" doc:"The path in the request of what was refused" example:"value.until"`
+	Reason fault.Reason   `json:"reason,omitempty" doc:"What is wrong with it, for a client to put in its own words" example:"before_start"`
 	Urgent *triage.Urgent `json:"urgent,omitempty" doc:"The refused message tells of an emergency"`
 
 	headers http.Header
@@ -68,7 +72,7 @@ func problemFor(ctx context.Context, err error) *problem {
 		f = fault.New(fault.Unavailable, "something went wrong on our side; try again")
 	}
 	status := statusOf[f.Code]
-	p := &problem{Title: http.StatusText(status), Status: status, Code: f.Code, Detail: f.Detail, headers: http.Header{}}
+	p := &problem{Title: http.StatusText(status), Status: status, Code: f.Code, Detail: f.Detail, Field: f.Field, Reason: f.Reason, headers: http.Header{}}
 	if refused, ok := errors.AsType[*chat.UrgentError](err); ok {
 		p.Urgent = &refused.Urgent
 	}
@@ -85,20 +89,50 @@ const maxCauses = 5
 
 // newProblem words the errors that huma finds in a request, without echoing it.
 func newProblem(status int, message string, errs ...error) huma.StatusError {
+	p := &problem{Title: http.StatusText(status), Status: status, Code: fault.Invalid}
 	var causes []string
 	for _, err := range errs[:min(len(errs), maxCauses)] {
 		if d, ok := errors.AsType[*huma.ErrorDetail](err); ok {
 			_, field, _ := strings.Cut(d.Location, ".")
+			if causes == nil {
+				p.Field, p.Reason = blame(field, d.Message)
+			}
 			causes = append(causes, cmp.Or(field, d.Location)+": "+d.Message)
 		}
 	}
-	p := &problem{Title: http.StatusText(status), Status: status, Code: fault.Invalid, Detail: cmp.Or(strings.Join(causes, "; "), message)}
+	p.Detail = cmp.Or(strings.Join(causes, "; "), message)
 	switch {
 	case status == http.StatusRequestEntityTooLarge:
 		_, limit, _ := strings.Cut(message, "limit=") // the route's own
-		p.Code, p.Detail = fault.TooLarge, "the body is over the limit of "+limit
+		p.Code, p.Reason, p.Detail = fault.TooLarge, fault.TooLong, "the body is over the limit of "+limit
 	case status >= http.StatusInternalServerError:
 		p.Code = fault.Unavailable
 	}
 	return p
+}
+
+// humaReasons tells huma's complaints apart, which it gives only as text.
+var humaReasons = map[string]fault.Reason{
+	validation.MsgExpectedOneOf:           fault.NotAChoice,
+	validation.MsgExpectedNumber:          fault.NotANumber,
+	validation.MsgExpectedInteger:         fault.NotANumber,
+	validation.MsgExpectedMinimumNumber:   fault.OutOfRange,
+	validation.MsgExpectedMaximumNumber:   fault.OutOfRange,
+	validation.MsgExpectedMaxLength:       fault.TooLong,
+	validation.MsgExpectedMaxItems:        fault.TooMany,
+	validation.MsgExpectedRFC3339DateTime: fault.NotATime,
+}
+
+// blame returns the field and reason of what huma says about a place in a request.
+func blame(place, message string) (string, fault.Reason) {
+	var missing string
+	if _, err := fmt.Sscanf(message, validation.MsgExpectedRequiredProperty, &missing); err == nil {
+		return strings.TrimPrefix(place+"."+missing, "."), fault.Required
+	}
+	for format, reason := range humaReasons {
+		if lead, _, hasValue := strings.Cut(format, "%"); message == lead || hasValue && strings.HasPrefix(message, lead) {
+			return place, reason
+		}
+	}
+	return place, fault.Malformed
 }

@@ -99,7 +99,7 @@ func markRoutes(r *router, service reminder.Service) {
 	private(r, route{pattern: "GET /me/today", summary: "List every pet's occurrences on a day, in order of time"},
 		func(ctx context.Context, a store.Access, in *todayInput) (out today, err error) {
 			if out.Date, err = civil.ParseDay(cmp.Or(in.Date, string(civil.DateOf(service.Store.Now().In(a.Zone()))))); err != nil {
-				return out, fault.New(fault.Invalid, "date: %v", err)
+				return out, fault.NotADate.At("date", "date: %v", err)
 			}
 			day := out.Date
 			if in.Date == "" {

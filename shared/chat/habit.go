@@ -37,7 +37,7 @@ var habitTexts = embedded.JSON[struct {
 func NoteSignal(ctx context.Context, st *store.Store, account store.Account, kind string) error {
 	words, ok := habitTexts().Signals[kind]
 	if !ok {
-		return fault.New(fault.Invalid, "kind must be one of %s", strings.Join(slices.Sorted(maps.Keys(habitTexts().Signals)), ", "))
+		return fault.NotAChoice.At("kind", "kind must be one of %s", strings.Join(slices.Sorted(maps.Keys(habitTexts().Signals)), ", "))
 	}
 	return noteHabit(ctx, st, account, memory.Claim{Category: memory.Interaction}, words, func(h *store.Habits) bool {
 		if h.Signals == nil {

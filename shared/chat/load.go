@@ -164,7 +164,7 @@ func (t *turn) open(account store.Account) (err error) {
 		t.access, err = account.Open(t.conversation.PetID)
 	default:
 		if _, err = account.Open(t.PetID); err == nil {
-			err = fault.New(fault.Invalid, "petId is not the pet of this conversation; start a new one")
+			err = fault.Contradicts.At("petId", "petId is not the pet of this conversation; start a new one")
 		}
 	}
 	return cmp.Or(err, t.access.Pet.Allows(store.Care)) // the commit would refuse, but only after the model had answered

@@ -31,7 +31,7 @@ func checkImage(field, url string) (string, error) {
 	actual := http.DetectContentType(data) // a file's name often misleads
 	for _, mediaType := range []string{named, actual} {
 		if !slices.Contains(imageTypes, mediaType) {
-			return "", fault.New(fault.Invalid, "%s is %.40q; it must be JPEG, PNG or WebP", field, mediaType)
+			return "", fault.Malformed.At(field, "%s is %.40q; it must be JPEG, PNG or WebP", field, mediaType)
 		}
 	}
 	return "data:" + actual + ";base64," + base64.StdEncoding.EncodeToString(data), nil
@@ -40,7 +40,7 @@ func checkImage(field, url string) (string, error) {
 func checkAudio(field, url string) (llm.Clip, error) {
 	named, data, err := decodeMedia(field, url)
 	if err == nil && audioFormats[named] == "" {
-		err = fault.New(fault.Invalid, "%s is %.40q; it must be MP3, M4A, AAC, WebM, Ogg or WAV", field, named)
+		err = fault.Malformed.At(field, "%s is %.40q; it must be MP3, M4A, AAC, WebM, Ogg or WAV", field, named)
 	}
 	return llm.Clip{Audio: data, Format: audioFormats[named]}, err
 }
@@ -50,7 +50,7 @@ func decodeMedia(field, url string) (mediaType string, data []byte, err error) {
 	head, encoded, _ := strings.Cut(url, ";base64,")
 	head, isData := strings.CutPrefix(head, "data:")
 	if data, err = base64.StdEncoding.DecodeString(encoded); !isData || err != nil || len(data) == 0 {
-		return "", nil, fault.New(fault.Invalid, "%s must be a file as a data: URL in base64", field)
+		return "", nil, fault.Malformed.At(field, "%s must be a file as a data: URL in base64", field)
 	}
 	mediaType, _, _ = strings.Cut(head, ";") // a recorder adds its codecs
 	return strings.ToLower(mediaType), data, nil

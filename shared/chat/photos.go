@@ -21,7 +21,7 @@ func (t *turn) checkPhotos() (err error) {
 		return nil // such as cloud storage's file ids, which a client may send whether or not they are used
 	}
 	if len(t.Images) > maxImages {
-		return fault.New(fault.TooLarge, "images is over the limit of %d photos", maxImages)
+		return fault.TooMany.At("images", "images is over the limit of %d photos", maxImages)
 	}
 	photos := make([]string, len(t.Images))
 	for i, url := range t.Images {

@@ -31,13 +31,13 @@ func (r *Request) clean() (err error) {
 	r.Message = strings.TrimSpace(r.Message)
 	switch {
 	case r.Message == "":
-		return fault.New(fault.Invalid, "message is empty")
+		return fault.Required.At("message", "message is empty")
 	case utf8.RuneCountInString(r.Message) > reading.MaxMessage:
-		return fault.New(fault.TooLarge, "message is over the limit of %d characters", reading.MaxMessage)
+		return fault.TooLong.At("message", "message is over the limit of %d characters", reading.MaxMessage)
 	case len(r.RequestID) > maxClientID:
-		return fault.New(fault.TooLarge, "requestId is over the limit of %d characters", maxClientID)
+		return fault.TooLong.At("requestId", "requestId is over the limit of %d characters", maxClientID)
 	case len(r.ConversationKey) > maxClientID:
-		return fault.New(fault.TooLarge, "conversationKey is over the limit of %d characters", maxClientID)
+		return fault.TooLong.At("conversationKey", "conversationKey is over the limit of %d characters", maxClientID)
 	}
 	r.History, err = reading.CleanTranscript("history", r.History)
 	if last := len(r.History) - 1; last >= 0 && r.History[last].Role == reading.UserRole && r.History[last].Content == r.Message {

@@ -50,7 +50,7 @@ type Summary struct {
 // Summarize folds a client's messages. It stores nothing.
 func (s Summarizer) Summarize(ctx context.Context, access store.Access, req SummaryRequest) (Summary, error) {
 	if utf8.RuneCountInString(req.Summary) > reading.MaxMessage {
-		return Summary{}, fault.New(fault.TooLarge, "summary is over the limit of %d characters", reading.MaxMessage)
+		return Summary{}, fault.TooLong.At("summary", "summary is over the limit of %d characters", reading.MaxMessage)
 	}
 	messages, err := reading.CleanTranscript("messages", req.Messages)
 	if err != nil {

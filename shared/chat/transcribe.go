@@ -28,7 +28,7 @@ var mediaPhrasesJSON []byte
 // mediaPhrases are said to the models. Without Hint, Whisper often writes Traditional Chinese.
 var mediaPhrases = embedded.JSON[*struct{ Hint, Copy language.Phrase }](mediaPhrasesJSON)
 
-var errMediaRefused = fault.New(fault.Invalid, "what was sent did not pass the content check")
+var errMediaRefused = fault.Moderated.At("", "what was sent did not pass the content check")
 
 // Transcriber turns speech, or the writing in a photo, into text for the owner
 // to correct and send.
@@ -56,7 +56,7 @@ type MediaResult struct {
 func (t Transcriber) Transcribe(ctx context.Context, a store.Access, req MediaRequest) (MediaResult, error) {
 	switch {
 	case (req.Audio == "") == (req.Image == ""):
-		return MediaResult{}, fault.New(fault.Invalid, "give either audio or image")
+		return MediaResult{}, fault.Required.At("", "give either audio or image")
 	case req.Audio != "":
 		return t.hear(ctx, a, req.Audio)
 	}

@@ -28,7 +28,7 @@ func (s Service) Analyze(ctx context.Context, a store.Access, req Request) (Tren
 		return Trend{}, err
 	}
 	if a.Pet.ID == "" {
-		return Trend{}, fault.New(fault.Invalid, "petId is needed, as the owner has %d pets", len(a.Pets))
+		return Trend{}, fault.Required.At("petId", "petId is needed, as the owner has %d pets", len(a.Pets))
 	}
 	today := s.today(a)
 	days, err := s.series(ctx, a, daysEnding(today, lookBack))

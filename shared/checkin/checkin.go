@@ -86,7 +86,7 @@ func (e Entry) urgent(a store.Access) *triage.Urgent {
 func (s Service) save(ctx context.Context, a store.Access, date string, e Entry) (c store.Checkin, raised []alert.Notice, err error) {
 	day, err := civil.ParseDay(date)
 	if err != nil {
-		return c, nil, fault.New(fault.Invalid, "date: %v", err)
+		return c, nil, fault.NotADate.At("date", "date: %v", err)
 	}
 	if e, err = e.read(a); err != nil {
 		return c, nil, err
@@ -127,6 +127,9 @@ func (s Service) write(ctx context.Context, tx *store.Tx, ledger *alert.Ledger, 
 	}
 	var lost []alert.Notice
 	if e.WeightKg != nil {
+		if err := tx.NoteWeightUnit(ctx, e.WeightUnit); err != nil {
+			return c, nil, err
+		}
 		if lost, err = s.reweigh(ctx, ledger, a, &c, *e.WeightKg, e.Confirmed); err != nil {
 			return c, nil, err
 		}

@@ -46,7 +46,7 @@ func (s Service) Days(ctx context.Context, a store.Access, from, to string, p st
 		return page, err
 	}
 	if last != "" && first > last.Last() {
-		return page, fault.New(fault.Invalid, "from is after to")
+		return page, fault.BeforeStart.At("to", "from is after to")
 	}
 	set, err := s.Store.Memory(ctx, a.Subject())
 	if err != nil {

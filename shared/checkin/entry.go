@@ -48,25 +48,25 @@ func (e Entry) measurements() []Measurement {
 	return *e.Measurements
 }
 
-// read returns e with its weight in WeightKg, or says why this owner cannot send it.
+// read returns e with its weight in WeightKg and the unit it was typed in, or says why this owner cannot send it.
 func (e Entry) read(a store.Access) (_ Entry, err error) {
 	text := e.Note != nil && strings.TrimSpace(*e.Note) != "" || slices.ContainsFunc(e.measurements(), func(m Measurement) bool { return m.Amount != nil })
 	switch {
 	case e == Entry{WeightUnit: e.WeightUnit, Confirmed: e.Confirmed}:
-		return e, fault.New(fault.Invalid, "the check-in is empty: give a score, appetite, weight, note or measurements")
+		return e, fault.Required.At("", "the check-in is empty: give a score, appetite, weight, note or measurements")
 	case text && !a.Consents():
 		return e, store.ErrNoConsent
 	case len(e.measurements()) > maxMeasurements:
-		return e, fault.New(fault.TooLarge, "measurements is over the limit of %d", maxMeasurements)
+		return e, fault.TooMany.At("measurements", "measurements is over the limit of %d", maxMeasurements)
 	case slices.ContainsFunc(e.measurements(), func(m Measurement) bool { return language.Key(m.Name) == "" }):
-		return e, fault.New(fault.Invalid, "measurements: name is empty")
+		return e, fault.Required.At("measurements", "measurements: name is empty")
 	case e.Weight != nil && e.WeightKg != nil:
-		return e, fault.New(fault.Invalid, "give weight or weightKg, not both")
+		return e, fault.Contradicts.At("weight", "give weight or weightKg, not both")
 	case e.Weight != nil:
 		e.WeightKg = new(float64)
-		*e.WeightKg, err = typedWeight(*e.Weight, e.WeightUnit)
+		*e.WeightKg, e.WeightUnit, err = typedWeight(*e.Weight, e.WeightUnit)
 	case e.WeightKg != nil:
-		e.WeightKg = new(*e.WeightKg)
+		e.WeightKg, e.WeightUnit = new(*e.WeightKg), ""
 		err = fitWeight(e.WeightKg)
 	}
 	return e, err
@@ -75,30 +75,31 @@ func (e Entry) read(a store.Access) (_ Entry, err error) {
 // chineseMarks are what a Chinese keyboard gives for a decimal point.
 var chineseMarks = strings.NewReplacer("，", ",", "。", ".")
 
-// typedWeight reads the whole of a field as one weight, in kilograms. An empty field is 0.
-func typedWeight(typed, usualUnit string) (float64, error) {
+// typedWeight reads the whole of a field as one weight, and names its unit. An empty field is 0.
+func typedWeight(typed, usualUnit string) (kg float64, unit string, err error) {
 	text := chineseMarks.Replace(strings.TrimSpace(typed))
 	if text == "" {
-		return 0, nil
+		return 0, "", nil
 	}
 	found := language.FindAmounts(text)
 	if len(found) != 1 || found[0].Start > 0 || strings.TrimSuffix(text[found[0].End:], ".") != "" {
-		return 0, fault.New(fault.Invalid, "weight %.40q is not one amount, such as 4.3 or 8.6斤", typed)
+		return 0, "", fault.NotANumber.At("weight", "weight %.40q is not one amount, such as 4.3 or 8.6斤", typed)
 	}
-	kg, ok := language.Kg(found[0].Value, cmp.Or(found[0].Unit, usualUnit, "kg"))
+	unit = cmp.Or(found[0].Unit, usualUnit)
+	kg, ok := language.Kg(found[0].Value, cmp.Or(unit, "kg"))
 	switch {
 	case !ok:
-		return 0, fault.New(fault.Invalid, "weight is not in a unit of weight, such as kg, g, 斤 or lb")
+		return 0, "", fault.NotAChoice.At("weightUnit", "weight is not in a unit of weight, such as kg, g, 斤 or lb")
 	case !language.PossibleWeight("", kg):
-		return 0, fault.New(fault.Invalid, "weight %.40q reads as %s kg, which no pet weighs", typed, number(kg))
+		return 0, "", fault.Implausible.At("weight", "weight %.40q reads as %s kg, which no pet weighs", typed, number(kg))
 	}
-	return kg, nil
+	return kg, unit, nil
 }
 
 // fitWeight rounds a weight, or 0 for none, to the gram.
 func fitWeight(kg *float64) error {
 	if *kg != 0 && !language.PossibleWeight("", *kg) {
-		return fault.New(fault.Invalid, "weightKg: no pet weighs %g kg", *kg)
+		return fault.Implausible.At("weightKg", "weightKg: no pet weighs %g kg", *kg)
 	}
 	*kg = math.Round(*kg*1000) / 1000
 	return nil
@@ -126,13 +127,13 @@ func clean(c store.Checkin, today civil.Date) (store.Checkin, error) {
 	appetites := []store.Appetite{"", store.NormalAppetite, store.LowAppetite, store.NoAppetite}
 	switch c.Note = strings.TrimSpace(c.Note); {
 	case c.Date > today:
-		return c, fault.New(fault.Invalid, "date is in the future: it is %s in the owner's time zone", today)
+		return c, fault.InFuture.At("date", "date is in the future: it is %s in the owner's time zone", today)
 	case c.Score < 0 || c.Score > maxScore:
-		return c, fault.New(fault.Invalid, "score must be from 0 to %d", maxScore)
+		return c, fault.OutOfRange.At("score", "score must be from 0 to %d", maxScore)
 	case !slices.Contains(appetites, c.Appetite):
-		return c, fault.New(fault.Invalid, "appetite must be normal, low or none")
+		return c, fault.NotAChoice.At("appetite", "appetite must be normal, low or none")
 	case utf8.RuneCountInString(c.Note) > maxNote:
-		return c, fault.New(fault.TooLarge, "note is over the limit of %d characters", maxNote)
+		return c, fault.TooLong.At("note", "note is over the limit of %d characters", maxNote)
 	}
 	err := fitWeight(&c.WeightKg)
 	return c, err

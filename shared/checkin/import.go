@@ -22,7 +22,7 @@ func (s Service) Validate(a store.Access, c store.Checkin) error {
 
 func (s Service) imported(a store.Access, c store.Checkin) (_ store.Checkin, err error) {
 	if c.Date, err = civil.ParseDay(string(c.Date)); err != nil {
-		return c, fault.New(fault.Invalid, "date: %v", err)
+		return c, fault.NotADate.At("date", "date: %v", err)
 	}
 	if c.Note != "" && !a.Consents() {
 		return c, store.ErrNoConsent

@@ -83,7 +83,7 @@ func TestTypedWeight(t *testing.T) {
 		{"4,300", "", refused}, {"4 3", "", refused}, {"4.3.1", "", refused}, {"-4", "", refused}, {"0", "", refused},
 		{"heavy", "", refused}, {"4 ml", "", refused}, {"4", "stone", refused}, {"4 stone", "", refused},
 	} {
-		got, err := typedWeight(tt.typed, tt.unit)
+		got, _, err := typedWeight(tt.typed, tt.unit)
 		if err != nil {
 			got = refused
 		}

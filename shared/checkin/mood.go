@@ -66,11 +66,11 @@ func (r Reading) mood(now time.Time) (store.Mood, error) {
 	m := store.Mood{ID: ids.At(r.Time), Emotion: strings.ToLower(strings.TrimSpace(r.Emotion)), Confidence: r.Confidence, Time: r.Time.UTC()}
 	switch {
 	case language.Key(m.Emotion) == "":
-		return m, fault.New(fault.Invalid, "emotion has no words in it")
+		return m, fault.Required.At("emotion", "emotion has no words in it")
 	case utf8.RuneCountInString(m.Emotion) > maxEmotion:
-		return m, fault.New(fault.TooLarge, "emotion is over the limit of %d characters", maxEmotion)
+		return m, fault.TooLong.At("emotion", "emotion is over the limit of %d characters", maxEmotion)
 	case m.Time.After(now.Add(clockSkew)) || m.Time.Year() < firstYear:
-		return m, fault.New(fault.Invalid, "time must be from the year %d until now", firstYear)
+		return m, fault.OutOfRange.At("time", "time must be from the year %d until now", firstYear)
 	}
 	return m, nil
 }

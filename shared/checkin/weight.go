@@ -66,7 +66,7 @@ func (s Service) reweigh(ctx context.Context, ledger *alert.Ledger, a store.Acce
 	rows = rows.where(func(other store.Checkin) bool { return other.Date != c.Date })
 	if kg > 0 && !confirmed {
 		if doubt := known.weights.with(rows).doubt(memory.Point{Date: c.Date, Amount: kg}, a.Pet.Type); doubt != "" {
-			return nil, fault.New(fault.ConfirmationRequired, "weight: %s; if it is right, repeat with ?confirm=true", doubt)
+			return nil, fault.Unlikely.At("weight", "weight: %s; if it is right, repeat with ?confirm=true", doubt)
 		}
 	}
 	withdraw(d, pointsOn(known.weights, c.Date), nil)

@@ -73,7 +73,7 @@ func ParseField(name, value string) (Date, error) {
 	}
 	date, err := Parse(value)
 	if err != nil {
-		return "", fault.New(fault.Invalid, "%s: %v", name, err)
+		return "", fault.NotADate.At(name, "%s: %v", name, err)
 	}
 	return date, nil
 }

@@ -93,11 +93,11 @@ func (s Service) open(ctx context.Context, account store.Account, req Request) (
 			break
 		}
 		if cmp.Or(req.PetID, c.PetID) != c.PetID {
-			return access, c, fault.New(fault.Invalid, "petId is not the pet of this conversation")
+			return access, c, fault.Contradicts.At("petId", "petId is not the pet of this conversation")
 		}
 		access, err = account.Open(c.PetID)
 	case req.Messages == nil:
-		err = fault.New(fault.Invalid, "give conversationId or messages")
+		err = fault.Required.At("messages", "give conversationId or messages")
 	default:
 		c, err = s.intake(ctx, access, req)
 	}

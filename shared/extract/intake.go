@@ -82,7 +82,7 @@ func unreadTurns(c store.Conversation, messages []reading.TranscriptMessage, pri
 		}
 		said, err := m.When(now.Location())
 		if err != nil {
-			return nil, nil, fault.New(fault.Invalid, "messages: time %.40s %v", m.Time, err)
+			return nil, nil, fault.NotATime.At("messages", "messages: time %.40s %v", m.Time, err)
 		}
 		turn := store.Turn{At: said.UTC(), Message: m.Content}
 		if said.IsZero() || said.After(now) {

@@ -33,10 +33,12 @@ func (c Code) Error() string { return string(c) }
 type Error struct {
 	Code       Code
 	Detail     string
+	Field      string // with Reason, set by [Reason.At]
+	Reason     Reason
 	RetryAfter time.Duration // zero when waiting will not help
 }
 
-// New returns a fault. The detail should name the field or limit at issue.
+// New returns a fault. For one that a person can put right in a form, see [Reason.At].
 func New(code Code, format string, args ...any) *Error {
 	return &Error{Code: code, Detail: fmt.Sprintf(format, args...)}
 }
@@ -46,7 +48,9 @@ func (e *Error) Unwrap() error { return e.Code }
 
 // Retry returns e with advice on when to ask again.
 func (e *Error) Retry(after time.Duration) *Error {
-	return &Error{Code: e.Code, Detail: e.Detail, RetryAfter: after}
+	advised := *e
+	advised.RetryAfter = after
+	return &advised
 }
 
 // Gone reports whether err says that the data a piece of work was about has

@@ -69,9 +69,9 @@ func sendJob(ownerID string, n store.Notification) store.Job {
 func (s Service) Send(ctx context.Context, a store.Access, req Request) (Result, error) {
 	switch req.Content = strings.TrimSpace(req.Content); {
 	case req.Content == "":
-		return Result{}, fault.New(fault.Invalid, "content is empty")
+		return Result{}, fault.Required.At("content", "content is empty")
 	case utf8.RuneCountInString(req.Content) > maxContent:
-		return Result{}, fault.New(fault.TooLarge, "content is over the limit of %d characters", maxContent)
+		return Result{}, fault.TooLong.At("content", "content is over the limit of %d characters", maxContent)
 	}
 	a, err := a.OpenDefault(req.PetID)
 	if err != nil {

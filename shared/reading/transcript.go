@@ -36,7 +36,7 @@ type TranscriptMessage struct {
 // CleanTranscript checks the messages of a payload's field and drops the placeholders.
 func CleanTranscript(field string, messages []TranscriptMessage) ([]TranscriptMessage, error) {
 	if len(messages) > maxMessages {
-		return nil, fault.New(fault.TooLarge, "%s is over the limit of %d messages", field, maxMessages)
+		return nil, fault.TooMany.At(field, "%s is over the limit of %d messages", field, maxMessages)
 	}
 	var kept []TranscriptMessage
 	for i, m := range messages {
@@ -45,9 +45,9 @@ func CleanTranscript(field string, messages []TranscriptMessage) ([]TranscriptMe
 		case m.Loading || m.Content == "":
 			continue
 		case m.Role != UserRole && m.Role != AssistantRole && m.Role != SystemRole:
-			return nil, fault.New(fault.Invalid, "%s[%d].role must be user, assistant or system", field, i)
+			return nil, fault.NotAChoice.At(field, "%s[%d].role must be user, assistant or system", field, i)
 		case m.Role == UserRole && utf8.RuneCountInString(m.Content) > MaxMessage:
-			return nil, fault.New(fault.TooLarge, "%s[%d].content is over the limit of %d characters", field, i, MaxMessage)
+			return nil, fault.TooLong.At(field, "%s[%d].content is over the limit of %d characters", field, i, MaxMessage)
 		}
 		m.Content = language.Clip(m.Content, MaxMessage) // a long reply of ours is not the caller's fault
 		kept = append(kept, m)

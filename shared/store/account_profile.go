@@ -2,25 +2,28 @@ package store
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"sync"
 	"time"
 
 	"petlore/shared/civil"
 	"petlore/shared/language"
+	"petlore/shared/store/table"
 )
 
 // Profile is what an owner tells us about themselves.
 type Profile struct {
-	Nickname        string        `json:"nickname"`
-	Role            AgeGroup      `json:"role"`
-	Birthday        civil.Date    `json:"birthday,omitempty"`
-	Phone           string        `json:"phone,omitempty"`
-	Timezone        string        `json:"timezone"`
-	TimezoneSet     bool          `json:"timezoneSet,omitempty" doc:"Whether the zone was ever given, or is only the default"`
-	Language        language.Lang `json:"language"`
-	Consent         bool          `json:"consent"`
-	GuardianConsent bool          `json:"guardianConsent"`
+	Nickname        string              `json:"nickname"`
+	Role            AgeGroup            `json:"role"`
+	Birthday        civil.Date          `json:"birthday,omitempty"`
+	Phone           string              `json:"phone,omitempty"`
+	Timezone        string              `json:"timezone"`
+	TimezoneSet     bool                `json:"timezoneSet,omitempty" doc:"Whether the zone was ever given, or is only the default"`
+	Language        language.Lang       `json:"language"`
+	WeightUnit      language.WeightUnit `json:"weightUnit,omitempty" enum:"kg,jin,lb,g" doc:"The one they last chose or entered a weight in; kg if absent"`
+	Consent         bool                `json:"consent"`
+	GuardianConsent bool                `json:"guardianConsent"`
 }
 
 // AgeGroup is the owner's time of life.
@@ -40,6 +43,24 @@ func (p Profile) Consents() bool { return p.Consent && (p.Role != Child || p.Gua
 // Lang returns the language to address the owner in, which is Chinese if the
 // profile could not be read.
 func (p Profile) Lang() language.Lang { return cmp.Or(p.Language, language.Chinese) }
+
+// Weight words a weight in the person's unit and language.
+func (p Profile) Weight(kg float64) string { return p.WeightUnit.Say(kg, p.Lang()) }
+
+// NoteWeightUnit keeps the unit, in any spelling, that the person acting has just
+// entered a weight in. One that cannot be chosen, or none, changes nothing.
+func (tx *Tx) NoteWeightUnit(ctx context.Context, spelling string) error {
+	unit, ok := language.WeightUnitOf(spelling)
+	if !ok {
+		return nil
+	}
+	person, err := tx.Owner(ctx)
+	if err == nil && person.WeightUnit != unit {
+		person.WeightUnit = unit
+		tx.put(table.Item{Key: accountKey(person.ID, profileRow)}, person) // PutOwner would lift the commit's check of consent
+	}
+	return err
+}
 
 var zones sync.Map // by name; loading one means parsing its rules
 

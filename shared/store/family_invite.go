@@ -19,7 +19,7 @@ const (
 
 var (
 	errNoInvite   = fault.New(fault.NotFound, "this invitation has been used or withdrawn, has expired, or never existed")
-	errFamilyFull = fault.New(fault.TooLarge, "the limit of %d members a pet is reached", maxMembers)
+	errFamilyFull = fault.TooMany.At("", "the limit of %d members a pet is reached", maxMembers)
 )
 
 // Invitation lets one person join a pet's family.
@@ -66,7 +66,7 @@ func (tx *Tx) Invite(ctx context.Context, role PetRole) (Invitation, error) {
 	case err != nil:
 		return Invitation{}, err
 	case role != Carer && role != Viewer:
-		return Invitation{}, fault.New(fault.Invalid, "role must be carer or viewer")
+		return Invitation{}, fault.NotAChoice.At("role", "role must be carer or viewer")
 	case len(s.family.Members) >= maxMembers:
 		return Invitation{}, errFamilyFull
 	}
@@ -144,7 +144,7 @@ func (tx *Tx) admit(ctx context.Context, s *sharing, personID string) error {
 	case len(s.family.Members) >= maxMembers:
 		return errFamilyFull
 	case len(links) >= maxSharedPets:
-		return fault.New(fault.TooLarge, "the limit of %d pets shared with one person is reached", maxSharedPets)
+		return fault.TooMany.At("", "the limit of %d pets shared with one person is reached", maxSharedPets)
 	case erasure.Leased && erasure.Due.After(tx.store.Now()):
 		return fault.New(fault.Unavailable, "your earlier membership is being erased; try again").Retry(2 * time.Second)
 	case queued:

@@ -26,7 +26,7 @@ type Page[T any] struct {
 }
 
 // ErrBadCursor is the answer to a cursor that this list did not hand out.
-var ErrBadCursor = fault.New(fault.Invalid, "cursor is not one that this list returned")
+var ErrBadCursor = fault.Malformed.At("cursor", "cursor is not one that this list returned")
 
 // prefixed returns the query for every row of a partition whose sort key starts
 // with prefix.

@@ -125,7 +125,7 @@ func (tx *Tx) commit(ctx context.Context) error {
 		}
 		return err
 	case errors.Is(err, table.ErrTooLarge):
-		return fault.New(fault.TooLarge, "the change is too large to store at once; send it in parts")
+		return fault.TooLong.At("", "the change is too large to store at once; send it in parts")
 	case err != nil && !tx.landed(ctx):
 		return fmt.Errorf("commit: %w", err)
 	}

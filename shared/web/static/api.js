@@ -6,9 +6,14 @@ const TOKEN = "petlore.token";
 
 /** A failure that the owner can be told about. Its code is the API's, or one of the page's own in strings/. */
 export class Problem extends Error {
-  /** @param {string} code @param {string} [detail] @param {Urgent} [urgent] the warning for a message that was refused */
-  constructor(code, detail = "", urgent = undefined) {
+  /**
+   * @param {string} code
+   * @param {{detail?: string, field?: string, reason?: string, urgent?: Urgent}} [more] `urgent` is the warning for a message that was refused
+   */
+  constructor(code, { detail, field = "", reason = "", urgent } = {}) {
     super(detail);
+    this.field = field;
+    this.reason = reason;
     this.urgent = urgent;
     this.code = code;
   }
@@ -48,7 +53,7 @@ async function send(method, path, body, init) {
   });
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({})); // a gateway's own error may be anything
-  throw new Problem(problem.code ?? "unavailable", problem.detail, problem.urgent);
+  throw new Problem(problem.code ?? "unavailable", problem);
 }
 
 /**

@@ -27,7 +27,7 @@ export function editor({ label, record, fields, save, done, reload, draftKey }) 
   /** @type {Values} the record, as its fields first showed it */
   let base = {};
   const keep = (/** @type {Values} */ changes) => draftKey && keepDraft(draftKey, changes);
-  const changes = () => differences(valuesOf(body), base);
+  const changes = () => withUnits(differences(valuesOf(body), base), body);
 
   /** @param {Values} typed */
   function show(typed) {
@@ -60,6 +60,12 @@ export function editor({ label, record, fields, save, done, reload, draftKey }) 
 
 /** @param {Values} values @param {Values} base */
 const differences = (values, base) => Object.fromEntries(Object.entries(values).filter(([name, value]) => value !== (base[name] ?? "")));
+
+/** A changed figure means nothing without the unit that it was typed beside. @param {Values} changes @param {Element} parent */
+function withUnits(changes, parent) {
+  for (const { name, dataset: { unit } } of controlsOf(parent)) if (unit && name in changes) changes[unit] = valuesOf(parent)[unit];
+  return changes;
+}
 
 /** @param {Element} parent */
 const controlsOf = (parent) => [.../** @type {NodeListOf<HTMLInputElement>} */ (parent.querySelectorAll("[name]"))];

@@ -55,11 +55,15 @@ export const entered = () => consents() || sessionStorage.getItem(ENTERED) !== n
 export const enter = () => sessionStorage.setItem(ENTERED, "yes");
 
 /** @param {Partial<Profile>} change */
-export async function updateProfile(change) {
-  session.me = await call("PUT", "me", change);
-  setZone(session.me.timezone);
-  setLanguage(session.me.language);
-  return session.me;
+export const updateProfile = async (change) => takeProfile(await call("PUT", "me", change));
+
+export const loadProfile = async () => takeProfile(await get("me"));
+
+/** @param {Profile} profile */
+function takeProfile(profile) {
+  setZone(profile.timezone);
+  setLanguage(profile.language);
+  return (session.me = profile);
 }
 
 /** The chosen pet. Views are only drawn when the owner has one. */

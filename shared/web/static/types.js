@@ -10,6 +10,7 @@
  * @property {string} timezone
  * @property {boolean} [timezoneSet]
  * @property {"zh" | "en"} language
+ * @property {"kg" | "jin" | "lb" | "g"} [weightUnit]
  * @property {boolean} consent
  * @property {boolean} guardianConsent
  * @property {string} supportId

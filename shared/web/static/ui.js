@@ -23,8 +23,7 @@ export function explain(error) {
   }
   if (is(error, "unauthenticated")) location.reload();
   if (is(error, "not_found")) leaveErasedPets().catch(() => {}); // the next failure looks again
-  const namesCause = is(error, "invalid") || is(error, "too_large");
-  return word(t.problem, error.code) + (namesCause ? error.message : "");
+  return Object.hasOwn(t.reasons, error.reason) ? word(t.reasons, error.reason) : word(t.problem, error.code);
 }
 
 async function leaveErasedPets() {
@@ -39,9 +38,9 @@ async function leaveErasedPets() {
  * Makes a listener that runs one action at a time. The control is marked busy
  * rather than disabled, which would take the keyboard's focus from it.
  * @param {() => unknown} action
- * @param {(message: string) => void} [report]
+ * @param {(error: unknown) => void} [report]
  */
-function guarded(action, report = toast) {
+function guarded(action, report = (error) => toast(explain(error))) {
   return async (/** @type {Event} */ event) => {
     event.preventDefault();
     const control = /** @type {Element} */ (event.currentTarget);
@@ -50,7 +49,7 @@ function guarded(action, report = toast) {
     try {
       await action();
     } catch (error) {
-      report(explain(error));
+      report(error);
     } finally {
       control.removeAttribute("aria-busy");
     }
@@ -75,8 +74,8 @@ export const card = (title, ...children) => h("section", { class: "card" }, h("h
 export const empty = (glyph, text) => h("div", { class: "empty" }, emoji(glyph), h("p", {}, text));
 
 /**
- * A form that keeps what was typed, and says why, when saving fails. To change
- * a stored record, see editor.js.
+ * A form that keeps what was typed, and says why when saving fails: beside the
+ * field at fault, if there is one. To change a stored record, see editor.js.
  * @param {string} label of its button
  * @param {(values: Record<string, string>) => unknown} submit
  * @param {Child[]} fields
@@ -84,12 +83,39 @@ export const empty = (glyph, text) => h("div", { class: "empty" }, emoji(glyph),
 export function form(label, submit, ...fields) {
   const failure = h("p", { class: "failure", role: "alert" });
   const element = h("form", { class: "form" }, ...fields, failure, h("button", { class: "button primary" }, label));
+  let acquit = () => {};
+  const report = (/** @type {unknown} */ error) => {
+    const control = error instanceof Problem && controlAt(element, error.field);
+    if (control) acquit = blame(control, explain(error));
+    else fill(failure, explain(error));
+  };
   const run = () => {
     fill(failure);
+    acquit();
     return submit(Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, String(value)])));
   };
-  element.addEventListener("submit", guarded(run, (message) => fill(failure, message)));
+  element.addEventListener("submit", guarded(run, report));
+  element.addEventListener("input", () => acquit());
   return element;
+}
+
+/** The visible control for a field of a request: `until` for "memories[0].value.until". @param {HTMLFormElement} form @param {string} path */
+function controlAt(form, path) {
+  const last = path.split(".").pop();
+  const controls = /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll(":is(.field, .choice) [name]"));
+  return [...controls].find(({ name, dataset, offsetParent }) => offsetParent && (name === last || dataset.field === last));
+}
+
+/** Says beside a control what is wrong with it, until the function returned is called. @param {HTMLElement} control @param {string} message */
+function blame(control, message) {
+  const note = h("small", { class: "failure", role: "alert" }, message);
+  control.closest(".field, .choice")?.append(note);
+  control.setAttribute("aria-invalid", "true");
+  control.focus();
+  return () => {
+    note.remove();
+    control.removeAttribute("aria-invalid");
+  };
 }
 
 /** @param {string} label @param {HTMLElement} control */

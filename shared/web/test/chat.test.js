@@ -86,7 +86,7 @@ test("a message that is too long gets its warning, and comes back to be shortene
   const message = `${"今天天气不错。".repeat(600)}它刚吃了百合花`;
   await say(page, message);
   await see(page, ".urgent", "百合");
-  await see(page, ".notice", "4000");
+  await see(page, ".notice", "太长了");
   assert.equal(await box(page).inputValue(), message);
 });
 

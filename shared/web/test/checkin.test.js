@@ -51,7 +51,7 @@ test("42 kg is asked about, and an earlier day is read and put right", async () 
 
   await see(page, ".toast", "已保存");
   await press(page, /3月9日.*胃口吃得少.*只吃了罐头/);
-  await page.locator("dialog").getByRole("textbox", { name: "体重" }).fill("4.25");
+  await page.locator("dialog").getByRole("textbox", { name: "体重" }).fill("8.5");
   await assertAccessible(page, "an earlier day");
   await press(page, "保存");
   await see(page, ".toast", "已保存到3月9日");

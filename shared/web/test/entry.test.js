@@ -87,13 +87,13 @@ test("a weight in any unit is one series, whose points are corrected and deleted
   await enter(page, "Add a reading", { Weighs: "10", Unit: "lb", Date: "2026-03-05" });
   await api("PUT", `${path}/checkins/2026-03-08`, { weightKg: 4.6 });
   await press(page, "Add a reading");
-  for (const [typed, refusal] of [["42", "can’t be this pet’s weight"], ["4,300", "not a clear number"]]) {
+  for (const [typed, refusal] of [["92", "can’t be right"], ["4,300", "not a clear number"]]) {
     await page.getByLabel("Weighs").fill(typed);
     await press(page, "Save");
     await see(page, ".failure", refusal);
   }
   await page.getByLabel("Weighs").fill("９");
-  await page.getByLabel("Unit").selectOption("斤");
+  await page.getByLabel("Unit").selectOption("jin");
   await saved(page, "Save");
   assert.deepEqual(await points(), [4.3, 4.536, 4.6, 4.5]);
 
@@ -101,7 +101,7 @@ test("a weight in any unit is one series, whose points are corrected and deleted
   await assertAccessible(page, "care");
   await press(page, "Correct Weight Mar 8, 2026");
   await press(page, "Edit");
-  await page.getByLabel("Weighs").fill("4.55");
+  await page.getByLabel("Weighs").fill("9.1");
   await press(page, "Save");
   await saved(page, "Yes, change it");
   assert.equal((await api("GET", `${path}/checkins`)).items.find(({ date }) => date === "2026-03-08").weightKg, 4.55);
@@ -110,7 +110,7 @@ test("a weight in any unit is one series, whose points are corrected and deleted
   await press(page, "Delete");
   await see(page, "dialog", "Change this memory?");
   await saved(page, "Delete");
-  await page.getByRole("img", { name: "Weight: Latest 4.55 kg" }).waitFor();
+  await page.getByRole("img", { name: "Weight: Latest 9.1 jin" }).waitFor();
   assert.deepEqual(await points(), [4.3, 4.536, 4.55]);
   assert.equal(errors.length, 1, "only the refusal of 42 kg");
 });

@@ -4,8 +4,10 @@ import { all, call, get, withQuery } from "../api.js";
 import { chart, normalOf } from "../chart.js";
 import { h, icon } from "../dom.js";
 import { formatDate, t } from "../i18n.js";
-import { pathOf, today, writesFor } from "../session.js";
+import { loadProfile, pathOf, today, writesFor } from "../session.js";
 import { actions, button, card, field, form, sheet } from "../ui.js";
+import { pointsInOwnUnit, unitName } from "../weight.js";
+import { weightFields } from "./day.js";
 import { addFact } from "./entry.js";
 import { showOutcome } from "./fact.js";
 import { openFact, showFact } from "./history.js";
@@ -82,25 +84,26 @@ const isWeight = ({ name, unit }) => name === "weight" && unit === "kg";
 
 /** @param {Pet} pet @param {Series} series */
 function seriesCard(pet, series) {
-  const { points } = series;
+  const points = isWeight(series) ? pointsInOwnUnit(series.points) : series.points;
   const normal = normalOf(points);
-  const [title, unit] = isWeight(series) ? [t.slots.weight, t.entry.units.kg] : [series.name, series.unit];
+  const [title, unit] = isWeight(series) ? [t.slots.weight, unitName()] : [series.name, series.unit];
   const next = isWeight(series) ? { slot: "weight" } : { slot: "measurement", value: { name: title, unit, low: normal?.low, high: normal?.high } };
-  const correct = (/** @type {Series["points"][number]} */ { memoryId, date, amount }) =>
-    button(t.care.correct, () => (memoryId ? openFact(pet, memoryId) : reweigh(pet, date, amount)), { class: "link", "aria-label": `${t.care.correct} ${title} ${formatDate(date)}` });
+  const correct = (/** @type {Series["points"][number]} */ { memoryId, date }) =>
+    button(t.care.correct, () => (memoryId ? openFact(pet, memoryId) : reweigh(pet, date, series)), { class: "link", "aria-label": `${t.care.correct} ${title} ${formatDate(date)}` });
   return h("section", { class: "card series" },
     h("h2", {}, title, h("span", { class: "count" }, t.chart.latest(`${points[points.length - 1].amount} ${unit}`))),
     chart({ title, unit, points, normal, action: correct }),
     writesFor(pet) && h("div", { class: "tags" }, button([icon("plus"), t.care.addReading], () => addFact(pet, "pet", { ...next, title }), { class: "chip dashed" })));
 }
 
-/** Corrects a weight that only its check-in holds. Emptying the field removes it. @param {Pet} pet @param {string} date @param {number} kg */
-const reweigh = (pet, date, kg) => sheet(formatDate(date), (close) =>
-  form(t.save, async ({ weight }) => {
-    await call("PUT", withQuery(`${pathOf(pet)}/checkins/${date}`, { confirm: true }), { weight });
+/** Corrects a weight that only its check-in holds. Emptying the field removes it. @param {Pet} pet @param {string} date @param {Series} weights */
+const reweigh = (pet, date, weights) => sheet(formatDate(date), (close) =>
+  form(t.save, async (weight) => {
+    await call("PUT", withQuery(`${pathOf(pet)}/checkins/${date}`, { confirm: true }), weight);
+    await loadProfile();
     close();
     await showOutcome(pet, t.fact.done.edit, []);
-  }, field(t.care.reweigh, h("input", { name: "weight", inputmode: "decimal", value: kg }))));
+  }, weightFields(t.care.reweigh, weights.points.find((point) => point.date === date)?.amount)));
 
 /** @param {Pet} pet @param {ReportItem} item */
 const dueRow = (pet, { id, content, date, due }) =>

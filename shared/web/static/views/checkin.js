@@ -7,6 +7,7 @@ import { draft } from "../drafts.js";
 import { formatDate, formatTime, t, word } from "../i18n.js";
 import { caresFor, pathOf, today } from "../session.js";
 import { button, card, field, form, paged, sheet } from "../ui.js";
+import { pointsInOwnUnit, sayWeight, unitName } from "../weight.js";
 import { BEST, dayForm, draftKeyOf, faceOf, moodOf, weightsOf } from "./day.js";
 
 /** @import { Page } from "../api.js" */
@@ -78,7 +79,7 @@ function dayRow(pet, { date, score, appetite, weightKg, note, measurements = [] 
   const figures = [
     score !== undefined && moodOf(score),
     appetite && `${t.checkin.appetite}${t.checkin.colon}${word(t.checkin.appetites, appetite)}`,
-    weightKg && `${weightKg} ${t.checkin.kg}`,
+    weightKg && sayWeight(weightKg),
     ...measurements.map(({ name, amount, unit = "" }) => `${name} ${amount} ${unit}`),
   ];
   return h("li", {}, button([
@@ -98,8 +99,8 @@ function moodCard(checkins) {
 /** @param {Pet} pet @param {Series[]} series */
 function weightCard(pet, series) {
   const from = daysAgo(YEAR_DAYS - 1);
-  const points = weightsOf(series).filter(({ date }) => date >= from);
+  const points = pointsInOwnUnit(weightsOf(series)).filter(({ date }) => date >= from);
   const action = (/** @type {{date: string}} */ { date }) =>
     caresFor(pet) && date.length > "YYYY-MM".length && button(t.edit, () => editDay(pet, date), { class: "link", "aria-label": `${t.edit} ${formatDate(date)}` });
-  return card(t.checkin.weights, points.length ? chart({ title: t.checkin.weights, unit: t.checkin.kg, points, action }) : h("p", { class: "muted" }, t.checkin.noWeights));
+  return card(t.checkin.weights, points.length ? chart({ title: t.checkin.weights, unit: unitName(), points, action }) : h("p", { class: "muted" }, t.checkin.noWeights));
 }

@@ -5,8 +5,9 @@ import { call, is, Problem, withQuery } from "../api.js";
 import { emoji, fill, h } from "../dom.js";
 import { editor } from "../editor.js";
 import { everyLanguage, formatDate, t, withDates, word } from "../i18n.js";
-import { consents, pathOf, session, today } from "../session.js";
+import { consents, loadProfile, pathOf, session, today } from "../session.js";
 import { button, choice, confirmed, field, sheet, toast, urgentCard } from "../ui.js";
+import { sayWeight, weightControls } from "../weight.js";
 import { figure, readNumber } from "./slot.js";
 
 /** @import { Values } from "../drafts.js" */
@@ -16,7 +17,6 @@ export const BEST = 100;
 const FACES = ["🤒", "😔", "😐", "🙂", "🥰"];
 const USUAL = 75;
 const MAX_NOTE = 4000;
-const UNIT = "petlore.weightUnit";
 const MEASURES = /** @type {const} */ (["breathing", "water"]);
 
 /** A date, with its check-in if it has one and the series that may have a point on it. @typedef {{date: string, checkin?: Checkin, series: Series[]}} Day */
@@ -65,18 +65,19 @@ export const dayForm = (pet, day, close) =>
 /** @param {Day} day */
 function fields(day) {
   const { score, appetite = "", note } = day.checkin ?? {};
-  const kg = amountOn(weightsOf(day.series), day.date);
-  const unit = kg ? "kg" : localStorage.getItem(UNIT);
   return [
     moodSlider(score),
     choice(t.checkin.appetite, "appetite", { ...t.checkin.appetites, "": t.checkin.unknown }, appetite),
-    h("div", { class: "pair" },
-      field(t.checkin.weight, figure("weight", kg)),
-      field(t.checkin.unit, h("select", { name: "weightUnit" },
-        Object.entries(t.checkin.units).map(([value, label]) => h("option", { value, selected: value === unit }, label))))),
+    weightFields(t.checkin.weight, amountOn(weightsOf(day.series), day.date)),
     consents() ? field(t.checkin.note, h("textarea", { name: "note", rows: 2, maxlength: MAX_NOTE }, note)) : h("p", { class: "notice" }, t.checkin.figuresOnly),
     consents() && measureFields(day),
   ];
+}
+
+/** @param {string} label @param {number} [kg] */
+export function weightFields(label, kg) {
+  const [weight, unit] = weightControls("weight", "weightUnit", kg);
+  return h("div", { class: "pair" }, field(label, weight), field(t.checkin.unit, unit));
 }
 
 /** @param {Day} day */
@@ -126,7 +127,6 @@ async function save(pet, day, changes, values) {
   /** @param {boolean} confirm @returns {Promise<CheckinOutcome | undefined>} */
   const put = (confirm) => call("PUT", withQuery(`${pathOf(pet)}/checkins/${day.date}`, { confirm }), entry);
   const outcome = await put(false).catch(async (error) => {
-    if (is(error, "invalid") && error.message.startsWith("weight")) throw new Problem("bad_weight");
     if (!is(error, "confirmation_required")) throw error;
     return (await standsBy(pet, day, values)) ? put(true) : undefined;
   });
@@ -137,7 +137,7 @@ async function save(pet, day, changes, values) {
     await sheet(t.checkin.heed, () => [urgent && urgentCard(urgent), ...alerts.map(({ message }) => h("p", { class: "notice" }, withDates(message)))]);
   }
   if (!saved) throw new Problem("not_saved");
-  if (entry.weight && !amountOn(weightsOf(day.series), day.date)) localStorage.setItem(UNIT, values.weightUnit);
+  if (entry.weight) await loadProfile().catch(() => {}); // its unit is now theirs
   return true;
 }
 
@@ -146,7 +146,7 @@ function entryOf(day, changes, values) {
   const reweighed = "weight" in changes || ("weightUnit" in changes && values.weight !== "");
   const measurements = MEASURES.filter((measure) => measure in changes).map((measure) => {
     const { name, unit } = seriesOf(day, measure);
-    return { name, unit, amount: changes[measure].trim() ? readNumber(changes[measure]) : undefined };
+    return { name, unit, amount: changes[measure].trim() ? readNumber(changes, measure) : undefined };
   });
   return {
     score: changes.score ? Number(changes.score) : undefined,
@@ -161,11 +161,11 @@ function entryOf(day, changes, values) {
 
 /** Asks whether an unlikely weight is right. @param {Pet} pet @param {Day} day @param {Values} values */
 function standsBy(pet, { date, series }, { weight, weightUnit }) {
-  const typed = /\p{L}/u.test(weight) ? weight : `${weight} ${word(t.checkin.units, weightUnit)}`;
+  const typed = /\p{L}/u.test(weight) ? weight : `${weight} ${word(t.weightUnits, weightUnit)}`;
   const others = weightsOf(series).filter((point) => point.date !== date);
   const nearest = others.filter((point) => point.date < date).pop() ?? others[0];
   return confirmed(t.checkin.doubt(pet.name, typed), [
-    nearest && h("p", {}, t.checkin.weighed(formatDate(nearest.date), nearest.amount)),
+    nearest && h("p", {}, t.checkin.weighed(formatDate(nearest.date), sayWeight(nearest.amount))),
     h("p", {}, t.checkin.checkUnit),
   ], t.checkin.standBy);
 }

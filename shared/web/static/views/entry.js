@@ -4,15 +4,16 @@ import { all, call, get, is, Problem } from "../api.js";
 import { fill, h } from "../dom.js";
 import { editor } from "../editor.js";
 import { t } from "../i18n.js";
-import { pathOf, today } from "../session.js";
+import { pathOf, today, updateProfile } from "../session.js";
 import { actions, button, checkbox, choice, field, sheet, toast } from "../ui.js";
+import { weightUnit } from "../weight.js";
 import { change, followDeath, lacksDate, showOutcome, subjectPath } from "./fact.js";
 import { addReminder } from "./reminder.js";
 import { day, labelOf, readKinds, readValue, recurs, slotFields } from "./slot.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Values } from "../drafts.js" */
-/** @import { Memory, Pet, Series, SlotForm, Subject, Value } from "../types.js" */
+/** @import { Memory, Pet, Profile, Series, SlotForm, Subject, Value } from "../types.js" */
 
 const MAX_CONTENT = 500;
 const NOTE = "note"; // stands for no slot
@@ -65,7 +66,9 @@ export async function addFact(pet, subject, { slot, value, content, title } = {}
       fields: (start) => entryFields(known, start, { settled: Boolean(slot), extras }),
       async save(_changes, _start, values) {
         const what = slot ?? values.what;
-        return { added: await add(newMemories(formOf(known, what), values)).catch(reword(what)), remind: values.remind };
+        const added = await add(newMemories(formOf(known, what), values)).catch(reword(what));
+        await keepUnit(what, values);
+        return { added, remind: values.remind };
       },
       async done({ added, remind }) {
         await done(added);
@@ -121,7 +124,11 @@ export async function editFact(pet, memory) {
     label: t.save,
     record: memory,
     fields: (record) => entryFields(known, record, {}),
-    save: async (changes, record, values) => change(pet, record, "edit", revision(formOf(known, values.what), changes, values)).catch(reword(values.what)),
+    async save(changes, record, values) {
+      const result = await change(pet, record, "edit", revision(formOf(known, values.what), changes, values)).catch(reword(values.what));
+      if (result) await keepUnit(values.what, values);
+      return result;
+    },
     reload: () => /** @type {Promise<Memory>} */ (get(`${subjectPath(pet, memory.subject)}/memories/${memory.id}`)),
     done(result) {
       close();
@@ -139,7 +146,8 @@ function revision(form, { vet, ...changes }, values) {
   const slot = "what" in changes ? (form?.slot ?? "") : undefined;
   if (!form) return { source, slot, content: changes.content, category: changes.category, date: changes.date };
   if (!Object.keys(changes).length) return { source };
-  return { source, slot, value: readValue(form, values), content: values.content, note: values.note, date: slot ? values.date : changes.date };
+  const sameWeight = form.parts.includes("kg") && !slot && !("unit" in changes); // its figure in pounds is rounded
+  return { source, slot, value: { ...readValue(form, values), ...(sameWeight && { amount: undefined, unit: undefined }) }, content: values.content, note: values.note, date: slot ? values.date : changes.date };
 }
 
 /** @param {string | undefined} vet the value of the checkbox */
@@ -148,10 +156,14 @@ const sourceOf = (vet) => (vet ? "vet_confirmed" : "user_stated");
 /** @param {Known} known @param {string} [slot] */
 const formOf = ({ forms }, slot) => forms.find((form) => form.slot === slot);
 
-/** Puts the one refusal that no field can foresee in the owner's language. @param {string} [slot] */
+/** Lays the refusal of a weight at its field. @param {string} [slot] */
 const reword = (slot) => (/** @type {unknown} */ error) => {
-  throw slot === "weight" && is(error, "invalid") ? new Problem("invalid", t.entry.wrongWeight) : error;
+  throw slot === "weight" && error instanceof Problem && is(error, "invalid") && !error.reason ? new Problem("invalid", { field: "amount", reason: "implausible" }) : error;
 };
+
+/** Makes the unit of a weight that was just saved this person's own. @param {string | undefined} slot @param {Values} values */
+const keepUnit = (slot, { unit }) =>
+  slot === "weight" && unit !== weightUnit() && updateProfile({ weightUnit: /** @type {Profile["weightUnit"]} */ (unit) }).catch(() => {}); // the weight is saved all the same
 
 /**
  * What it is, and then the fields that such a thing has.

@@ -5,6 +5,7 @@ import { editor } from "../editor.js";
 import { t } from "../i18n.js";
 import { consents, enter, session, updateProfile } from "../session.js";
 import { button, card, field, toast } from "../ui.js";
+import { unitSelect } from "../weight.js";
 import { accountActions, signOut } from "./account.js";
 import { consentNotice, roleFields, roleOf } from "./consent.js";
 
@@ -32,6 +33,7 @@ function fields(profile) {
   return [
     field(t.me.nickname, h("input", { name: "nickname", value: nickname, maxlength: MAX_NICKNAME, autocomplete: "nickname" })),
     roleFields(profile, false),
+    field(t.me.weightUnit, unitSelect("weightUnit")),
     field(t.me.timezone, h("select", { name: "timezone" }, zones.map((zone) => h("option", { selected: zone === timezone }, zone)))),
   ];
 }

@@ -39,7 +39,7 @@ export async function reportView(pet) {
         optional(t.report.doses, report.doses.map(tally)),
         optional(t.report.ended, report.endedMedicines.map(line)),
         optional(t.report.series, [...report.series.map(trend), ...(report.moreSeries ? [t.report.moreSeries(report.moreSeries)] : [])]),
-        entry(t.slots.weight, report.weights.length ? [readings(report.weights.map(({ date, kg }) => ({ date, amount: kg })).reverse(), t.entry.units.kg)] : []),
+        entry(t.slots.weight, report.weights.length ? [readings(report.weights.map(({ date, kg }) => ({ date, amount: kg })).reverse(), t.weightUnits.kg)] : []),
         entry(t.slots.vaccine_date, report.vaccines.map(line)),
         optional(t.report.earlier, report.earlierVaccines.map(line)),
         entry(t.slots.deworm_date, report.deworming.map(line)),

@@ -6,6 +6,7 @@ import { h } from "../dom.js";
 import { t, word } from "../i18n.js";
 import { today } from "../session.js";
 import { checkbox, choice, field } from "../ui.js";
+import { weightControls } from "../weight.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Values } from "../drafts.js" */
@@ -38,7 +39,7 @@ export function slotFields(asking) {
   const pair = (/** @type {(HTMLElement | false)[]} */ ...fields) => (fields.every(Boolean) ? h("div", { class: "pair" }, fields) : fields.find(Boolean));
   const perDay = count("perDay", value.perDay || value.times?.length, MAX_PER_DAY);
   const name = text("name", value.name, !has("kind"));
-  const unit = has("kg") ? select("unit", t.entry.units, "kg") : text("unit", value.unit);
+  const [amount, unit] = has("kg") ? weightControls("amount", "unit", value.kg, true) : [figure("amount", value.amount, true), text("unit", value.unit)];
   return [
     has("none") && !has("name") && !asking.fresh && checkbox(labelOf(form, "none"), "none", value.none),
     has("kind") && kinds(asking),
@@ -47,7 +48,7 @@ export function slotFields(asking) {
     ask("dose", () => text("dose", value.dose)),
     has("perDay") && pair(ask("perDay", () => perDay), ask("everyDays", () => count("everyDays", value.everyDays, MAX_EVERY_DAYS))),
     has("times") && times(form, perDay, value.times ?? []),
-    pair(ask("amount", () => figure("amount", value.kg ?? value.amount, true)), ask("unit", () => unit)),
+    pair(ask("amount", () => amount), ask("unit", () => unit)),
     pair(ask("low", () => figure("low", value.low)), ask("high", () => figure("high", value.high))),
     pair(field(labelOf(form, "date"), day("date", value.date, { max: today(), required: recurs(form) || has("amount") })), ask("until", () => day("until", value.until))),
     recurs(form) && pair(ask("everyDays", () => interval(value.everyDays)), ask("due", () => day("due", value.due))),
@@ -58,7 +59,7 @@ export function slotFields(asking) {
 export function readValue({ parts }, values) {
   /** @type {Record<string, unknown>} */
   const value = {};
-  for (const part of parts.filter((each) => each in values)) value[part] = FIGURES.includes(part) ? readNumber(values[part]) : values[part];
+  for (const part of parts.filter((each) => each in values)) value[part] = FIGURES.includes(part) ? readNumber(values, part) : values[part];
   if ("none" in value) value.none = Boolean(value.none);
   if (parts.includes("times")) value.times = Array.from({ length: Number(value.perDay) }, (_, i) => values[`time${i}`]).filter(Boolean);
   return value;
@@ -67,10 +68,10 @@ export function readValue({ parts }, values) {
 /** The kinds that are ticked, where several may be. @param {SlotForm} form @param {Values} values */
 export const readKinds = (form, values) => form.kinds.filter((kind) => values[`kind-${kind}`]);
 
-/** Reads 4.3 and 4,3 alike, but does not guess at 1,200. @param {string} typed */
-export function readNumber(typed) {
-  const plain = typed.normalize("NFKC").trim().replace("。", ".");
-  if (!/^-?\d*[.,]?\d*$/.test(plain) || /[1-9]\d*,\d{3}$/.test(plain) || (plain && !/\d/.test(plain))) throw new Problem("invalid", t.entry.notANumber(typed));
+/** Reads 4.3 and 4,3 alike, but does not guess at 1,200. @param {Values} values @param {string} field */
+export function readNumber(values, field) {
+  const plain = values[field].normalize("NFKC").trim().replace("。", ".");
+  if (!/^-?\d*[.,]?\d*$/.test(plain) || /[1-9]\d*,\d{3}$/.test(plain) || (plain && !/\d/.test(plain))) throw new Problem("invalid", { field, reason: "not_a_number" });
   return Number(plain.replace(",", "."));
 }
 
