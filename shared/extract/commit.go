@@ -27,9 +27,9 @@ func (s Service) commit(ctx context.Context, access store.Access, ch chunk, foun
 	for {
 		var batch reading.Result // the reminders come last, as they may follow a medicine
 		batch.Findings = found.Findings[:min(len(found.Findings), factsPerCommit)]
-		batch.Reminders = found.Reminders[:min(len(found.Reminders), factsPerCommit-len(batch.Findings))]
-		found.Findings, found.Reminders = found.Findings[len(batch.Findings):], found.Reminders[len(batch.Reminders):]
-		last := len(found.Findings)+len(found.Reminders) == 0
+		batch.Actions = found.Actions[:min(len(found.Actions), factsPerCommit-len(batch.Findings))]
+		found.Findings, found.Actions = found.Findings[len(batch.Findings):], found.Actions[len(batch.Actions):]
+		last := len(found.Findings)+len(found.Actions) == 0
 		var w writer
 		err := s.Store.Update(ctx, access.TextScope(), func(tx *store.Tx) error {
 			w = writer{tx: tx, access: access, chunk: ch, occasion: memory.Occasion{
@@ -81,7 +81,7 @@ func (w *writer) write(ctx context.Context, batch reading.Result, last bool) err
 			return err
 		}
 	}
-	unread := slices.DeleteFunc(slices.Clone(batch.Reminders), func(r reading.Reminder) bool {
+	unread := slices.DeleteFunc(slices.Clone(batch.Actions), func(r reading.Action) bool {
 		return alreadyRead(prints, c, w.chunk.prints[r.Message], w.chunk.passage.Messages[r.Message].Time)
 	})
 	if err := w.remind(ctx, unread); err != nil {

@@ -73,33 +73,34 @@ func (s Service) read(ctx context.Context, access store.Access, p passage.Passag
 	if s.Model == nil || !reading.NeedsModel(p) {
 		return reading.ByRules(p), nil
 	}
-	system, user := reading.Prompt(p)
-	req := llm.Request{System: system, Messages: []llm.Message{{Role: llm.User, Content: user}}, MaxTokens: replyTokens, Temperature: 0.1, JSON: true}
-	var unreadable error
-	for range asks {
-		if err := s.Quota.ChargeJob(ctx, access.Identity); err != nil {
-			return reading.Result{}, err
-		}
-		reply, err := s.Model.Generate(ctx, req)
-		if err != nil {
-			s.Quota.Failed(ctx, access.Identity, err)
-		}
-		if errors.Is(err, llm.ErrRefused) {
-			return reading.ByRules(p), nil // the provider will never read these words
-		}
-		if err != nil {
-			return reading.Result{}, fmt.Errorf("%w: %w", errModel, err)
-		}
-		observe.Emit(ctx, observe.Count("PromptTokens", reply.Usage.PromptTokens), observe.Count("CompletionTokens", reply.Usage.CompletionTokens))
-		var found reading.Result
-		if found, unreadable = reading.ByModel(p, reply.Text); unreadable == nil {
-			return found, nil
-		}
+	var found reading.Result
+	err := reading.ErrUnreadable
+	for ask := 0; ask < asks && errors.Is(err, reading.ErrUnreadable); ask++ {
+		found, err = reading.Ask(p, func(system, user string) (string, bool, error) { return s.ask(ctx, access, system, user) })
 	}
-	if lastResort {
-		return reading.ByRules(p), nil
+	switch unreadable := errors.Is(err, reading.ErrUnreadable); {
+	case errors.Is(err, llm.ErrRefused), unreadable && lastResort:
+		return reading.ByRules(p), nil // the provider will never read these words
+	case unreadable:
+		return found, fmt.Errorf("%w: %w", errModel, err)
 	}
-	return reading.Result{}, fmt.Errorf("%w: %w", errModel, unreadable)
+	return found, err
+}
+
+// ask makes one model call, on the owner's quota.
+func (s Service) ask(ctx context.Context, access store.Access, system, user string) (text string, cut bool, err error) {
+	if err := s.Quota.ChargeJob(ctx, access.Identity); err != nil {
+		return "", false, err
+	}
+	reply, err := s.Model.Generate(ctx, llm.Request{
+		System: system, Messages: []llm.Message{{Role: llm.User, Content: user}}, MaxTokens: replyTokens, Temperature: 0.1, JSON: true,
+	})
+	if err != nil {
+		s.Quota.Failed(ctx, access.Identity, err)
+		return "", false, fmt.Errorf("%w: %w", errModel, err)
+	}
+	observe.Emit(ctx, observe.Count("PromptTokens", reply.Usage.PromptTokens), observe.Count("CompletionTokens", reply.Usage.CompletionTokens))
+	return reply.Text, reply.Cut, nil
 }
 
 // keepRisks stores the risks that the unread turns state plainly, for the model

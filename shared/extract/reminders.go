@@ -12,9 +12,9 @@ import (
 )
 
 // remind sets the reminders that the owner asked for.
-func (w *writer) remind(ctx context.Context, asked []reading.Reminder) error {
+func (w *writer) remind(ctx context.Context, asked []reading.Action) error {
 	for _, pet := range w.access.Pets {
-		own := slices.DeleteFunc(slices.Clone(asked), func(r reading.Reminder) bool { return r.PetID != pet.ID })
+		own := slices.DeleteFunc(slices.Clone(asked), func(r reading.Action) bool { return r.PetID != pet.ID })
 		if len(own) == 0 {
 			continue
 		}
@@ -25,7 +25,7 @@ func (w *writer) remind(ctx context.Context, asked []reading.Reminder) error {
 	return nil
 }
 
-func (w *writer) remindOf(ctx context.Context, petID string, asked []reading.Reminder) error {
+func (w *writer) remindOf(ctx context.Context, petID string, asked []reading.Action) error {
 	access, err := w.access.Open(petID)
 	if err != nil {
 		return err
@@ -39,8 +39,12 @@ func (w *writer) remindOf(ctx context.Context, petID string, asked []reading.Rem
 		return err
 	}
 	set, had := draft.Preview(), len(all) // with any medicine of the same message
-	for _, r := range asked {
-		req := reminder.Request{Text: r.Text, Said: w.chunk.passage.Messages[r.Message].Time, Schedule: store.Schedule{
+	for _, a := range asked {
+		r, ok := a.Deed.(reading.Remind)
+		if !ok || r.Weekdays != nil {
+			continue
+		}
+		req := reminder.Request{Text: r.Text, Said: w.chunk.passage.Messages[a.Message].Time, Schedule: store.Schedule{
 			Date: r.Date, Times: r.Times, EveryDays: r.EveryDays, EveryMonths: r.EveryMonths, Until: r.Until,
 		}}
 		var id string

@@ -181,7 +181,7 @@ func (r *amountReader) chinese() (float64, bool) {
 		return 0, false
 	}
 	if point := r.at; r.touches(0) && r.take("点") {
-		if digits := r.decimals(); digits != "" && r.peek(0) != "十" && r.peek(0) != "分" && r.peek(0) != "点" {
+		if digits := r.decimals(); digits != "" && r.peek(0) != "十" && r.peek(0) != "分" && r.peek(0) != "点" && !r.digitsFollow(".") { // not 12点3.4
 			return r.note(sum) + parseNumber("0."+digits), true
 		}
 		r.at = point

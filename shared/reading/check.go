@@ -104,16 +104,25 @@ func petNamed(p passage.Passage, name string) (passage.Pet, error) {
 // targetOf returns the fact that e names, if it was shown and is about the same
 // subject, and whether e may act on it.
 func targetOf(p passage.Passage, about passage.Pet, e passage.Entry) (target memory.Fact, aimed bool) {
-	i := slices.IndexFunc(about.Known, func(f memory.Fact) bool { return p.ShortID(f) == e.Target })
-	if i < 0 {
+	target, ok := shown(p, about.Known, e.Target)
+	if !ok {
 		return target, false
 	}
-	target = about.Known[i]
 	if e.Action != memory.Update {
 		return target, e.Action == memory.Conflict || e.Action == memory.Correct
 	}
 	shared, _ := sharedTerms(e.Content, target.Content)
 	return target, shared > 0
+}
+
+// shown returns the one of some known facts that has a short id.
+func shown(p passage.Passage, known []memory.Fact, shortID string) (memory.Fact, bool) {
+	for _, f := range known {
+		if p.ShortID(f) == shortID {
+			return f, true
+		}
+	}
+	return memory.Fact{}, false
 }
 
 // sharedTerms counts the terms of text that other has too, and all its terms.

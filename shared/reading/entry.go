@@ -15,8 +15,8 @@ import (
 	"petlore/shared/reading/passage"
 )
 
-// modelEntry is a fact or a reminder as a model writes it, which is not always
-// with the types it was asked for.
+// modelEntry is a fact, a reminder or an action as a model writes it, which is not
+// always with the types it was asked for.
 type modelEntry struct {
 	Quote, Subject, Pet, Category, Content, Confidence         scalar
 	Action, Target, Slot, Date, Importance, Source, OthersWish scalar
@@ -27,17 +27,35 @@ type modelEntry struct {
 	}
 
 	Text, EveryDays, EveryMonths, Until scalar
-	Times                               list
+	Times, Weekdays                     list
+
+	Do, Status, Due, Time, Dose, Note, ByOther, Extra, Once, Appetite, Name scalar
+}
+
+// verb returns what m asks to have done: "remind" for a reminder, and "" for a fact.
+func (m modelEntry) verb() string {
+	switch {
+	case m.Do != "":
+		return m.Do.name()
+	case m.Content != "":
+		return ""
+	case m.Text != "":
+		return "remind"
+	}
+	return m.Action.name() // a fact's field, written for "do"
+}
+
+func (m modelEntry) confidence() int {
+	if n := m.Confidence.number(); n > 1 {
+		return whole(n)
+	}
+	return whole(100 * m.Confidence.number()) // a probability
 }
 
 func (m modelEntry) entry() passage.Entry {
-	confidence := m.Confidence.number()
-	if confidence <= 1 {
-		confidence *= 100 // a probability
-	}
 	v := m.Value
 	e := passage.Entry{
-		Quote: string(m.Quote), Pet: string(m.Pet), Content: string(m.Content), Confidence: whole(confidence),
+		Quote: string(m.Quote), Pet: string(m.Pet), Content: string(m.Content), Confidence: m.confidence(),
 		Action: memory.Action(m.Action.name()), Target: m.Target.name(), Date: m.Date.date(),
 		Importance: whole(m.Importance.number()), OthersWish: m.OthersWish.yes(), Cues: m.Cues,
 		Value: memory.Value{
@@ -76,13 +94,6 @@ func (m modelEntry) filing() (memory.Category, memory.Slot) {
 		return memory.Identity, "" // the owner's own allergy is not the pet's
 	}
 	return category, slot
-}
-
-func (m modelEntry) reminder() passage.Reminder {
-	return passage.Reminder{
-		Quote: string(m.Quote), Pet: string(m.Pet), Text: string(m.Text), Date: m.Date.date(), Until: m.Until.date(), Times: m.Times,
-		EveryDays: whole(m.EveryDays.number()), EveryMonths: whole(m.EveryMonths.number()),
-	}
 }
 
 // scalar is a JSON string, number or boolean as text. Anything else reads as "".

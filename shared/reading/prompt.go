@@ -1,6 +1,7 @@
 package reading
 
 import (
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -26,10 +27,10 @@ var systemPrompt = sync.OnceValue(func() string {
 	return strings.Replace(promptFile, "{slots}", strings.Join(slots, "\n"), 1)
 })
 
-// Prompt returns the messages that ask a model for the facts in p. system is
-// the same on every call, so that providers can cache it.
+// Prompt returns the messages that ask a model for what p tells and asks. system
+// is the same on every call, so that providers can cache it.
 func Prompt(p passage.Passage) (system, user string) {
-	var pets, known, earlier, chat []string
+	var pets, known, reminders, doses, earlier, chat []string
 	for i, pet := range p.Pets {
 		line := language.Escape(pet.Name) + " (" + language.Escape(strings.TrimSpace(pet.Sex+" "+pet.Species)) + ")"
 		if i == p.Chat {
@@ -38,6 +39,12 @@ func Prompt(p passage.Passage) (system, user string) {
 		pets = append(pets, line)
 		for _, f := range pet.Known {
 			known = append(known, knownLine(p, pet.Name, f))
+		}
+		for _, r := range pet.Reminders {
+			reminders = append(reminders, reminderLine(p, pet.Name, r))
+		}
+		for _, d := range pet.Doses {
+			doses = append(doses, doseLine(p, d))
 		}
 	}
 	for _, f := range p.Owner {
@@ -60,7 +67,8 @@ func Prompt(p passage.Passage) (system, user string) {
 	if pets == nil {
 		pets = []string{"none: keep only facts about the owner"}
 	}
-	return systemPrompt(), block("pets", pets) + block("known", known) + block("earlier", earlier) + block("chat", chat)
+	return systemPrompt(), block("pets", pets) + block("known", known) + block("reminders", reminders) + block("doses", doses) +
+		block("earlier", earlier) + block("chat", chat)
 }
 
 func knownLine(p passage.Passage, whose string, f memory.Fact) string {
@@ -70,6 +78,23 @@ func knownLine(p passage.Passage, whose string, f memory.Fact) string {
 		kind = string(f.Slot) + " " + string(value)
 	}
 	return language.Escape(fmt.Sprintf("%s %s, %s, %s: %s", p.ShortID(f), whose, f.Date, kind, language.Clip(f.Content, maxKnown)))
+}
+
+func reminderLine(p passage.Passage, whose string, r passage.Scheduled) string {
+	schedule, _ := json.Marshal(r.Schedule) // of our own plain types
+	if medicine := p.ShortID(memory.Fact{ID: r.MemoryID}); medicine != "" {
+		whose += ", for " + medicine
+	}
+	return language.Escape(fmt.Sprintf("%s %s, %s: %s", p.ReminderID(r.ID), whose, schedule, language.Clip(r.Text, maxKnown)))
+}
+
+func doseLine(p passage.Passage, d passage.Dose) string {
+	kind := "due"
+	if d.Extra {
+		kind = "extra"
+	}
+	id := cmp.Or(p.ShortID(memory.Fact{ID: d.MemoryID}), p.ReminderID(d.ReminderID))
+	return fmt.Sprintf("%s %s %s: %s", id, kind, d.At.Format("2006-01-02 15:04"), d.Status)
 }
 
 func block(tag string, lines []string) string {

@@ -1,11 +1,13 @@
 // Package reading turns an owner's words into checked claims. It does no I/O.
 //
-// Two readers turn a passage into entries: a model, which is sent [Prompt] and
-// whose reply goes to [ByModel], and the rules, [ByRules]. What an owner meant is
-// the reader's call. check.go then tests only what code can know for certain.
+// Two readers turn a passage into entries: a model, by [Ask], and the rules, [ByRules].
+// What an owner meant is the reader's call. check.go and action.go then test only what
+// code can know for certain.
 package reading
 
 import (
+	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -17,9 +19,10 @@ import (
 
 // Result is what a passage yields. Findings are in the order of their messages.
 type Result struct {
-	Findings  []Finding
-	Reminders []Reminder
-	Skipped   []Skip
+	Findings []Finding
+	Actions  []Action // to be done after the findings, as a reminder may follow a new medicine
+	Declined []Action // those that failed a check, and have no Deed; the owner should be told
+	Skipped  []Skip
 }
 
 // Finding is a claim that has passed the checks.
@@ -54,8 +57,13 @@ func forModel(p passage.Passage) (indexes []int) {
 func ByRules(p passage.Passage) Result {
 	var r Result
 	r.keep(p, rules.Read(p)...)
-	for _, e := range rules.Reminders(p) {
-		r.keepReminder(p, e)
+	reminders, unread := rules.Reminders(p)
+	for _, e := range reminders {
+		pet, err := petNamed(p, e.Pet)
+		r.act(Action{e.Message, language.MaskPhones(e.Quote), pet.ID, Remind{Text: language.MaskPhones(e.Text), Schedule: e.Schedule}}, err)
+	}
+	for _, e := range unread {
+		r.act(Action{Message: e.Message, Quote: language.MaskPhones(e.Quote)}, errUnread)
 	}
 	return r
 }
@@ -66,26 +74,24 @@ func PlainRisks(p passage.Passage) []Finding {
 	return slices.DeleteFunc(ByRules(p).Findings, func(f Finding) bool { return !f.risk() })
 }
 
-// ByModel checks each entry of a model's reply to [Prompt]. It fails only if the
-// reply holds nothing readable, which is worth another try.
-func ByModel(p passage.Passage, reply string) (Result, error) {
-	entries, reminders, err := parseReply(reply)
-	if err != nil {
-		return Result{}, err
-	}
+// byModel checks the entries of a model's reply. The rules add only what the model was
+// not asked to read: bare answers about the profile.
+func byModel(p passage.Passage, entries []modelEntry) Result {
 	var r Result
 	answers, answered := rules.Answers(p)
 	r.keep(p, slices.DeleteFunc(answers, func(e passage.Entry) bool { return !answered[e.Message] })...)
-	for _, e := range entries {
-		if at := locate(p, e.Quote, 0); at < 0 || !answered[at] || locate(p, e.Quote, at+1) != at {
-			r.keep(p, things(p, e)...)
+	for _, m := range entries {
+		if m.verb() != "" {
+			a, err := checkAction(p, m, 0)
+			if err == nil && slices.ContainsFunc(r.Actions, a.echoes) {
+				a, err = checkAction(p, m, a.Message+1) // "gave it", in the morning and again at night
+			}
+			r.act(a, err)
+		} else if at := locate(p, string(m.Quote), 0); at < 0 || !answered[at] || locate(p, string(m.Quote), at+1) != at {
+			r.keep(p, things(p, m.entry())...)
 		}
 	}
-	for _, e := range reminders {
-		r.keepReminder(p, e)
-	}
-	r.addMissedAllergies(p, entries)
-	return r, nil
+	return r
 }
 
 // things parts an entry that lists several things of its slot and whose value does not say which.
@@ -105,34 +111,6 @@ func things(p passage.Passage, e passage.Entry) []passage.Entry {
 	return entries
 }
 
-// addMissedAllergies adds those that the rules find and the model passed over.
-// One that it doubted, respelled or gave to the owner was not passed over.
-func (r *Result) addMissedAllergies(p passage.Passage, entries []passage.Entry) {
-	byModel := slices.Clone(r.Findings)
-	for _, f := range PlainRisks(p) {
-		said := p.Messages[f.Message].Text
-		doubted := func(e passage.Entry) bool {
-			return e.Confidence < memory.MinConfidence && (holds(e.Quote, f.Claim.Quote) || holds(f.Claim.Quote, e.Quote))
-		}
-		seen := func(g Finding) bool {
-			respelled := g.Message == f.Message && !holds(said, g.Claim.Value.Name)
-			if g.PetID == "" {
-				return g.Message == f.Message && holds(g.Claim.Content, f.Claim.Content)
-			}
-			return (g.Claim.Slot == memory.Allergy || g.Claim.Target != "") && (respelled || holds(g.Claim.Content, f.Claim.Value.Name))
-		}
-		if f.Claim.Slot != memory.Allergy || slices.ContainsFunc(entries, doubted) || slices.ContainsFunc(byModel, seen) {
-			continue
-		}
-		for _, g := range byModel {
-			if g.PetID == f.PetID && g.Claim.Slot == "" && language.Covers(f.Claim.Content, g.Claim.Content) && holds(g.Claim.Content, f.Claim.Value.Name) {
-				f.Claim.Content = g.Claim.Content // the model made a mere note of it; in the same words, the two are one fact
-			}
-		}
-		r.insert(f)
-	}
-}
-
 // keep checks entries, and records each as a finding or a skip.
 func (r *Result) keep(p passage.Passage, entries ...passage.Entry) {
 	for _, e := range entries {
@@ -148,6 +126,29 @@ func (r *Result) keep(p passage.Passage, entries ...passage.Entry) {
 			r.insert(f)
 		}
 	}
+}
+
+// act records an action or, if it failed a check, why it is declined.
+func (r *Result) act(a Action, failed error) {
+	switch {
+	case failed != nil:
+		r.skip(a.Quote, failed)
+		if a.Message >= 0 {
+			r.Declined = append(r.Declined, Action{Message: a.Message, Quote: a.Quote, PetID: a.PetID})
+		}
+	case !slices.ContainsFunc(r.Actions, func(b Action) bool {
+		return a.Message == b.Message && a.PetID == b.PetID && reflect.DeepEqual(a.Deed, b.Deed)
+	}):
+		r.Actions = append(r.Actions, a)
+		slices.SortStableFunc(r.Actions, func(a, b Action) int { return cmp.Compare(a.Message, b.Message) })
+	}
+}
+
+// echoes reports whether a and b mark the same thing in the same words.
+func (a Action) echoes(b Action) bool {
+	first, marks := a.Deed.(Mark)
+	second, too := b.Deed.(Mark)
+	return marks && too && a.Quote == b.Quote && first.Target == second.Target
 }
 
 func (r *Result) insert(f Finding) {

@@ -12,13 +12,11 @@ import (
 	"petlore/shared/reading/passage"
 )
 
-var errUnreadable = errors.New("the model's reply holds no readable list of facts")
-
 var (
 	thinking = pattern(`(?s)^.*</think>|<think>.*$`)
 	// opening matches an object from its brace up to a key that only entries have.
 	opening   = pattern(`\{(?:[^{}]|\{[^{}]*\})*?\b(?:quote|content)["'”]?\s*[:：]`)
-	emptyList = pattern("facts[\"'”]?\\s*[:：]\\s*(?:\\[\\s*\\]|null)|(?:^|```(?:json)?)\\s*\\[\\s*\\]\\s*(?:$|```)")
+	emptyList = pattern("(?:facts|actions)[\"'”]?\\s*[:：]\\s*(?:\\[\\s*\\]|null)|(?:^|```(?:json)?)\\s*\\[\\s*\\]\\s*(?:$|```)")
 )
 
 // pattern compiles on first use, which spares a cold start.
@@ -27,14 +25,19 @@ func pattern(expr string) func() *regexp.Regexp {
 }
 
 // Entries returns the facts in a reply as the model wrote them, before any check.
-func Entries(reply string) []passage.Entry {
-	entries, _, _ := parseReply(reply) // none if it is unreadable
-	return entries
+func Entries(reply string) (facts []passage.Entry) {
+	entries, _ := parseReply(reply) // none if it is unreadable
+	for _, m := range entries {
+		if m.verb() == "" {
+			facts = append(facts, m.entry())
+		}
+	}
+	return facts
 }
 
 // parseReply finds the entries in a reply. Each is decoded on its own, so
 // whatever is around them or wrong with one costs none of the others.
-func parseReply(reply string) (entries []passage.Entry, reminders []passage.Reminder, err error) {
+func parseReply(reply string) (entries []modelEntry, err error) {
 	reply = thinking().ReplaceAllString(reply, "")
 	starts, read := opening().FindAllStringIndex(reply, -1), 0
 	for i, start := range starts {
@@ -51,17 +54,14 @@ func parseReply(reply string) (entries []passage.Entry, reminders []passage.Remi
 			repaired, _ := jsonrepair.Repair(closed)                                  // "" if it cannot be
 			e, _ = decode(repaired)
 		}
-		switch {
-		case e.Content != "":
-			entries = append(entries, e.entry())
-		case e.Text != "":
-			reminders = append(reminders, e.reminder())
+		if e.Content != "" || e.verb() != "" {
+			entries = append(entries, e)
 		}
 	}
-	if entries == nil && reminders == nil && (starts != nil || !emptyList().MatchString(reply)) {
-		return nil, nil, errUnreadable
+	if entries == nil && (starts != nil || !emptyList().MatchString(reply)) {
+		return nil, ErrUnreadable
 	}
-	return entries, reminders, nil
+	return entries, nil
 }
 
 // decode reads the object that text opens with, and returns its size, or 0.

@@ -2,7 +2,6 @@ package reading
 
 import (
 	"errors"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -35,30 +34,19 @@ func TestEntriesAreFoundInAnyReply(t *testing.T) {
 
 func TestNothingReadableIsAnError(t *testing.T) {
 	for _, reply := range []string{"", "I cannot help with that.", "{}", `{"facts":[`, `{"facts":[{"quote":"它吐了","content":"吐`, `[{"quote":"","content":""}]`} {
-		if _, err := ByModel(chat("它吐了"), reply); !errors.Is(err, errUnreadable) {
+		if _, err := Ask(chat("它吐了"), replying(reply)); !errors.Is(err, ErrUnreadable) {
 			t.Errorf("%q: got %v", reply, err)
 		}
-	}
-}
-
-func TestRemindersAreCheckedForQuoteAndPet(t *testing.T) {
-	r, err := ByModel(chat("每天8点提醒我给Rex喂药"), `{"facts":[],"reminders":[
-		{"everyDays":1,"pet":"Rex","quote":"每天8点提醒我","text":"喂药","times":["08:00"]},
-		{"quote":"提醒我复查","text":"复查"}]}`)
-	if err != nil || len(r.Reminders) != 1 || len(r.Skipped) != 1 {
-		t.Fatalf("got %+v, %v", r, err)
-	}
-	if got := r.Reminders[0]; got.PetID != "dog" || got.Text != "喂药" || got.EveryDays != 1 || !slices.Equal(got.Times, []string{"08:00"}) {
-		t.Errorf("got %+v", got)
 	}
 }
 
 func FuzzByModel(f *testing.F) {
 	f.Add(`{"facts":[` + entry("它吐了", "吐了", `"slot":"weight","value":{"kg":1e308}`))
 	f.Add(`<think></think>[{quote:'怕打雷',category:'state',content:'he',confidence:1e9,action:'update',target:'m1'}]`)
+	f.Add(`{"actions":[{"do":"mark","quote":"它吐了","pet":"Rex","target":"m2","times":[1],"due":"8:00"}]}`)
 	p := chat("它吐了，可能是肠胃炎|它怕打雷. I'm a nurse")
 	f.Fuzz(func(t *testing.T, reply string) {
-		r, _ := ByModel(p, reply)
+		r, _ := Ask(p, replying(reply))
 		for _, found := range r.Findings {
 			c := found.Claim
 			if _, err := c.Slot.Fit(c.Value); err != nil || !holds(p.Messages[found.Message].Text, c.Quote) {

@@ -23,7 +23,34 @@ type Passage struct {
 // Pet is an animal of the household.
 type Pet struct {
 	ID, Name, Species, Sex string
-	Known                  []memory.Fact // its risks, and the facts related to the messages
+	Known                  []memory.Fact // its risks, its prescriptions now and to come, and the facts related to the messages
+	Reminders              []Scheduled
+	Doses                  []Dose // of the messages' days
+}
+
+// Schedule is when something falls due.
+type Schedule struct {
+	Date        civil.Date `json:"date,omitempty"` // the first day
+	Times       []string   `json:"times,omitempty"`
+	EveryDays   int        `json:"everyDays,omitempty"`
+	Weekdays    []string   `json:"weekdays,omitempty"` // mon to sun
+	EveryMonths int        `json:"everyMonths,omitempty"`
+	Until       civil.Date `json:"until,omitempty"`
+}
+
+// Scheduled is a reminder that is set.
+type Scheduled struct {
+	ID, Text string
+	MemoryID string // the known medicine that it follows, if any
+	Schedule
+}
+
+// Dose is one occurrence of a known medicine or, if MemoryID is "", of a reminder.
+type Dose struct {
+	MemoryID, ReminderID string
+	At                   time.Time // when it is due or, if it is extra, was given; in the owner's zone
+	Extra                bool
+	Status               string // open, done or skipped
 }
 
 // Message is one turn of the owner's.
@@ -53,18 +80,17 @@ type Entry struct {
 	Source     memory.Source
 	OthersWish bool // the owner reports it as what someone else wants
 	Cues       []string
+	Proposed   bool // it is a guess, and waits for the owner's tap
 }
 
-// Reminder is a request to be reminded, as a reader proposes it.
+// Reminder is a request to be reminded, as the rules read it.
 type Reminder struct {
 	Quote   string
 	Message int    // as in Entry
 	Pet     string // likewise
 
-	Text                   string
-	Date, Until            civil.Date
-	Times                  []string
-	EveryDays, EveryMonths int
+	Text string
+	Schedule
 }
 
 // Of returns an empty passage in a chat about one pet of a household, or for "" about none.
@@ -96,6 +122,20 @@ func (p Passage) ShortID(f memory.Fact) string {
 	for i, known := range p.known() {
 		if known.ID == f.ID {
 			return "m" + strconv.Itoa(i+1)
+		}
+	}
+	return ""
+}
+
+// ReminderID returns the id by which readers name a reminder: r1, r2 and so on.
+// It is "" for one that is not shown.
+func (p Passage) ReminderID(id string) string {
+	n := 0
+	for _, pet := range p.Pets {
+		for _, r := range pet.Reminders {
+			if n++; r.ID == id {
+				return "r" + strconv.Itoa(n)
+			}
 		}
 	}
 	return ""

@@ -10,25 +10,31 @@ import (
 
 var reminderWords = lexicon("reminders")
 
-// Reminders returns the plain requests in p to be reminded of something at a time.
-// One with any word that may bear on its schedule and was not understood is left out.
-func Reminders(p passage.Passage) []passage.Reminder {
-	asks := func(m passage.Message) bool { return reminderWords.has(m.Text, "ask") }
-	if !slices.ContainsFunc(p.Messages, asks) {
-		return nil
+// Reminders returns the plain requests in p to be reminded of something at a time. One
+// with any word that may bear on its schedule and was not understood is unread, and has
+// only its quote.
+func Reminders(p passage.Passage) (read, unread []passage.Reminder) {
+	asks := func(text string) bool { return reminderWords.has(text, "ask") }
+	if !slices.ContainsFunc(p.Messages, func(m passage.Message) bool { return asks(m.Text) }) {
+		return nil, nil
 	}
-	var all []passage.Reminder
 	for _, t := range turns(p) {
-		if !asks(t.Message) || stanceWords.has(t.Text, "attack") {
+		if !asks(t.Text) || stanceWords.has(t.Text, "attack") {
 			continue
 		}
 		for _, sentence := range language.Sentences(t.Text) {
+			understood := 0
 			for _, quote := range t.requests(sentence) {
-				all = append(all, t.reminders(quote)...)
+				if found := t.reminders(quote); found != nil {
+					read, understood = append(read, found...), understood+1
+				}
+			}
+			if understood < len(reminderWords.find(sentence, "ask")) {
+				unread = append(unread, passage.Reminder{Quote: sentence, Message: t.index})
 			}
 		}
 	}
-	return all
+	return read, unread
 }
 
 // requests returns each clause of a sentence that asks to be reminded, with those
@@ -62,16 +68,16 @@ func (t *turn) requests(sentence string) []string {
 // reminders reads one request, once for each pet that it is about.
 func (t *turn) reminders(quote string) []passage.Reminder {
 	timing := timingOf(quote, t.Time)
-	r, sure := timing.schedule()
+	schedule, sure := timing.schedule()
+	r := passage.Reminder{Quote: quote, Message: t.index, Schedule: schedule}
 	rest := timing.rest()
 	asks := reminderWords.find(rest, "ask")
-	if !sure || len(asks) != 1 || reminderWords.trim(rest[:asks[0].Start], "polite", "link") != "" {
+	if !sure || len(asks) != 1 || t.corrects || reminderWords.has(t.Text, "change") || reminderWords.trim(rest[:asks[0].Start], "polite", "link") != "" {
 		return nil
 	}
 	if r.Text = taskOf(rest[asks[0].End:]); r.Text == "" {
 		return nil
 	}
-	r.Quote, r.Message = quote, t.index
 	var all []passage.Reminder
 	for _, pet := range t.petsOf(quote) {
 		if r.Pet = ""; pet != noPet {

@@ -25,6 +25,9 @@ func TestReminders(t *testing.T) {
 		{"每月31号提醒我做体外驱虫", "做体外驱虫 2026-12-31 1m"},
 		{"每三个月提醒我驱虫", "驱虫 3m"},
 		{"每周六下午3点提醒我称体重", "称体重 2027-01-02 [15:00] 7d"},
+		{"每周一三五提醒我补液", "补液 [mon wed fri]"},
+		{"提醒我每周二、周六晚上8点补液", "补液 [20:00] [tue sat]"},
+		{"Remind me every Monday and Thursday to give fluids", "give fluids [mon thu]"},
 		{"它吐了两次。下周五提醒我复诊", "复诊 2027-01-08"},
 		{"Please remind me on January 15 about the recheck, thanks", "the recheck 2027-01-15"},
 		{"remind me tomorrow evening at 6 to collect her food", "collect her food 2026-12-30 [18:00]"},
@@ -39,8 +42,8 @@ func TestReminders(t *testing.T) {
 		{"明天3点提醒我喂药", ""},
 		{"8点提醒我喂药", ""},
 		{"明天晚上提醒我喂药", ""},
-		{"每周一三五提醒我补液", ""},
-		{"提醒我每周一三五补液", ""},
+		{"remind me at 11am instead to give her pill", ""},
+		{"改成每天9点提醒我喂药", ""},
 		{"每8小时提醒我喂药", ""},
 		{"每隔两天提醒我补液", ""},
 		{"每天8点提醒我喂药，周末除外", ""},
@@ -50,15 +53,18 @@ func TestReminders(t *testing.T) {
 		{"Remind me what the vet said on Monday", ""},
 		{"That reminds me, she has a recheck on Friday", ""},
 		{"Remind me twice a day to give her pill", ""},
-		{"Remind me every Monday and Thursday to give fluids", ""},
 		{"Remind me tomorrow to buy her daily pills", ""},
 		{"Remind me at 8am on weekdays to feed her", ""},
 	} {
 		var got []string
-		for _, r := range Reminders(passage.Passage{
+		read, unread := Reminders(passage.Passage{
 			Pets: []passage.Pet{{Name: "薯条", Sex: "female"}, {Name: "Rex", Sex: "male"}}, Messages: []passage.Message{{Text: tt[0], Time: tuesday}},
-		}) {
-			line := fmt.Sprintf("%s: %s %s %v %dd %dm to %s.", r.Pet, r.Text, r.Date, r.Times, r.EveryDays, r.EveryMonths, r.Until)
+		})
+		if (unread == nil) == (read == nil) && !strings.HasPrefix(tt[0], "That") {
+			t.Errorf("%s: read %v, unread %v", tt[0], read, unread)
+		}
+		for _, r := range read {
+			line := fmt.Sprintf("%s: %s %s %v %v %dd %dm to %s.", r.Pet, r.Text, r.Date, r.Times, r.Weekdays, r.EveryDays, r.EveryMonths, r.Until)
 			got = append(got, strings.Join(strings.Fields(strings.NewReplacer("薯条:", "", "[]", "", " 0d", "", " 0m", "", " to .", "").Replace(line)), " "))
 			got[len(got)-1] = strings.TrimSuffix(got[len(got)-1], ".")
 		}

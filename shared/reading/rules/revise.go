@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,10 +9,11 @@ import (
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/reading/passage"
+	"petlore/shared/reading/slottext"
 )
 
-// revise relates e to the known facts of its subject: it may take one back or
-// only repeat one. It returns nothing if e has no category and does neither.
+// revise relates e to the known facts of its subject: it may propose to change one,
+// or only repeat one. It returns nothing if e has no category and does neither.
 func (t *turn) revise(e passage.Entry, known []memory.Fact) []passage.Entry {
 	action := memory.Conflict
 	if t.corrects {
@@ -25,18 +27,63 @@ func (t *turn) revise(e passage.Entry, known []memory.Fact) []passage.Entry {
 		case e.Target != "":
 		case ended:
 			e.Category, e.Slot, e.Value, e.Confidence = k.Category, k.Slot, memory.Value{Name: name, Stopped: true}, slotConfidence
-			e.Action, e.Target = action, t.passage.ShortID(k)
-		case repeats(e, k):
-			e.Category, e.Content = k.Category, k.Content // so that it renews the fact
+			e.Action, e.Target, e.Proposed = action, t.passage.ShortID(k), true
+		case repeats(e, k) && !e.Proposed:
+			e.Category, e.Content, e.Value = k.Category, k.Content, k.Value // so that it renews the fact
 			return []passage.Entry{e}
+		case e.Slot == memory.Medication && k.Slot == e.Slot && sameName(e.Value, k.Value):
+			e.Value, e.Action, e.Target, e.Proposed = amended(k.Value, e), action, t.passage.ShortID(k), true
 		case contradicts(e, k, action == memory.Correct):
-			e.Category, e.Action, e.Target = k.Category, action, t.passage.ShortID(k)
+			e.Category, e.Action, e.Target, e.Proposed = k.Category, action, t.passage.ShortID(k), true
 		}
 	}
 	if e.Category == "" {
 		return nil
 	}
 	return []passage.Entry{e}
+}
+
+func sameName(a, b memory.Value) bool {
+	return a.Name != "" && language.Key(a.Name) == language.Key(b.Name)
+}
+
+// amended returns a prescription with the parts that e states in place of its own.
+// Words that are not plain may have changed any part, so then none is kept.
+func amended(old memory.Value, e passage.Entry) memory.Value {
+	said := e.Value
+	if e.Proposed && said.Dose == "" {
+		return said
+	}
+	if said.PerDay != 0 && said.PerDay != max(old.PerDay, len(old.Times.List())) || said.EveryDays != 0 && said.EveryDays != old.EveryDays {
+		old = memory.Value{Name: old.Name, Dose: old.Dose, Until: old.Until, PerDay: said.PerDay, EveryDays: said.EveryDays}
+	}
+	old.Dose, old.Until = cmp.Or(said.Dose, old.Dose), cmp.Or(said.Until, old.Until)
+	return old
+}
+
+// redosed reads "the vet halved it to 50 mg", which names no medicine, as a proposal
+// for the only one that the pet takes.
+func (t *turn) redosed(c clause) (passage.Entry, bool) {
+	dose := slottext.NewDose(c.text)
+	if dose == "" || c.doubt != sure || c.party > otherPerson || len(c.pets) != 1 || ownMedicinePattern().MatchString(language.Fold(c.text)) {
+		return passage.Entry{}, false
+	}
+	taken := slices.DeleteFunc(t.known(c.pets[0]), func(k memory.Fact) bool { return k.Slot != memory.Medication || !k.Risk() })
+	if named := slices.DeleteFunc(slices.Clone(taken), func(k memory.Fact) bool { return !t.mentions(k.Value.Name) }); len(named) > 0 {
+		taken = named
+	}
+	if len(taken) != 1 || taken[0].Value.Name == "" {
+		return passage.Entry{}, false
+	}
+	name := taken[0].Value.Name
+	return t.forEach(c.pets, passage.Entry{
+		Quote: c.text, Category: memory.Health, Content: name + " " + dose, Confidence: topicConfidence, Source: memory.UserStated,
+		Slot: memory.Medication, Value: memory.Value{Name: name, Dose: dose}, Proposed: true,
+	})[0], true
+}
+
+func (t *turn) mentions(name string) bool {
+	return name != "" && strings.Contains(language.Key(t.Text), language.Key(name))
 }
 
 // ends reports whether e says that the risk k, or one thing in it, is over or never was.
@@ -65,7 +112,7 @@ func (t *turn) changesMedicine(c clause) bool {
 	}
 	slot, v := memory.ReadSlot("", c.content(), t.Time)
 	return slot == memory.Medication && v.Name != "" && (v.Stopped || c.vet && v.Dose != "") &&
-		slices.ContainsFunc(t.known(c.pets[0]), func(k memory.Fact) bool { return k.Slot == slot && language.Key(k.Value.Name) == language.Key(v.Name) })
+		slices.ContainsFunc(t.known(c.pets[0]), func(k memory.Fact) bool { return k.Slot == slot && sameName(k.Value, v) })
 }
 
 // against reports whether text is a no to its matter: 不喜欢洗澡 and 怕洗澡 are, 不怕洗澡 is not.
@@ -99,7 +146,7 @@ func repeats(e passage.Entry, k memory.Fact) bool {
 	case e.Slot != k.Slot || e.Category.Subject() != k.Category.Subject():
 		return false
 	case e.Slot.Safety():
-		return e.Value.None == k.Value.None && language.Key(e.Value.Name) == language.Key(k.Value.Name) && e.Value.Name != "" && e.Value == memory.Value{Name: e.Value.Name}
+		return sameName(e.Value, k.Value) && !e.Value.Stopped && amended(k.Value, e) == k.Value
 	case e.Slot == memory.Spayed:
 		return e.Value == memory.Value{None: k.Value.None}
 	case e.Slot != "" && e.Slot != memory.DietBrand, k.Category == memory.Health, k.Category == memory.Events:
@@ -117,6 +164,8 @@ func contradicts(e passage.Entry, k memory.Fact, corrects bool) bool {
 		})
 	case k.Risk() || e.Slot != k.Slot:
 		return false
+	case e.Slot == memory.DietBrand, e.Slot == memory.Spayed && e.Value.None != k.Value.None:
+		return true
 	case e.Slot != "": // a later weight simply follows the earlier one; only a mistake needs aiming
 		return corrects && e.Value.Kind == k.Value.Kind && e.Value.Name == k.Value.Name
 	case !sameMatter(e.Content, k.Content) || shared(e.Content, k.Content) == 0:
@@ -187,6 +236,7 @@ func (t *turn) replace(k memory.Fact, wrong, right string) (passage.Entry, bool)
 		Source: memory.UserStated, Action: memory.Correct, Target: t.passage.ShortID(k),
 	}
 	e.Slot, e.Value = memory.ReadSlot("", e.Content, t.Time)
+	e.Proposed = e.Slot != memory.Allergy // a new allergy counts at once; only the end of the old one is asked
 	// "It is not chicken, it is gastritis" names no allergen.
 	alike := k.Slot != memory.Allergy || categoryOf(right) != memory.Health && !questionWords.has(wrong, string(memory.Allergy))
 	return e, e.Content != k.Content && e.Slot == k.Slot && alike && !grammarWords.has(right, "verbal") && len(memory.Claim{Content: e.Content}.Split()) == 1

@@ -3,8 +3,10 @@
 //
 // A message is parted into clauses (clause.go), and each is given its subject
 // (subject.go). A clause that is sure and is about a pet or the owner becomes an
-// entry (statement.go), which may take back a known fact (revise.go). A short
-// reply is read against the question before it (answer.go).
+// entry (statement.go). A short reply is read against the question before it (answer.go).
+//
+// The rules only add. An entry that would change or end a known fact (revise.go), whose
+// dose is not plainly stated or whose pet is in doubt is a proposal.
 package rules
 
 import (
@@ -91,6 +93,21 @@ func (t *turn) forEach(pets []int, e passage.Entry) []passage.Entry {
 		entries = append(entries, t.revise(e, t.known(pet))...)
 	}
 	return entries
+}
+
+// about returns e for the pets of s. If those are in doubt it is proposed for each
+// that may be meant, unless it is known of one of them already.
+func (t *turn) about(s subject, e passage.Entry) []passage.Entry {
+	if s.candidates == nil {
+		return t.forEach(s.pets, e)
+	}
+	for _, pet := range s.candidates {
+		if slices.ContainsFunc(t.known(pet), func(k memory.Fact) bool { return repeats(e, k) }) {
+			return nil
+		}
+	}
+	e.Proposed = true
+	return t.forEach(s.candidates, e)
 }
 
 // known returns the facts of a pet that hold.

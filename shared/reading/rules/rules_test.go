@@ -43,7 +43,7 @@ func chat(script string) passage.Passage {
 }
 
 // describe writes each entry as "pet: slot(value) content @date action>target", less what
-// is unset. The chat's own pet is left out, and the category stands for a missing slot.
+// is unset. The chat's own pet is left out, the category stands for a missing slot, and ? marks a proposal.
 func describe(entries []passage.Entry) string {
 	var all []string
 	for _, e := range entries {
@@ -69,6 +69,7 @@ func describe(entries []passage.Entry) string {
 		note(&s, true, e.Content)
 		note(&s, e.Date != "", "@", e.Date)
 		note(&s, e.Target != "", e.Action, ">", e.Target)
+		note(&s, e.Proposed, "?")
 		note(&s, e.Source == memory.VetConfirmed, "[vet]")
 		all = append(all, strings.Join(s, " "))
 	}
@@ -124,6 +125,9 @@ func TestStatements(t *testing.T) {
 		{"He takes an allergy pill every morning", "medication(allergy pill x1) takes an allergy pill every morning"},
 		{"He takes gabapentin daily for arthritis", "medication(gabapentin x1) takes gabapentin daily for arthritis; chronic_disease(arthritis) arthritis"},
 		{"肌酐 210 umol/L", "measurement(肌酐 210umol/L) 肌酐 210 umol/L"},
+		{"血糖12点3.4", "measurement(血糖 3.4) 血糖12点3.4"},
+		{"今早血糖14.2", "measurement(血糖 14.2) 今早血糖14.2 @2026-03-18"},
+		{"glucose 2.1 mmol/L, breathing 80 at rest", "measurement(glucose 2.1mmol/L) glucose 2.1 mmol/L; measurement(breathing 80) breathing 80 at rest"},
 		{"creatinine 2.4", "measurement(creatinine 2.4) creatinine 2.4"},
 		{"She weighs 2 lb 14 oz", "weight(1.304) weighs 2 lb 14 oz"},
 		{"He hates baths and is neutered", "behavior hates baths; spayed() is neutered"},
@@ -203,6 +207,7 @@ func TestWhatIsNoFact(t *testing.T) {
 
 func TestATestOrAnExpiryFillsNoSlot(t *testing.T) {
 	for _, script := range []string{
+		"He is allergic to neither chicken nor beef", "his worming tablets ran out in November", "医生让换处方粮",
 		"它查了心脏病，结果是阴性", "He is FIV and FeLV negative", "He was tested for diabetes, came back clear", "它的狂犬疫苗上个月过期了", "A:上次打疫苗是什么时候？|狂犬疫苗上个月过期了",
 	} {
 		for _, e := range Read(chat(script)) {
@@ -215,8 +220,8 @@ func TestATestOrAnExpiryFillsNoSlot(t *testing.T) {
 
 func TestWhatIsKnownIsRevised(t *testing.T) {
 	testRead(t, [][2]string{
-		{"K:对牛肉过敏|K:对鸡肉过敏|它对鸡肉不过敏了", "allergy(鸡肉 stopped) 对鸡肉不过敏了 conflict>m2"},
-		{"K:Allergic to chicken and beef|He is not allergic to beef", "allergy(beef stopped) is not allergic to beef conflict>m1"},
+		{"K:对牛肉过敏|K:对鸡肉过敏|它对鸡肉不过敏了", "allergy(鸡肉 stopped) 对鸡肉不过敏了 conflict>m2 ?"},
+		{"K:Allergic to chicken and beef|He is not allergic to beef", "allergy(beef stopped) is not allergic to beef conflict>m1 ?"},
 		{"K:对鸡肉过敏|我说错了，不是鸡肉，是牛肉过敏", "allergy(牛肉) 对牛肉过敏 correct>m1"},
 		{"我说错了，不是鸡肉，是牛肉过敏", "allergy(牛肉) 是牛肉过敏"},
 		{"K:allergic to chicken|Actually it's beef, not chicken", "allergy(beef) allergic to beef correct>m1"},
@@ -226,23 +231,48 @@ func TestWhatIsKnownIsRevised(t *testing.T) {
 		{"K:对鸡肉过敏|它不吃鸡肉", "diet 不吃鸡肉"},
 		{"K:对鸡肉过敏|豆豆对鸡肉不过敏", "豆豆: allergy(鸡肉 stopped) 对鸡肉不过敏"},
 		{"K:Allergic to chicken|Remember that he has a chicken allergy", "allergy(chicken) Allergic to chicken"},
-		{"K:有糖尿病|它的糖尿病已经好了", "chronic_disease(糖尿病 stopped) 糖尿病已经好了 conflict>m1"},
-		{"K:每天吃爱波克|药停了", "medication(爱波克 stopped) 药停了 conflict>m1"},
+		{"K:有糖尿病|它的糖尿病已经好了", "chronic_disease(糖尿病 stopped) 糖尿病已经好了 conflict>m1 ?"},
+		{"K:每天吃爱波克|药停了", "medication(爱波克 stopped) 药停了 conflict>m1 ?"},
 		{"K:每天吃爱波克|K:在吃速诺|药停了", ""},
-		{"K:on prednisolone|We stopped his prednisolone", "medication(prednisolone stopped) We stopped his prednisolone conflict>m1"},
-		{"K:on benazepril|We stopped the benazepril", "medication(benazepril stopped) We stopped the benazepril conflict>m1"},
-		{"K:在吃贝那普利|我把贝那普利停了", "medication(贝那普利 stopped) 我把贝那普利停了 conflict>m1"},
-		{"K:on benazepril|The vet increased the benazepril to 10mg", "medication(benazepril 10mg) The vet increased the benazepril to 10mg [vet]"},
+		{"K:on prednisolone|We stopped his prednisolone", "medication(prednisolone stopped) We stopped his prednisolone conflict>m1 ?"},
+		{"K:on benazepril|We stopped the benazepril", "medication(benazepril stopped) We stopped the benazepril conflict>m1 ?"},
+		{"K:在吃贝那普利|我把贝那普利停了", "medication(贝那普利 stopped) 我把贝那普利停了 conflict>m1 ?"},
+		{"K:on benazepril|The vet increased the benazepril to 10mg", "medication(benazepril 10mg) The vet increased the benazepril to 10mg conflict>m1 ? [vet]"},
 		{"K:on benazepril|We stopped the gabapentin", ""},
 		{"K:on gabapentin|I stopped my gabapentin", ""},
 		{"K:on gabapentin|My doctor increased my gabapentin to 300mg", ""},
-		{"K:体重42公斤|打错了，它4.2公斤", "weight(4.2) 4.2公斤 correct>m1"},
-		{"K:左耳发炎|不对，我说错了，是右耳发炎", "health 是右耳发炎 correct>m1"},
-		{"K:怕吸尘器|它现在不怕吸尘器了", "behavior 现在不怕吸尘器了 conflict>m1"},
-		{"K:afraid of thunder|He is not afraid of thunder anymore", "behavior is not afraid of thunder anymore conflict>m1"},
+		{"K:体重42公斤|打错了，它4.2公斤", "weight(4.2) 4.2公斤 correct>m1 ?"},
+		{"K:左耳发炎|不对，我说错了，是右耳发炎", "health 是右耳发炎 correct>m1 ?"},
+		{"K:怕吸尘器|它现在不怕吸尘器了", "behavior 现在不怕吸尘器了 conflict>m1 ?"},
+		{"K:afraid of thunder|He is not afraid of thunder anymore", "behavior is not afraid of thunder anymore conflict>m1 ?"},
 		{"K:害怕吸尘器|它还是怕吸尘器", "behavior 害怕吸尘器"},
-		{"K:讨厌洗澡|它现在喜欢洗澡", "behavior 现在喜欢洗澡 conflict>m1"},
-		{"O:住在上海|我现在住在杭州", "identity 现在住在杭州 conflict>m1"},
+		{"K:讨厌洗澡|它现在喜欢洗澡", "behavior 现在喜欢洗澡 conflict>m1 ?"},
+		{"O:住在上海|我现在住在杭州", "identity 现在住在杭州 conflict>m1 ?"},
+	})
+}
+
+func TestADoseCountsOnlyIfItIsPlain(t *testing.T) {
+	testRead(t, [][2]string{
+		{"医生开了贝那普利5mg，一天两次", "medication(贝那普利 5mg x2) 医生开了贝那普利5mg，一天两次 [vet]"},
+		{"医生开了速诺，连吃5天", "medication(速诺 until 2026-03-22) 医生开了速诺，连吃5天 [vet]"},
+		{"He takes half a 16 mg Apoquel tablet", "medication(Apoquel) takes half a 16 mg Apoquel tablet ?"},
+		{"He takes 100 mg gabapentin split over the day", "medication(gabapentin 100 mg) takes 100 mg gabapentin split over the day ?"},
+		{"它在吃泼尼松龙，第一周每天10mg，第二周每天5mg", "medication(泼尼松龙) 在吃泼尼松龙，第一周每天10mg，第二周每天5mg ?"},
+		{"K:takes gabapentin 100 mg twice a day|the vet halved it to 50 mg", "medication(gabapentin 50 mg x2) gabapentin 50 mg conflict>m1 ?"},
+		{"K:on gabapentin|K:on insulin|the vet halved it to 50 mg", ""},
+		{"K:贝那普利25mg，一天两次|说错了，贝那普利是2.5mg", "medication(贝那普利 2.5mg x2) 贝那普利是2.5mg correct>m1 ?"},
+		{"K:贝那普利5mg，一天两次|它在吃贝那普利5mg", "medication(贝那普利 5mg x2) 贝那普利5mg，一天两次"},
+		{"K:主粮是皇家|它的主粮换成了渴望", "diet_brand() 主粮换成了渴望 conflict>m1 ?"},
+	})
+}
+
+func TestAPetInDoubtGetsOnlyAProposal(t *testing.T) {
+	testRead(t, [][2]string{
+		{"Rex跟薯条不一样，它对牛肉过敏", "Rex: allergy(牛肉) 对牛肉过敏 ?; allergy(牛肉) 对牛肉过敏 ?"},
+		{"K:对牛肉过敏|Rex的罐头能给薯条吃吗？它对牛肉过敏", ""},
+		{"圆圆的贝那普利改成10mg了", "medication(贝那普利 10mg) 圆圆的贝那普利改成10mg了 ?"},
+		{"圆圆对鸡肉过敏", "allergy(鸡肉) 圆圆对鸡肉过敏 ?"},
+		{"Rex和薯条都吐了。豆豆还好，它对牛肉过敏", "Rex: health 吐了; health 吐了; 豆豆: allergy(牛肉) 对牛肉过敏"},
 	})
 }
 

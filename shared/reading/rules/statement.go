@@ -11,6 +11,7 @@ import (
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/reading/passage"
+	"petlore/shared/reading/slottext"
 )
 
 // statements returns the entries for what t says in full words.
@@ -28,6 +29,10 @@ func (t *turn) statements() []passage.Entry {
 		if c.party == theOwner && matterWords.has(c.text, "move") {
 			c.party = ourPets
 		}
+		if e, ok := t.redosed(c); ok {
+			entries = append(entries, e)
+			continue
+		}
 		if t.changesMedicine(c) {
 			c.party, c.told = ourPets, true
 		}
@@ -39,7 +44,7 @@ func (t *turn) statements() []passage.Entry {
 			c = t.join(c, t.clauses[i])
 		}
 		for _, e := range t.ofPet(c) {
-			entries = append(entries, t.forEach(c.pets, e)...)
+			entries = append(entries, t.about(c.subject, e)...)
 		}
 	}
 	return entries
@@ -122,6 +127,7 @@ func (t *turn) ofPet(c clause) []passage.Entry {
 			e.Value.Date = cmp.Or(e.Value.Date, e.Date)
 			e.Date = e.Value.Date
 		}
+		e.Proposed = e.Slot == memory.Medication && !slottext.PlainPrescription(e.Content)
 		if e.Category == memory.Health && c.vet {
 			e.Source = memory.VetConfirmed
 		}

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"petlore/shared/language"
 	"petlore/shared/reading/passage"
+	"petlore/shared/reading/slottext"
 )
 
 // party is whom a clause is about.
@@ -31,6 +33,8 @@ type subject struct {
 	named bool   // the clause itself says who
 	told  bool   // its sentence has done so
 	rest  string // the clause without an opening pet's name or pronoun; "" if it has none
+
+	candidates []int // the pets that may be meant, if that is in doubt
 }
 
 // A talk follows whom the owner is speaking of. The household package tells the
@@ -92,6 +96,7 @@ func (k *talk) ask(question string, m passage.Message) []int {
 
 // attribute sets the subject of each clause of a message.
 func (k *talk) attribute(clauses []clause) {
+	var rivals []int // the pets of the last clause to name any, if a pronoun could be any of them
 	for i := range clauses {
 		c := &clauses[i]
 		follows := i > 0 && clauses[i-1].sentence == c.sentence
@@ -109,7 +114,50 @@ func (k *talk) attribute(clauses []clause) {
 			c.pets, c.rest = k.current(c.text), k.withoutSubject(grammarWords.trim(c.text, "lead"))
 		}
 		c.told = c.named || follows && clauses[i-1].told
+		switch named := k.petsIn(c.text); {
+		case len(named) > 1:
+			rivals = named
+		case len(named) == 1:
+			rivals = nil
+		case !c.named && opensWithStranger(c.text):
+			rivals, c.candidates = c.pets, c.pets
+		case rivals != nil && (len(c.pets) == 1 || onePattern().MatchString(c.text)):
+			c.candidates = rivals
+		}
 	}
+}
+
+// petsIn returns the pets that text names.
+func (k *talk) petsIn(text string) (pets []int) {
+	for _, m := range k.names(text) {
+		for _, pet := range m.Pets {
+			if i := slices.IndexFunc(k.home, func(p language.HouseholdPet) bool { return p.ID == pet.ID }); !slices.Contains(pets, i) {
+				pets = append(pets, i)
+			}
+		}
+	}
+	return pets
+}
+
+var (
+	// onePattern matches a pronoun for one animal.
+	onePattern = pattern(`(?i)[它牠他她](?:[^们們俩倆]|$)|\b(?:he|she|his|her)\b`)
+	// headPattern matches words that stand where a name would, and what follows a name.
+	headPattern = pattern(`^(\p{Han}{2,3}?)(?:[的对對有也在]|[确確][诊診]|查出|得了|[体體]重|每天)|^([A-Z][a-z]+)(?:['’]s| is| has| takes| weighs) `)
+)
+
+// opensWithStranger reports whether text opens with what may be the name of an animal
+// that the household does not know: 圆圆的药改了.
+func opensWithStranger(text string) bool {
+	text = grammarWords.trim(text, "lead")
+	m := headPattern().FindStringSubmatch(text[len(timePattern().FindString(text)):])
+	if m == nil {
+		return false
+	}
+	head := m[1] + m[2]
+	known := func(w words) bool { return len(w().Find(head)) > 0 }
+	_, dated := language.When(head, time.Time{})
+	return !dated && len(language.Topics(head)) == 0 && !slottext.Knows(head) && !slices.ContainsFunc([]words{stanceWords, matterWords, grammarWords, partyWords}, known)
 }
 
 func (k *talk) animal() party {

@@ -34,7 +34,8 @@ var (
 	firstDayPattern = pattern(`(?:从|\b(?:on|from|starting) )?(` + aDate + `)(?:开始|起)?`)
 	lastingPattern  = pattern(`(?:连续|持续|连着|一共|为期|连?[吃喂用]|\bfor )` + numeral + ` ?(?:天|周|个?星期|(?:day|week)s?\b)`)
 	soonPattern     = pattern(`(?:` + numeral + `个?半?|半个?)(?:分钟|小时)[以之]?后|\bin (?:` + numeral + `|an|half an) (?:minute|hour)s?\b`)
-	weeklyPattern   = pattern(`每个?(` + zhDay + `)|\bevery (` + enDay + `)`)
+	weeklyPattern   = pattern(`每个?` + zhDay + `(?:[、和]?(?:周|星期|礼拜)?[一二三四五六日天])*|\bevery ` + enDay + `(?:,? (?:and )?` + enDay + `)*`)
+	weekdayPattern  = pattern(`[一二三四五六日天]|` + enDay)
 	monthlyPattern  = pattern(`每个?月的?(` + numeral + `)[日号]|\bon the (\d\d?)(?:st|nd|rd|th) of (?:every|each) month\b`)
 	everyPattern    = pattern(`(每?隔一?天|\bevery other day\b)|每(` + numeral + `)?个?([天日早晚周月年]|星期|礼拜)|(天天)|` +
 		`\b(?:every|each) (?:(` + numeral + `) )?(day|morning|evening|night|week|month|year)s?\b|\b(?:(her|his|its|their|the|a) )?(dai|week|month)ly\b`)
@@ -49,7 +50,7 @@ var (
 type timing struct {
 	written, left []rune // left is folded
 	said          time.Time
-	found         passage.Reminder
+	found         passage.Schedule
 	unsure        bool
 	mayBeEvening  bool // a bare hour has passed this morning
 }
@@ -91,9 +92,13 @@ func (t *timing) rest() string {
 }
 
 // schedule returns what was read, and whether it is surely a time to come.
-func (t *timing) schedule() (passage.Reminder, bool) {
+func (t *timing) schedule() (passage.Schedule, bool) {
 	r := t.found
-	return r, !t.unsure && (r.Date != "" || r.Times != nil || r.EveryDays+r.EveryMonths > 0)
+	return r, !t.unsure && (r.Date != "" || r.Times != nil || t.repeats())
+}
+
+func (t *timing) repeats() bool {
+	return t.found.EveryDays+t.found.EveryMonths+len(t.found.Weekdays) > 0
 }
 
 func numberIn(text string) int {
@@ -175,9 +180,21 @@ var intervals = map[string]int{
 
 func (t *timing) readInterval(folded string) {
 	r, today := &t.found, civil.DateOf(t.said)
-	weekly, monthly := t.take(folded, weeklyPattern), t.take(folded, monthlyPattern)
+	// 每周一三点 has one day: the clock has been struck out.
+	weekly, monthly := t.take(string(t.left), weeklyPattern), t.take(folded, monthlyPattern)
 	for _, m := range weekly {
-		r.EveryDays, r.Date = 7, t.day(m[1]+m[2])
+		for _, name := range weekdayPattern().FindAllString(m[0], -1) {
+			if hasHan(name) {
+				name = "周" + name
+			}
+			r.Date = t.day(name)
+			r.Weekdays = append(r.Weekdays, strings.ToLower(r.Date.Start(time.UTC).Format("Mon")))
+		}
+		if len(r.Weekdays) == 1 {
+			r.EveryDays, r.Weekdays = 7, nil
+		} else {
+			r.Date = ""
+		}
 	}
 	for _, m := range monthly {
 		r.EveryMonths = 1
@@ -204,7 +221,7 @@ func (t *timing) readInterval(folded string) {
 
 func (t *timing) readDays(folded string) {
 	r, today := &t.found, civil.DateOf(t.said)
-	repeats := r.EveryDays+r.EveryMonths > 0
+	repeats := t.repeats()
 	for _, m := range t.take(string(t.left), lastDayPattern) {
 		r.Until = t.day(m[1])
 	}

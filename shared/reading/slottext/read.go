@@ -123,7 +123,7 @@ func (t parsed) stance(r reader, i int) stance {
 		}
 	case r.slot == dietBrand && c.has("stopped"), (r.slot == allergy || r.slot == chronicDisease) && t.cleared(i):
 		return deniesSome
-	case denied && c.has("others"), denied && len(names) == 0 && len(t.clauses) > 1 && !c.changed():
+	case c.has("neither"), denied && c.has("others"), denied && len(names) == 0 && len(t.clauses) > 1 && !c.changed():
 		return silent // "allergic to nothing else"
 	case denied && r.slot == medication && t.hint == "" && !c.changed() && !c.has("regimen", "on", "any"):
 		return silent // 今天没吃药 is a missed dose
@@ -191,8 +191,13 @@ func statesProcedure(t parsed, i int, names []language.Match) bool {
 	}
 	end := names[len(names)-1].End
 	rest := slices.DeleteFunc(c.substance(end, len(c.text)), func(r rune) bool { return !isHan(r) || strings.ContainsRune(dateCharacters, r) })
-	return len(rest) <= 1
+	// As the subject of an English clause it must be said to be done: not "his worming tablets ran out".
+	subject := c.bare(0, names[0].Start) && !c.has("once") && !strings.HasSuffix(c.text[:end], "ed")
+	return len(rest) <= 1 && (!subject || donePattern().MatchString(c.text[end:]))
 }
+
+// donePattern matches what may follow a procedure that is the subject of its clause.
+var donePattern = pattern(`^[^a-z]*$|\p{Han}|\d|\b(?:done|given|complete|current|up to date|today|yesterday|ago)|^ (?:(?:shot|vaccin\w+|booster)s? ?)?(?:was |were )?(?:$|(?:in|on|last|this) )`)
 
 // dateCharacters are those that Chinese dates are written with, numerals apart.
 const dateCharacters = "年月日号號天周週星期礼禮拜个個上这這本今昨前去初底中份"
@@ -201,7 +206,7 @@ func statesDiet(t parsed, i int, names []language.Match) bool {
 	c := t.clauses[i]
 	verbs := c.words("switch", "eats")
 	switch {
-	case len(names) == 0 || c.has("treat", "planned", "fussy"):
+	case len(names) == 0 || c.has("treat", "planned", "fussy", "told"):
 		return false
 	case len(c.named("brand")) > 0:
 		return len(verbs) > 0 || c.has("regimen") || len(c.named("diet_brand")) > 0

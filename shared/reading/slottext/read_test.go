@@ -69,11 +69,11 @@ func TestRisks(t *testing.T) {
 
 func TestOnlyAStatedCourseEnds(t *testing.T) {
 	testSlots(t, "", []readCase{
-		{texts("开了速诺，连吃7天", "开了速诺，吃一周"), medication, Value{Name: "速诺", Until: "2026-03-25", CourseDays: 7}},
+		{texts("开了速诺，连吃7天", "开了速诺，吃一周"), medication, Value{Name: "速诺", Until: "2026-03-24", CourseDays: 7}},
 		{texts("开了速诺，吃到下周三", "开了速诺，吃到3月25日"), medication, Value{Name: "速诺", Until: "2026-03-25"}},
 		{texts("开了速诺，吃到3月10日", "开了速诺，吃到2月"), medication, Value{Name: "速诺"}},
 		{texts("开了一周阿莫西林"), medication, Value{Name: "阿莫西林"}},
-		{texts("on a course of antibiotics for a week", "on a 7-day course of antibiotics"), medication, Value{Name: "antibiotics", Until: "2026-03-25", CourseDays: 7}},
+		{texts("on a course of antibiotics for a week", "on a 7-day course of antibiotics"), medication, Value{Name: "antibiotics", Until: "2026-03-24", CourseDays: 7}},
 		{texts("on antibiotics until March 25", "on antibiotics until March 25, vomited for 2 days"), medication, Value{Name: "antibiotics", Until: "2026-03-25"}},
 		{texts("on antibiotics until March 17"), medication, Value{Name: "antibiotics"}},
 		{texts("在打胰岛素，吐了两天", "在打胰岛素，打了三个月了", "在打胰岛素，两周后复查", "在打胰岛素，不吃饭两天"), medication, Value{Name: "胰岛素"}},
@@ -108,6 +108,8 @@ func TestCareAndFigures(t *testing.T) {
 		{texts("2 lb 14 oz"), weight, Value{Kg: 1.304}},
 		{texts("肌酐 210 umol/L", "肌酐从180升到210 umol/L"), measurement, Value{Name: "肌酐", Amount: 210, Unit: "umol/L"}},
 		{texts("creatinine 2.4", "her creatinine is 2.4"), measurement, Value{Name: "creatinine", Amount: 2.4}},
+		{texts("T4 was <0.5", "T4 under 0.5"), measurement, Value{Name: "T4", Amount: 0.5, Bound: "<"}},
+		{texts("血糖12点3.4", "血糖12:00 3.4", "血糖3点4"), measurement, Value{Name: "血糖", Amount: 3.4}},
 		{texts("肌酐210（参考71-212）"), measurement, Value{Name: "肌酐", Amount: 210, Low: 71, High: 212}},
 		{texts("昨天体温39.5度"), measurement, Value{Name: "体温", Amount: 39.5, Unit: "度", Date: "2026-03-17"}},
 		{texts("主粮是渴望", "主粮换成了某某牌", "一直吃皇家", "改吃泌尿处方粮", "eats Royal Canin"), dietBrand, Value{}},
@@ -121,6 +123,7 @@ func TestAMentionFillsNoSlot(t *testing.T) {
 		"was on prednisone last year", "I forgot to give him his Apoquel", "今天没吃药", "no sign of diabetes", "没查出糖尿病",
 		"吃药不费劲", "药停了", "每天吃山药", "won't take his pills", "ate 200mg of trazodone", "stopped eating since the prednisolone was given", "每天吐，吃药也没用",
 		"打完疫苗没精神", "明天打疫苗", "该打疫苗了", "今年还没打疫苗", "没打狂犬", "狂犬疫苗上个月过期了", "his rabies shot expired", "got a steroid shot", "has kennel cough",
+		"医生让换处方粮", "allergic to neither chicken nor beef", "his worming tablets ran out in November", "the flea treatment made him itch",
 		"约了下周绝育", "绝育后变胖了", "sleepy after her vaccine", "due for a booster",
 		"瘦了半斤", "胖了1斤", "lost 2 lb", "每天吃60克", "买了10公斤猫粮", "目标体重4公斤", "不吃皇家了", "不爱吃主粮", "爱吃巅峰的罐头",
 		"肌酐高了3天", "血糖降了5", "体温量了3次", "肌酐3月5号复查", "每天喝200ml水",

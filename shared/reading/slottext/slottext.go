@@ -46,6 +46,7 @@ func (s Slot) risk() bool { return s == allergy || s == chronicDisease || s == m
 // Value is as much of a slot's value as words can give.
 type Value struct {
 	Name, Kind, Dose, Unit string
+	Bound                  string
 	None, Stopped          bool
 	Date, Due, Until       civil.Date
 	PerDay, EveryDays      int
@@ -92,4 +93,42 @@ func Vague(text string) bool {
 		}
 		return !c.bare(0, len(c.text)) || c.has("broad") || slices.ContainsFunc(c.names, c.particular)
 	})
+}
+
+// PlainPrescription reports whether text gives a medicine's dose and end in words that
+// can be read only one way, or gives neither.
+func PlainPrescription(text string) bool {
+	clauses := clausesOf(text)
+	doses := dosesIn(clauses)
+	if _, v := Read(medication, text, time.Time{}); len(doses) == 0 && v.CourseDays == 0 && !untilPattern().MatchString(text) {
+		return true
+	}
+	return len(doses) <= 1 && !slices.ContainsFunc(clauses, func(c clause) bool {
+		from, to := len(c.text), len(c.text)
+		if at := untilPattern().FindStringIndex(c.text); at != nil {
+			to = at[0]
+		}
+		for _, a := range c.doses() {
+			from = min(from, a.Start)
+		}
+		for _, m := range c.named("medication") {
+			from = min(from, m.Start)
+		}
+		return !c.bare(from, to)
+	})
+}
+
+// NewDose returns the dose in a clause that sets one but names no medicine: "halved it to 50 mg".
+func NewDose(text string) string {
+	c := clauseAt(text, 0, len(text))
+	doses := c.doses()
+	if len(c.medicines()) > 0 || len(c.negations) > 0 || len(doses) != 1 || doses[0].Unit == "ml" || !newestPattern().MatchString(text[:doses[0].Start]) {
+		return ""
+	}
+	return c.dose()
+}
+
+// Knows reports whether text has any word that the lists know.
+func Knows(text string) bool {
+	return len(nameWords.Find(text))+len(grammarWords.Find(text))+len(commonAllergens(text)) > 0
 }

@@ -181,6 +181,7 @@ func (c clause) listedNames(group string) []span {
 			s.from = at[2]
 		}
 		switch {
+		case s.from == m.Start && !c.particular(m) && !strings.ContainsFunc(m.Word, isHan): // Apoquel| tablet
 		case last >= 0 && strings.TrimSpace(c.text[found[last].to:max(found[last].to, s.from)]) == "": // 妥布霉素|眼药水
 			found[last].to = s.to
 		case s.from < m.Start || c.particular(m):

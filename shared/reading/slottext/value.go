@@ -123,12 +123,32 @@ func (c clause) newest(amounts []language.Amount) (language.Amount, bool) {
 	return language.Amount{}, false
 }
 
-// dose returns the amount of medicine in c, as written. "5 mg/kg" is none.
+// doses returns the amounts of medicine in c, and any bare fraction, which may be of a
+// tablet. "5 mg/kg" is none, and of 从5mg加到10mg only the second is.
+func (c clause) doses() []language.Amount {
+	doses := slices.DeleteFunc(slices.Clone(c.amounts), func(a language.Amount) bool {
+		dose := slices.Contains([]string{"mg", "mcg", "ml", "iu", "tablet", "drop"}, a.Unit) || a.Unit == "" && 0 < a.Value && a.Value < 1
+		return !dose || ratioPattern().MatchString(c.text[a.End:])
+	})
+	if a, ok := c.newest(doses); ok {
+		return []language.Amount{a}
+	}
+	return doses
+}
+
+func dosesIn(clauses []clause) (doses []language.Amount) {
+	for _, c := range clauses {
+		doses = append(doses, c.doses()...)
+	}
+	return doses
+}
+
+// dose returns the one amount of medicine in c, as written.
 func (c clause) dose() string {
-	a, _ := c.newest(slices.DeleteFunc(slices.Clone(c.amounts), func(a language.Amount) bool {
-		return !slices.Contains([]string{"mg", "mcg", "ml", "iu", "tablet", "drop"}, a.Unit) || ratioPattern().MatchString(c.text[a.End:])
-	}))
-	return c.text[a.Start:a.End]
+	if doses := c.doses(); len(doses) == 1 && doses[0].Unit != "" {
+		return c.text[doses[0].Start:doses[0].End]
+	}
+	return ""
 }
 
 var (
@@ -141,8 +161,12 @@ var (
 func medicineValue(t parsed, i int) (Value, bool) {
 	var v Value
 	details := t.details(i)
-	if len(details[0].medicines()) > 1 {
-		return v, true // whose dose it is cannot be told
+	end := i + 1
+	for end < len(t.clauses) && len(t.clauses[end].medicines()) == 0 {
+		end++
+	}
+	if len(details[0].medicines()) > 1 || len(dosesIn(t.clauses[i:end])) > 1 {
+		return v, true // whose dose it is cannot be told, or which of a taper's holds
 	}
 	for _, c := range details {
 		v.Dose, v.Until, v.CourseDays = cmp.Or(v.Dose, c.dose()), cmp.Or(v.Until, t.lastDay(c)), cmp.Or(v.CourseDays, c.courseDays())
@@ -165,9 +189,9 @@ func medicineValue(t parsed, i int) (Value, bool) {
 	case v.Until != "" || v.CourseDays == 0:
 		v.CourseDays = 0
 	case start == "" || start.IsMonth():
-		v.Until = civil.DateOf(t.said).AddDays(v.CourseDays)
+		v.Until = civil.DateOf(t.said).AddDays(v.CourseDays - 1)
 	default:
-		v.Until = start.AddDays(v.CourseDays)
+		v.Until = start.AddDays(v.CourseDays - 1)
 	}
 	return v, true
 }
@@ -238,8 +262,12 @@ func weightValue(t parsed, i int) (Value, bool) {
 }
 
 var (
-	unitPattern  = pattern(`^[\d.,]+ ?([a-zμµ]{1,5}/[dm]?l|%|℃|°[cf]?|度|mmhg|bpm|次/分)?`)
-	rangePattern = pattern(`(?:[(（]|[参參]考|正常|normal|ref)\D{0,12}([\d.]+) ?[-~–～] ?([\d.]+)`)
+	unitPattern = pattern(`^[\d.,]+ ?([a-zμµ]{1,5}/[dm]?l|%|℃|°[cf]?|度|mmhg|bpm|次/分)?`)
+	// readingClockPattern matches the hour between a reading's name and its figure.
+	readingClockPattern = pattern(`^ ?(?:at )?\d\d?(?:点半?|點半?|:\d\d)`)
+	belowPattern        = pattern(`(?:[<＜]|[低小][于於]|\b(?:under|below|less than)) ?$`)
+	abovePattern        = pattern(`(?:[>＞]|[高大][于於]|\b(?:over|above|more than)) ?$`)
+	rangePattern        = pattern(`(?:[(（]|[参參]考|正常|normal|ref)\D{0,12}([\d.]+) ?[-~–～] ?([\d.]+)`)
 )
 
 // figure returns the reading that follows the name of a measurement.
@@ -251,13 +279,29 @@ func (c clause) figure(name language.Match) (language.Amount, bool) {
 	if at := rangePattern().FindStringIndex(c.text[name.End:end]); at != nil {
 		end = name.End + at[0]
 	}
-	a, ok := c.newest(slices.DeleteFunc(slices.Clone(c.amounts), func(a language.Amount) bool { return a.Start < name.End || a.Start >= end }))
+	from := name.End
+	if at := readingClockPattern().FindStringIndex(c.text[from:end]); at != nil && slices.ContainsFunc(c.amounts, func(a language.Amount) bool { return a.Start >= from+at[1] }) {
+		from += at[1] // 血糖12点3.4, but not 血糖12点3
+	}
+	a, ok := c.newest(slices.DeleteFunc(slices.Clone(c.amounts), func(a language.Amount) bool { return a.Start < from || a.Start >= end }))
 	unit := unitPattern().FindStringSubmatch(c.text[a.Start:])
-	if !ok || unit == nil || a.Unit != "" && unit[1] == "" || !c.bare(name.End, a.Start) || c.differs(a) || strings.IndexAny(c.text[a.End:], "月号日点/") == 0 && unit[1] == "" {
+	_, to := boundBefore(c.text[:a.Start])
+	if !ok || unit == nil || a.Unit != "" && unit[1] == "" || !c.bare(from, to) || c.differs(a) || strings.IndexAny(c.text[a.End:], "月号日点/") == 0 && unit[1] == "" {
 		return a, false
 	}
 	a.Unit = unit[1]
 	return a, true
+}
+
+// boundBefore returns the "<" or ">" that text ends with, in a sign or in words, and where it starts.
+func boundBefore(text string) (bound string, at int) {
+	if m := belowPattern().FindStringIndex(text); m != nil {
+		return "<", m[0]
+	}
+	if m := abovePattern().FindStringIndex(text); m != nil {
+		return ">", m[0]
+	}
+	return "", len(text)
 }
 
 func measurementValue(t parsed, i int) (Value, bool) {
@@ -268,6 +312,7 @@ func measurementValue(t parsed, i int) (Value, bool) {
 	}
 	a, _ := c.figure(language.Match{Start: measured[0].from, End: measured[0].to})
 	value := Value{Amount: a.Value, Unit: a.Unit, Date: t.date(i)}
+	value.Bound, _ = boundBefore(c.text[:a.Start])
 	if m := rangePattern().FindStringSubmatch(c.text); m != nil {
 		if ends := language.FindAmounts(m[1] + " ; " + m[2]); len(ends) == 2 && ends[0].Value < ends[1].Value {
 			value.Low, value.High = ends[0].Value, ends[1].Value
