@@ -41,7 +41,7 @@ func (w *writer) remindOf(ctx context.Context, petID string, asked []reading.Act
 	set, had := draft.Preview(), len(all) // with any medicine of the same message
 	for _, a := range asked {
 		r, ok := a.Deed.(reading.Remind)
-		if !ok || r.Weekdays != nil {
+		if !ok || r.Weekdays != "" {
 			continue
 		}
 		req := reminder.Request{Text: r.Text, Said: w.chunk.passage.Messages[a.Message].Time, Schedule: store.Schedule{

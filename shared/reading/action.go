@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"time"
 
 	"petlore/shared/civil"
 	"petlore/shared/language"
@@ -188,31 +186,4 @@ func (m modelEntry) schedule() passage.Schedule {
 		Date: m.Date.date(), Until: m.Until.date(), Times: m.Times.clocks(), Weekdays: m.Weekdays.weekdays(),
 		EveryDays: whole(m.EveryDays.number()), EveryMonths: whole(m.EveryMonths.number()),
 	}
-}
-
-// clock returns a time of day as "08:00", or "".
-func (s scalar) clock() string {
-	for _, layout := range []string{"15:04", time.TimeOnly} {
-		if at, err := time.Parse(layout, s.name()); err == nil {
-			return at.Format("15:04")
-		}
-	}
-	return ""
-}
-
-func (l list) clocks() []string {
-	var times []string
-	for _, text := range l {
-		times = append(times, scalar(strings.TrimSpace(text)).clock())
-	}
-	return times
-}
-
-// weekdays returns the first three letters of each day's name.
-func (l list) weekdays() []string {
-	var days []string
-	for _, text := range l {
-		days = append(days, language.Clip(language.Key(text), len("mon")))
-	}
-	return days
 }

@@ -23,7 +23,7 @@ func TestActionsPassTheSameChecks(t *testing.T) {
 		{`"dose":"0.5片"`, Mark{Target: pill, Status: "done", Dose: "0.5片"}, nil},
 		{`"dose":"10mg"`, Mark{Target: pill, Status: "done", Note: "早上给了"}, nil},
 		{`"do":"move","once":true,"due":"20:00","times":["21:00"]`, Move{pill, passage.Schedule{Times: []string{"21:00"}}, true, "20:00"}, nil},
-		{`"do":"move","target":"r1","weekdays":["Monday","thu"]`, Move{Target: walk, Schedule: passage.Schedule{Weekdays: []string{"mon", "thu"}}}, nil},
+		{`"do":"move","target":"r1","weekdays":["Monday","thu"]`, Move{Target: walk, Schedule: passage.Schedule{Weekdays: "mon thu"}}, nil},
 		{`"do":"cancel","target":"r1"`, Cancel{walk}, nil},
 		{`"do":"checkin","appetite":"none"`, Checkin{Appetite: "none"}, nil},
 		{`"do":"forget","pet":"汤圆","target":"m1"`, Forget{"asthma"}, nil},

@@ -23,7 +23,7 @@ func sources(p passage.Passage, at int, about passage.Pet, target memory.Fact, n
 	}
 	for _, f := range about.Known {
 		if f.ID == target.ID || name != "" && f.Value.Name == name {
-			texts = append(texts, f.Content, f.Value.Dose)
+			texts = append(texts, f.Content, f.Value.Dose, string(f.Value.Doses))
 		}
 	}
 	return strings.Join(texts, "\n")
@@ -43,7 +43,7 @@ func groundAmounts(c *memory.Claim, source string) bool {
 		_, weight := language.Kg(a.Value, a.Unit)
 		return !weight && !slices.Contains(doseUnits, a.Unit)
 	})
-	amounts = append(amounts, language.FindAmounts(v.Dose)...)
+	amounts = append(amounts, language.FindAmounts(v.Dose+"\n"+string(v.Doses))...)
 	if c.Slot != memory.Weight {
 		amounts = append(amounts, language.Amount{Value: v.Amount}, language.Amount{Value: v.Low}, language.Amount{Value: v.High})
 	} else if kg := weightFrom(source, *v); kg != 0 {

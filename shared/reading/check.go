@@ -47,7 +47,7 @@ func Check(p passage.Passage, e passage.Entry) (Finding, error) {
 	said := p.Messages[at]
 	c := memory.Claim{
 		Category: e.Category, Content: language.MaskPhones(e.Content), Quote: strings.TrimSpace(language.MaskPhones(e.Quote)),
-		Slot: e.Slot, Value: e.Value, Exact: true, Date: e.Date, SaidAt: said.Time,
+		Slot: e.Slot, Value: e.Value, Exact: true, Date: e.Date, SaidAt: said.Time, Proposed: e.Proposed,
 		Confidence: min(e.Confidence, 100), Importance: e.Importance, Source: e.Source, OthersWish: e.OthersWish, Cues: e.Cues,
 	}
 	if c.Slot != "" && c.Value == (memory.Value{}) {

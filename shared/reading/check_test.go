@@ -92,6 +92,11 @@ func TestTheChecks(t *testing.T) {
 			`dog medication 贝那普利5mg早晚 {"name":"贝那普利","dose":"5mg","perDay":2}`},
 		{"a reading after its hour", "血糖12点3.4", entry("血糖12点3.4", "血糖3.4", `"slot":"measurement","value":{"name":"血糖","amount":3.4}`),
 			`cat measurement 血糖3.4 {"name":"血糖","amount":3.4}`},
+		{"a bound as the prompt showed it", "T4 was <0.5", entry("T4 was ‹0.5", "T4 ‹0.5", `"slot":"measurement","value":{"name":"T4","amount":0.5,"bound":"‹","time":"8:00"}`),
+			`cat measurement T4 <0.5 {"name":"T4","amount":0.5,"bound":"\u003c","time":"08:00"}`},
+		{"a dose for each time", "早上2单位晚上1单位", entry("早上2单位", "早2晚1", dose+`{"name":"胰岛素","doses":["2单位","1单位"],"times":["08:00","20:00"],"weekdays":["Monday"]}`),
+			`dog medication 早2晚1 {"name":"胰岛素","doses":["2单位","1单位"],"times":["08:00","20:00"],"weekdays":["mon"]}`},
+		{"an invented one of them", "早上2单位", entry("早上2单位", "早晚打", dose+`{"name":"胰岛素","doses":["2单位","3单位"]}`), "dog medication 早上2单位 conflict"},
 		{"an invented dose", "加到十毫克", entry("加到十毫克", "贝那普利15mg", dose+`{"name":"贝那普利","dose":"15mg"}`), "dog medication 加到十毫克 conflict"},
 		{"an invented dose in the words alone", "给了止吐药", entry("给了止吐药", "给了止吐药16mg"), "cat 给了止吐药"},
 		{"an invented normal range", "肌酐210", entry("肌酐210", "肌酐偏高", `"slot":"measurement","value":{"name":"肌酐","amount":210,"low":70,"high":160}`), "cat measurement 肌酐210"},
@@ -127,7 +132,8 @@ func TestTheRulesAddOnlyWhatTheModelWasNotAsked(t *testing.T) {
 	allergy := entry("对鸡肉", "对鸡肉过敏", `"slot":"allergy","value":{"name":"鸡肉"}`)
 	testReads(t, []readCase{
 		{"whose allergy it is, is the model's call", "汤圆的罐头能给Rex吃吗？它对牛肉过敏", `[]`, ""},
-		{"and so is which", "它对鸡肉和牛肉过敏", allergy, chicken},
+		{"the model's allergy without its slot", "它对鸡肉过敏", entry("对鸡肉过敏", "对鸡肉过敏"), chicken},
+		{"how many there are, is the model's call", "它对鸡肉和牛肉过敏", allergy, chicken},
 		{"a list with no value", "它对鸡肉和牛肉过敏", entry("对鸡肉和牛肉过敏", "对鸡肉和牛肉过敏", `"slot":"allergy"`), chicken + `; cat allergy 对牛肉过敏 {"name":"牛肉"}`},
 		{"both kinds of care", "做了体内外驱虫", entry("做了体内外驱虫", "做了体内外驱虫", `"slot":"deworm_date"`),
 			`cat deworm_date 做了体内驱虫 {"kind":"internal"}; cat deworm_date 做了体外驱虫 {"kind":"external"}`},

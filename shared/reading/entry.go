@@ -21,15 +21,30 @@ type modelEntry struct {
 	Quote, Subject, Pet, Category, Content, Confidence         scalar
 	Action, Target, Slot, Date, Importance, Source, OthersWish scalar
 	Cues                                                       list
-	Value                                                      struct {
-		Name, None, Stopped, Kind, Date, Due, Dose, PerDay, EveryDays, Until, Kg, Amount, Unit, Low, High scalar
-		Times                                                                                             list
-	}
+	Value                                                      modelValue
 
 	Text, EveryDays, EveryMonths, Until scalar
 	Times, Weekdays                     list
 
 	Do, Status, Due, Time, Dose, Note, ByOther, Extra, Once, Appetite, Name scalar
+}
+
+type modelValue struct {
+	Name, None, Stopped, Kind, Date, Due               scalar
+	Dose, PerDay, EveryDays, AsNeeded, MinHours, Until scalar
+	Doses, Times, Weekdays                             list
+	Kg, Amount, Unit, Bound, Time, Low, High           scalar
+}
+
+func (v modelValue) value() memory.Value {
+	return memory.Value{
+		Name: string(v.Name), None: v.None.yes(), Stopped: v.Stopped.yes(), Kind: memory.Kind(v.Kind.name()),
+		Date: v.Date.date(), Due: v.Due.date(), Until: v.Until.date(),
+		Dose: string(v.Dose), Doses: memory.DosesOf(v.Doses...), PerDay: whole(v.PerDay.number()), Times: memory.TimesOf(v.Times...),
+		EveryDays: whole(v.EveryDays.number()), Weekdays: v.Weekdays.weekdays(), AsNeeded: v.AsNeeded.yes(), MinHours: v.MinHours.number(),
+		Kg: v.Kg.number(), Amount: v.Amount.number(), Unit: string(v.Unit), Low: v.Low.number(), High: v.High.number(),
+		Bound: language.Clip(string(v.Bound), 1), Time: v.Time.clock(),
+	}
 }
 
 // verb returns what m asks to have done: "remind" for a reminder, and "" for a fact.
@@ -56,14 +71,9 @@ func (m modelEntry) entry() passage.Entry {
 	v := m.Value
 	e := passage.Entry{
 		Quote: string(m.Quote), Pet: string(m.Pet), Content: string(m.Content), Confidence: m.confidence(),
-		Action: memory.Action(m.Action.name()), Target: m.Target.name(), Date: m.Date.date(),
+		Action: memory.Action(m.Action.name()), Target: m.Target.name(), Date: cmp.Or(m.Date.date(), v.Date.date()),
 		Importance: whole(m.Importance.number()), OthersWish: m.OthersWish.yes(), Cues: m.Cues,
-		Value: memory.Value{
-			Name: string(v.Name), None: v.None.yes(), Stopped: v.Stopped.yes(), Kind: memory.Kind(v.Kind.name()),
-			Date: v.Date.date(), Due: v.Due.date(), Until: v.Until.date(),
-			Dose: string(v.Dose), PerDay: whole(v.PerDay.number()), Times: memory.Times(strings.Join(v.Times, " ")), EveryDays: whole(v.EveryDays.number()),
-			Kg: v.Kg.number(), Amount: v.Amount.number(), Unit: string(v.Unit), Low: v.Low.number(), High: v.High.number(),
-		},
+		Value: v.value(),
 	}
 	if e.Category, e.Slot = m.filing(); e.Slot == "" || e.Slot == memory.Measurement && v.Amount.number() == 0 && v.Amount != "0" {
 		e.Value = memory.Value{} // "negative" is no point of a series
@@ -99,12 +109,15 @@ func (m modelEntry) filing() (memory.Category, memory.Slot) {
 // scalar is a JSON string, number or boolean as text. Anything else reads as "".
 type scalar string
 
+// unescape restores the signs that the prompt showed in another form, as in "T4 ‹0.5".
+var unescape = strings.NewReplacer("‹", "<", "›", ">")
+
 func (s *scalar) UnmarshalJSON(data []byte) error {
 	var text string
 	if json.Unmarshal(data, &text) != nil && data[0] != '[' && data[0] != '{' {
 		text = string(data)
 	}
-	*s = scalar(strings.TrimSpace(text))
+	*s = scalar(unescape.Replace(strings.TrimSpace(text)))
 	return nil
 }
 
@@ -115,6 +128,11 @@ func (s scalar) yes() bool { return s.name() == "true" }
 func (s scalar) date() civil.Date {
 	date, _ := civil.Parse(string(s)) // "" if it is none
 	return date
+}
+
+func (s scalar) clock() string {
+	clock, _ := civil.ParseClock("", language.Clip(string(s), len(civil.Clock))) // without any seconds; "" if it is none
+	return clock
 }
 
 func (s scalar) number() float64 {
@@ -140,4 +158,21 @@ func (l *list) UnmarshalJSON(data []byte) error {
 		*l = append(*l, strings.FieldsFunc(string(item), func(r rune) bool { return strings.ContainsRune(",，、", r) })...)
 	}
 	return nil
+}
+
+func (l list) clocks() []string {
+	var times []string
+	for _, text := range l {
+		times = append(times, scalar(text).clock())
+	}
+	return times
+}
+
+// weekdays takes the first three letters of each day's name.
+func (l list) weekdays() memory.Weekdays {
+	var days []string
+	for _, text := range l {
+		days = append(days, language.Clip(language.Key(text), len("mon")))
+	}
+	return memory.WeekdaysOf(days...)
 }

@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"petlore/shared/language"
 	"petlore/shared/memory"
@@ -95,8 +96,12 @@ func byModel(p passage.Passage, entries []modelEntry) Result {
 }
 
 // things parts an entry that lists several things of its slot and whose value does not say which.
+// One that has no slot and is worded as an allergy gets that slot, so that it never fades.
 func things(p passage.Passage, e passage.Entry) []passage.Entry {
 	at := locate(p, e.Quote, 0)
+	if slot, _ := memory.ReadSlot("", e.Content, time.Time{}); e.Slot == "" && slot == memory.Allergy && e.Category.Subject() == memory.Pet {
+		e.Category, e.Slot = slot.Category(), slot
+	}
 	if e.Slot == "" || at < 0 {
 		return []passage.Entry{e}
 	}

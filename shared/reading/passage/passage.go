@@ -30,12 +30,12 @@ type Pet struct {
 
 // Schedule is when something falls due.
 type Schedule struct {
-	Date        civil.Date `json:"date,omitempty"` // the first day
-	Times       []string   `json:"times,omitempty"`
-	EveryDays   int        `json:"everyDays,omitempty"`
-	Weekdays    []string   `json:"weekdays,omitempty"` // mon to sun
-	EveryMonths int        `json:"everyMonths,omitempty"`
-	Until       civil.Date `json:"until,omitempty"`
+	Date        civil.Date      `json:"date,omitempty"` // the first day
+	Times       []string        `json:"times,omitempty"`
+	EveryDays   int             `json:"everyDays,omitempty"`
+	Weekdays    memory.Weekdays `json:"weekdays,omitempty"`
+	EveryMonths int             `json:"everyMonths,omitempty"`
+	Until       civil.Date      `json:"until,omitempty"`
 }
 
 // Scheduled is a reminder that is set.

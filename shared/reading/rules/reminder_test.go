@@ -64,7 +64,7 @@ func TestReminders(t *testing.T) {
 			t.Errorf("%s: read %v, unread %v", tt[0], read, unread)
 		}
 		for _, r := range read {
-			line := fmt.Sprintf("%s: %s %s %v %v %dd %dm to %s.", r.Pet, r.Text, r.Date, r.Times, r.Weekdays, r.EveryDays, r.EveryMonths, r.Until)
+			line := fmt.Sprintf("%s: %s %s %v %v %dd %dm to %s.", r.Pet, r.Text, r.Date, r.Times, r.Weekdays.List(), r.EveryDays, r.EveryMonths, r.Until)
 			got = append(got, strings.Join(strings.Fields(strings.NewReplacer("薯条:", "", "[]", "", " 0d", "", " 0m", "", " to .", "").Replace(line)), " "))
 			got[len(got)-1] = strings.TrimSuffix(got[len(got)-1], ".")
 		}

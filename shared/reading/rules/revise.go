@@ -57,7 +57,10 @@ func amended(old memory.Value, e passage.Entry) memory.Value {
 	if said.PerDay != 0 && said.PerDay != max(old.PerDay, len(old.Times.List())) || said.EveryDays != 0 && said.EveryDays != old.EveryDays {
 		old = memory.Value{Name: old.Name, Dose: old.Dose, Until: old.Until, PerDay: said.PerDay, EveryDays: said.EveryDays}
 	}
-	old.Dose, old.Until = cmp.Or(said.Dose, old.Dose), cmp.Or(said.Until, old.Until)
+	if said.Dose != "" {
+		old.Dose, old.Doses = said.Dose, ""
+	}
+	old.Until = cmp.Or(said.Until, old.Until)
 	return old
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"petlore/shared/civil"
 	"petlore/shared/language"
+	"petlore/shared/memory"
 	"petlore/shared/reading/passage"
 )
 
@@ -183,17 +184,18 @@ func (t *timing) readInterval(folded string) {
 	// 每周一三点 has one day: the clock has been struck out.
 	weekly, monthly := t.take(string(t.left), weeklyPattern), t.take(folded, monthlyPattern)
 	for _, m := range weekly {
+		var days []string
 		for _, name := range weekdayPattern().FindAllString(m[0], -1) {
 			if hasHan(name) {
 				name = "周" + name
 			}
 			r.Date = t.day(name)
-			r.Weekdays = append(r.Weekdays, strings.ToLower(r.Date.Start(time.UTC).Format("Mon")))
+			days = append(days, strings.ToLower(r.Date.Weekday().String()[:len("mon")]))
 		}
-		if len(r.Weekdays) == 1 {
-			r.EveryDays, r.Weekdays = 7, nil
+		if len(days) == 1 {
+			r.EveryDays = 7
 		} else {
-			r.Date = ""
+			r.Date, r.Weekdays = "", memory.WeekdaysOf(days...)
 		}
 	}
 	for _, m := range monthly {
