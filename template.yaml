@@ -14,6 +14,14 @@ Parameters:
     Description: A JSON object merged into each request
     AllowedPattern: ^\s*(\{\s*("[\s\S]+)?\}\s*)?$
     ConstraintDescription: must be a JSON object; in parameter_overrides, put it in single quotes, as docs/deploy.md shows
+  FallbackBaseUrl: {Type: String, Default: "", Description: "A second provider, for when the first fails; empty for none"}
+  FallbackModel: {Type: String, Default: ""}
+  FallbackExtraBody:
+    Type: String
+    Default: ""
+    Description: LlmExtraBody for the second provider
+    AllowedPattern: ^\s*(\{\s*("[\s\S]+)?\}\s*)?$
+    ConstraintDescription: must be a JSON object; in parameter_overrides, put it in single quotes, as docs/deploy.md shows
   ExtractModel: {Type: String, Default: "", Description: 'Another model of the same endpoint to extract memory, or "rules"'}
   MemoryTokens: {Type: Number, Default: 700, MinValue: 500, MaxValue: 20000, Description: The size of a pet's memory in the prompt}
   LlmTools: {Type: String, Default: "false", AllowedValues: ["true", "false"]}
@@ -74,6 +82,11 @@ Rules:
     RuleCondition: !Not [!Equals [!Ref LlmBaseUrl, ""]]
     Assertions:
       - {Assert: !Not [!Equals [!Ref LlmModel, ""]], AssertDescription: LlmBaseUrl needs LlmModel}
+  FallbackNeedsNames:
+    RuleCondition: !Not [!Equals [!Ref FallbackBaseUrl, ""]]
+    Assertions:
+      - {Assert: !Not [!Equals [!Ref FallbackModel, ""]], AssertDescription: FallbackBaseUrl needs FallbackModel}
+      - {Assert: !Not [!Equals [!Ref LlmModel, ""]], AssertDescription: FallbackBaseUrl needs LlmModel}
 
 Conditions:
   InChina: !Equals [!Ref AWS::Partition, aws-cn]
@@ -104,6 +117,9 @@ Globals:
         LLM_BASE_URL: !Ref LlmBaseUrl
         LLM_MODEL: !Ref LlmModel
         LLM_EXTRA_BODY: !Ref LlmExtraBody
+        FALLBACK_BASE_URL: !Ref FallbackBaseUrl
+        FALLBACK_MODEL: !Ref FallbackModel
+        FALLBACK_EXTRA_BODY: !Ref FallbackExtraBody
         EXTRACT_MODEL: !Ref ExtractModel
         MEMORY_TOKENS: !Ref MemoryTokens
         LLM_TOOLS: !Ref LlmTools
@@ -129,6 +145,7 @@ Globals:
         TOKEN_SECRET: ""
         IDENTITY_KEY: ""
         LLM_API_KEY: ""
+        FALLBACK_API_KEY: ""
         EMBED_API_KEY: ""
         SPEECH_API_KEY: ""
         WECHAT_APP_SECRET: ""

@@ -34,6 +34,7 @@ func check(ctx context.Context, c *call) error {
 	if k.model(ctx) && k.failed == 0 {
 		k.readings(ctx, vars)
 	}
+	k.fallback(ctx)
 	k.embedder(ctx)
 	k.vision(ctx)
 	k.speech(ctx)
@@ -113,20 +114,32 @@ func (k *checkup) model(ctx context.Context) (answers bool) {
 		k.say("off", "model", "LLM_MODEL is not set, so advisors give only warnings and memories")
 		return false
 	}
-	req := llm.Request{System: "Answer in one word.", Messages: []llm.Message{{Role: llm.User, Content: "Hello"}}, MaxTokens: 16}
-	fix := endpointFix("LLM", k.LLM) + "; then LLM_EXTRA_BODY"
+	return k.greet(ctx, "model", endpointFix("LLM", k.LLM)+"; then LLM_EXTRA_BODY", k.ModelConfig())
+}
+
+func (k *checkup) fallback(ctx context.Context) {
+	if k.Fallback.Model == "" {
+		k.say("off", "second provider", "FALLBACK_MODEL is not set, so an outage of the first leaves owners without a model")
+		return
+	}
+	k.greet(ctx, "second provider", endpointFix("FALLBACK", k.Fallback)+"; then FALLBACK_EXTRA_BODY", k.FallbackConfig())
+}
+
+// greet tries one chat model, with nothing to fall back on.
+func (k *checkup) greet(ctx context.Context, what, fix string, config llm.Config) (answers bool) {
+	req := llm.Request{System: "Answer in one word.", Messages: []llm.Message{{Role: llm.User, Content: "Hello"}}, MaxTokens: 16, OnText: func(string) {}}
 	if k.LLMTools {
 		req.Tools = []llm.Tool{{Name: "wait", Description: "Does nothing.", Parameters: json.RawMessage(`{"type":"object","properties":{}}`)}}
 		fix += ", and whether the model takes tools (LLM_TOOLS)"
 	}
-	return k.try(ctx, "model", fix, func(ctx context.Context) (string, error) {
-		model, err := llm.NewModel(k.ModelConfig())
+	return k.try(ctx, what, fix, func(ctx context.Context) (string, error) {
+		model, err := llm.NewModel(config)
 		if err != nil {
 			return "", err
 		}
 		start := time.Now()
 		_, err = model.Generate(ctx, req)
-		return fmt.Sprintf("%s answered in %d ms", k.LLM.Model, time.Since(start).Milliseconds()), err
+		return fmt.Sprintf("%s answered in %d ms", config.Model, time.Since(start).Milliseconds()), err
 	})
 }
 

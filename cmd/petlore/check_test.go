@@ -18,6 +18,7 @@ func TestCheck(t *testing.T) {
 		model  *llmtest.Server
 		wechat *wechattest.Server
 	}
+	second := llmtest.New(t)
 	for _, tt := range []struct {
 		name  string
 		vars  map[string]string
@@ -27,7 +28,7 @@ func TestCheck(t *testing.T) {
 	}{
 		{name: "all is well", ok: true, want: []string{"ok table Jobs", "ok model chat answered", "ok embeddings embed gives", "ok WeChat gave", "ok WeChat template", "pet=thing1 宠物名称: 薯条", "note WECHAT_PAGE", "note IDENTITY_KEY"}},
 		{
-			name: "nothing is set", ok: true, want: []string{"off model", "off embeddings", "off photos", "off speech", "off WeChat"},
+			name: "nothing is set", ok: true, want: []string{"off model", "off second provider", "off embeddings", "off photos", "off speech", "off WeChat"},
 			vars: map[string]string{"LLM_BASE_URL": "", "LLM_MODEL": "", "EMBED_BASE_URL": "", "EMBED_MODEL": "", "WECHAT_APP_ID": "", "WECHAT_APP_SECRET": ""},
 		},
 		{
@@ -41,6 +42,15 @@ func TestCheck(t *testing.T) {
 			fault: func(o outside) {
 				o.model.Reply(llmtest.Response{Status: http.StatusUnauthorized, Body: `{"error":{"message":"bad key ` + modelKey + `"}}`})
 			},
+		},
+		{
+			name: "a second provider does not cover for the first", vars: map[string]string{"FALLBACK_BASE_URL": second.URL, "FALLBACK_MODEL": "spare"},
+			want:  []string{"FAIL model", "out of credit", "ok second provider spare answered"},
+			fault: func(o outside) { o.model.Reply(llmtest.Response{Status: http.StatusPaymentRequired}) },
+		},
+		{
+			name: "a second provider at a wrong address", vars: map[string]string{"FALLBACK_BASE_URL": second.URL + "/v2", "FALLBACK_MODEL": "spare"},
+			want: []string{"ok model", "FAIL second provider", "FALLBACK_API_KEY (it is not set)"},
 		},
 		{
 			name: "a model that hangs", vars: map[string]string{"ANSWER_TIMEOUT": "300ms"}, want: []string{"FAIL model no answer within 300ms"},

@@ -31,6 +31,7 @@ type App struct {
 	opts    Options
 	model   llm.Model       // nil for none
 	reader  llm.Model       // the one that extracts; nil for the rules
+	vision  llm.Model       // the one that reads a photo into text; nil for none
 	speech  llm.Transcriber // nil for none
 	wechat  *wechat.Client  // nil for none
 	fields  wechat.Fields
@@ -87,17 +88,8 @@ func (a *App) connect() (err error) {
 	if a.fields, err = s.WeChat.Fields(); err != nil {
 		return err
 	}
-	if s.LLM.Model != "" {
-		if a.model, err = llm.NewModel(s.ModelConfig()); err != nil {
-			return fmt.Errorf("LLM: %w", err)
-		}
-	}
-	if config := s.ModelConfig(); s.ExtractModel == "" {
-		a.reader = a.model
-	} else if config.Model = s.ExtractModel; config.Model != rulesAlone {
-		if a.reader, err = llm.NewModel(config); err != nil {
-			return fmt.Errorf("EXTRACT_MODEL: %w", err)
-		}
+	if err := a.connectModels(); err != nil {
+		return err
 	}
 	if s.Speech.Model != "" {
 		if a.speech, err = llm.NewTranscriber(s.SpeechConfig()); err != nil {
@@ -108,6 +100,42 @@ func (a *App) connect() (err error) {
 		if a.vectors.Embedder, err = llm.NewEmbedder(s.EmbedConfig()); err != nil {
 			return fmt.Errorf("EMBED: %w", err)
 		}
+	}
+	return nil
+}
+
+// connectModels makes the clients of the chat models.
+func (a *App) connectModels() error {
+	s := a.Settings
+	if s.LLM.Model == "" {
+		return nil
+	}
+	backed := func(m llm.Model) llm.Model { return m }
+	if s.Fallback.Model != "" {
+		second, err := llm.NewModel(s.FallbackConfig())
+		if err != nil {
+			return fmt.Errorf("FALLBACK: %w", err)
+		}
+		backed = func(m llm.Model) llm.Model { return llm.WithFallback(m, second, a.Store.Now) }
+	}
+	config := s.ModelConfig()
+	first, err := llm.NewModel(config)
+	if err != nil {
+		return fmt.Errorf("LLM: %w", err)
+	}
+	if a.model = backed(first); s.LLMVision {
+		a.vision = first
+	}
+	switch config.Model = s.ExtractModel; config.Model {
+	case "":
+		a.reader = a.model
+	case rulesAlone:
+	default:
+		reader, err := llm.NewModel(config)
+		if err != nil {
+			return fmt.Errorf("EXTRACT_MODEL: %w", err)
+		}
+		a.reader = backed(reader)
 	}
 	return nil
 }

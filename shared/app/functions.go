@@ -76,10 +76,7 @@ func (a *App) summarizer() chat.Summarizer {
 
 // Transcribe turns speech, or the writing in a photo, into text.
 func (a *App) Transcribe() Function {
-	transcriber := chat.Transcriber{Speech: a.speech, Quota: a.quota}
-	if a.Settings.LLMVision {
-		transcriber.Vision = a.model
-	}
+	transcriber := chat.Transcriber{Speech: a.speech, Vision: a.vision, Quota: a.quota}
 	if a.Settings.WeChat.Moderation {
 		transcriber.Allowed = a.wechat.Allowed
 	}

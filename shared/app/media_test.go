@@ -138,7 +138,7 @@ func TestTranscribeCountsWhatItAnswers(t *testing.T) {
 			body JSON
 			want fault.Code
 		}{
-			{JSON{"audio": llmtest.Speech("audio/ogg", "")}, fault.Unavailable},
+			{JSON{"audio": llmtest.Speech("audio/ogg", "")}, fault.Invalid},
 			{JSON{"audio": llmtest.Speech("audio/ogg", "喵")}, ""},
 			{JSON{"image": llmtest.Photo()}, ""},
 			{JSON{"audio": llmtest.Speech("audio/ogg", "喵")}, fault.QuotaExceeded},

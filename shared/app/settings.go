@@ -32,9 +32,13 @@ type Settings struct {
 	LLMTools   bool     `env:"LLM_TOOLS"`
 	LLMVerdict bool     `env:"LLM_VERDICT" envDefault:"true"`
 	LLMVision  bool     `env:"LLM_VISION"`
-	Embed      Endpoint `envPrefix:"EMBED_"`
-	Speech     Endpoint `envPrefix:"SPEECH_"`
-	WeChat     WeChat   `envPrefix:"WECHAT_"`
+
+	Fallback      Endpoint `envPrefix:"FALLBACK_"`
+	FallbackExtra string   `env:"FALLBACK_EXTRA_BODY"`
+
+	Embed  Endpoint `envPrefix:"EMBED_"`
+	Speech Endpoint `envPrefix:"SPEECH_"`
+	WeChat WeChat   `envPrefix:"WECHAT_"`
 
 	PersonaVet     string `env:"PERSONA_VET"`
 	PersonaTrainer string `env:"PERSONA_TRAINER"`
@@ -76,6 +80,11 @@ func (s Settings) ModelConfig() llm.Config {
 	return llm.Config{BaseURL: s.LLM.BaseURL, APIKey: s.LLM.APIKey, Model: s.LLM.Model, ExtraBody: s.LLMExtra}
 }
 
+// FallbackConfig locates the second provider's chat model.
+func (s Settings) FallbackConfig() llm.Config {
+	return llm.Config{BaseURL: s.Fallback.BaseURL, APIKey: s.Fallback.APIKey, Model: s.Fallback.Model, ExtraBody: s.FallbackExtra}
+}
+
 // EmbedConfig locates the embedding model.
 func (s Settings) EmbedConfig() llm.Config {
 	return llm.Config{BaseURL: s.Embed.BaseURL, APIKey: s.Embed.APIKey, Model: s.Embed.Model}
@@ -112,6 +121,8 @@ func (s Settings) validate() error {
 	require(s.IdentityKey == "" || len(s.IdentityKey) >= minSecret, fmt.Sprintf("IDENTITY_KEY must have at least %d characters", minSecret))
 	require((s.LLM.BaseURL == "") == (s.LLM.Model == ""), "set both LLM_BASE_URL and LLM_MODEL, or neither")
 	require(s.ExtractModel == "" || s.ExtractModel == rulesAlone || s.LLM.Model != "", "EXTRACT_MODEL needs LLM_BASE_URL and LLM_MODEL")
+	require((s.Fallback.BaseURL == "") == (s.Fallback.Model == ""), "set both FALLBACK_BASE_URL and FALLBACK_MODEL, or neither")
+	require(s.Fallback.Model == "" || s.LLM.Model != "", "FALLBACK_MODEL needs LLM_BASE_URL and LLM_MODEL")
 	require((s.Embed.BaseURL == "") == (s.Embed.Model == ""), "set both EMBED_BASE_URL and EMBED_MODEL, or neither")
 	require((s.Speech.BaseURL == "") == (s.Speech.Model == ""), "set both SPEECH_BASE_URL and SPEECH_MODEL, or neither")
 	require(!s.LLMVision || s.LLM.Model != "", "LLM_VISION needs LLM_BASE_URL and LLM_MODEL")

@@ -107,7 +107,12 @@ func (t *turn) call(ctx context.Context, req llm.Request, said *strings.Builder)
 	}}
 	defer filter.close()
 	if t.writing = false; t.streams() {
-		req.OnText = filter.write
+		before, warning := t.result.Reply, t.result.Urgent
+		req.OnText, req.OnRetract = filter.write, func() {
+			filter = verdictFilter{onVerdict: filter.onVerdict, onText: filter.onText}
+			said.Reset()
+			t.unsay(before, warning)
+		}
 	}
 	reply, err := t.Model.Generate(ctx, req)
 	if err != nil {

@@ -2,12 +2,14 @@ package chat
 
 import (
 	"slices"
+	"strings"
 
 	"petlore/shared/language"
 	"petlore/shared/triage"
 )
 
-// Listener hears an answer as it forms. The texts add up to Result.Reply.
+// Listener hears an answer as it forms. The texts add up to Result.Reply,
+// unless some turned out to be the model's reasoning.
 type Listener interface {
 	Urgent(triage.Urgent)
 	Text(string)
@@ -43,6 +45,17 @@ func (t *turn) relay(text string) {
 		t.paragraph(text)
 	}
 	t.writing = true
+}
+
+// unsay takes the reply back to what it was, but for a warning given since. A
+// listener cannot unhear, and learns of it from the result.
+func (t *turn) unsay(reply string, warning *triage.Urgent) {
+	if t.result.Urgent != warning {
+		reply = strings.TrimSpace(reply + "\n\n" + t.result.Urgent.Advice)
+	}
+	t.reply.Reset()
+	t.reply.WriteString(reply)
+	t.result.Reply, t.writing = reply, false
 }
 
 // degrade says why the reply is not a model's.

@@ -116,11 +116,22 @@ func (t Transcriber) call(ctx context.Context, a store.Access, model func() (llm
 	case err != nil:
 		t.Quota.Failed(ctx, a.Identity, err)
 		slog.WarnContext(ctx, "model did not transcribe", "error", err)
-		return MediaResult{}, fault.New(fault.Unavailable, "the model could not transcribe it; try again")
+		return Result{}, untranscribed(err)
 	}
 	whole := strings.TrimSpace(reply.Text)
 	text := language.Clip(whole, reading.MaxMessage)
 	return MediaResult{Text: text, Cut: reply.Cut || text != whole}, nil
+}
+
+// untranscribed tells the owner to try again only if that could help.
+func untranscribed(err error) error {
+	switch {
+	case errors.Is(err, llm.ErrTooLong):
+		return fault.New(fault.TooLarge, "the recording is longer than the speech model takes; say it in shorter parts")
+	case errors.Is(err, llm.ErrRejected):
+		return fault.New(fault.Invalid, "the model's provider does not take this file")
+	}
+	return fault.New(fault.Unavailable, "the model could not transcribe it; try again")
 }
 
 func (t Transcriber) moderate(ctx context.Context, openID, text string) error {

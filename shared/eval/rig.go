@@ -41,6 +41,7 @@ func newRig(ctx context.Context, opts Options) (*rig, error) {
 		return nil, err
 	}
 	s.AnswerTimeout, s.LLMTools = answerTimeout, false
+	s.Fallback = app.Endpoint{} // its answers would pass for the first model's
 	s.TokenSecret, s.DailyModelLimit, s.WeChat = rand.Text(), math.MaxInt32, app.WeChat{}
 	db, err := bolt.OpenTemp()
 	if err != nil {

@@ -15,8 +15,11 @@ const (
 
 // An answer collects one attempt's reply, whole or piece by piece.
 type answer struct {
-	onText   func(string)
-	streamed bool // onText has been called, so the attempt cannot be repeated
+	onText    func(string)
+	onRetract func()
+	onFrame   func()
+	streamed  bool // onText has been called, so the attempt cannot be repeated
+	wary      bool // the model is known to start in its reasoning, so text waits for the closing tag
 
 	filter    reasoningFilter
 	calls     []indexedCall
@@ -33,6 +36,9 @@ type indexedCall struct {
 func (a *answer) count(u *openai.Usage) {
 	if u != nil && u.PromptTokens+u.CompletionTokens > 0 {
 		a.usage = Usage{PromptTokens: u.PromptTokens, CompletionTokens: u.CompletionTokens}
+		if u.PromptTokensDetails != nil {
+			a.usage.CachedTokens = u.PromptTokensDetails.CachedTokens
+		}
 	}
 }
 
@@ -48,11 +54,24 @@ func (a *answer) add(delta delta, reason openai.FinishReason) error {
 			return errTooLarge
 		}
 	}
+	opened := !a.filter.unopened
 	if a.filter.write(string(delta.Content)); len(a.filter.text)+a.callBytes > maxAnswerBytes {
 		return errTooLarge
 	}
-	a.emit()
+	if opened && a.filter.unopened && a.streamed && a.onRetract != nil {
+		a.onRetract()
+	}
+	if !a.undecided() {
+		a.emit()
+	}
 	return nil
+}
+
+// undecided reports whether the text so far may yet turn out to be reasoning.
+func (a *answer) undecided() bool { return a.wary && !a.filter.sawTag }
+
+func (a *answer) cut() bool {
+	return a.reason == openai.FinishReasonLength || a.reason == "model_context_window_exceeded"
 }
 
 // addCall joins a fragment to its call. Providers mark a new call with a new
@@ -86,12 +105,15 @@ func (a *answer) finish() error {
 	case "error", "abort", "network_error", "insufficient_system_resource":
 		return errBroken
 	}
+	if a.undecided() && a.cut() {
+		return errAllThought
+	}
 	a.filter.close()
 	a.emit()
 	switch {
 	case a.filter.taken() != "" || len(a.calls) > 0:
 		return nil
-	case a.reason == openai.FinishReasonLength:
+	case a.cut():
 		return errAllThought
 	default:
 		return errEmpty
@@ -106,7 +128,7 @@ func (a *answer) partial() Reply {
 }
 
 func (a *answer) reply() Reply {
-	reply := Reply{Text: a.filter.taken(), Usage: a.usage, Cut: a.reason == openai.FinishReasonLength}
+	reply := Reply{Text: a.filter.taken(), Usage: a.usage, Cut: a.cut()}
 	for _, call := range a.calls {
 		reply.ToolCalls = append(reply.ToolCalls, ToolCall{
 			ID: cmp.Or(call.ID, "call_"+rand.Text()), Name: call.Name, Arguments: cmp.Or(call.Arguments, "{}"), Extra: call.Extra,

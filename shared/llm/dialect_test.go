@@ -34,3 +34,19 @@ func TestARoundOfToolsInEachDialect(t *testing.T) {
 		})
 	}
 }
+
+func TestReasoningWithOnlyAClosingTagIsRetractedOnceAndThenHeldBack(t *testing.T) {
+	s := llmtest.New(t)
+	model, err := llm.NewModel(llm.Config{BaseURL: s.URL, Model: "qwq-32b"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []int{1, 0} {
+		req, shown, retractions := question(), "", 0
+		req.OnText = func(piece string) { shown += piece }
+		req.OnRetract = func() { shown, retractions = "", retractions+1 }
+		if got, err := model.Generate(t.Context(), req); err != nil || got.Text != "OK" || shown != "OK" || retractions != want {
+			t.Errorf("got %q, %v, showing %q after %d retractions, want %d", got.Text, err, shown, retractions, want)
+		}
+	}
+}

@@ -34,7 +34,6 @@ var (
 	errKey      = errors.New("the provider rejected the API key")
 	errBalance  = errors.New("the provider's account is out of credit")
 	errNotFound = errors.New("the provider does not know this base URL or model")
-	errRejected = errors.New("the provider rejected the request")
 )
 
 // A failure is an error reply from the provider.
@@ -69,11 +68,11 @@ func (f *failure) Unwrap() error {
 	case is(1000, 1001, 1002, 1024, http.StatusRequestTimeout, http.StatusTooManyRequests):
 		return errBusy
 	case is(2013, http.StatusBadRequest):
-		return errRejected
+		return ErrRejected
 	case f.status >= http.StatusInternalServerError, f.status == http.StatusOK:
 		return errBusy
 	default:
-		return errRejected
+		return ErrRejected
 	}
 }
 

@@ -11,9 +11,13 @@ import (
 	"errors"
 )
 
-// ErrRefused means that the provider's content filter blocked the request or
-// its answer. Sending the same text again is useless.
-var ErrRefused = errors.New("the provider's content filter refused the text")
+// After these errors, sending the same again is useless.
+var (
+	// ErrRefused means that the provider's content filter blocked the request or its answer.
+	ErrRefused = errors.New("the provider's content filter refused the text")
+	// ErrRejected means that the provider found fault with the request's form or size.
+	ErrRejected = errors.New("the provider rejected the request")
+)
 
 // A Model answers a conversation. It is safe for concurrent use.
 type Model interface {
@@ -98,15 +102,25 @@ type Request struct {
 	// JSON asks for a JSON object. Some providers ignore it.
 	JSON bool
 	// OnText, if set, makes the answer stream, and receives each piece of it on
-	// the calling goroutine. The pieces add up to Reply.Text, unless the model
-	// closes reasoning that it never opened: only Reply.Text can then omit it.
+	// the calling goroutine. The pieces add up to Reply.Text.
 	OnText func(string)
+	// OnRetract is called if the pieces so far turn out to have been reasoning, which
+	// only a closing tag marked. They start again from nothing.
+	OnRetract func()
+
+	onFrame func() // makes the answer stream, and hears of every sign of progress
 }
 
 // Usage counts tokens as the provider reports them, reasoning included.
 type Usage struct {
 	PromptTokens     int `json:"promptTokens"`
 	CompletionTokens int `json:"completionTokens"`
+	CachedTokens     int `json:"-"` // those of the prompt that came from the provider's cache
+}
+
+// Plus returns the sum of u and v.
+func (u Usage) Plus(v Usage) Usage {
+	return Usage{u.PromptTokens + v.PromptTokens, u.CompletionTokens + v.CompletionTokens, u.CachedTokens + v.CachedTokens}
 }
 
 // A Reply is a Model's answer.
@@ -114,6 +128,9 @@ type Reply struct {
 	Text      string
 	ToolCalls []ToolCall
 	Usage     Usage
-	// Cut reports that the answer stopped at the token limit.
+	// Cut reports that the answer stopped at the token limit, or at the end of the model's context.
 	Cut bool
+	// Model names the model that was asked, and Fallback says if it is the second provider's.
+	Model    string
+	Fallback bool
 }

@@ -35,10 +35,10 @@ func bothWays(t *testing.T, name string, test func(*testing.T, *llmtest.Server, 
 func TestTextAndToolsMakeTheRoundTrip(t *testing.T) {
 	bothWays(t, "", func(t *testing.T, s *llmtest.Server, req llm.Request) {
 		calls := []llm.ToolCall{{ID: "a", Name: "search", Arguments: `{"q":"呕吐"}`}, {ID: "b", Name: "list", Arguments: "{}"}}
-		s.Reply(response{Text: "<think>嗯</think>\n查一下", ToolCalls: calls}, response{Text: "先禁", Finish: "length"})
+		s.Reply(response{Text: "<think>嗯</think>\n查一下", ToolCalls: calls, Cached: 4}, response{Text: "先禁", Finish: "length"})
 		req.Tools = []llm.Tool{{Name: "search", Description: "d", Parameters: []byte(`{"type":"object"}`)}}
 		got, err := s.Model().Generate(t.Context(), req)
-		want := llm.Reply{Text: "查一下", ToolCalls: calls, Usage: llm.Usage{PromptTokens: 6, CompletionTokens: 20}}
+		want := llm.Reply{Text: "查一下", ToolCalls: calls, Usage: llm.Usage{PromptTokens: 6, CompletionTokens: 20, CachedTokens: 4}, Model: "test-model"}
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Fatalf("error %v, diff:\n%s", err, diff)
 		}

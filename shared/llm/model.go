@@ -15,6 +15,8 @@ type model struct {
 	name   string
 	effort string        // taken from the extra body, since tools may need another
 	quirks atomic.Uint32 // learned from refusals
+
+	startsThinking atomic.Bool // its last answer closed reasoning that it had not opened
 }
 
 // NewModel returns the chat model that cfg describes. It makes no call.
@@ -27,19 +29,27 @@ func NewModel(cfg Config) (Model, error) {
 	if json.Unmarshal(t.extra["reasoning_effort"], &m.effort) == nil {
 		delete(t.extra, "reasoning_effort")
 	}
-	m.quirks.Store(uint32(knownQuirks(t.host)))
+	m.quirks.Store(uint32(knownQuirks(t.base.Hostname())))
 	return m, nil
 }
 
 func (m *model) Generate(ctx context.Context, req Request) (Reply, error) {
+	reply, err := m.generate(ctx, req)
+	if reply.Model = m.name; err != nil {
+		return reply, fmt.Errorf("chat model: %w", err)
+	}
+	return reply, nil
+}
+
+func (m *model) generate(ctx context.Context, req Request) (Reply, error) {
 	if err := checkRequest(req); err != nil {
-		return Reply{}, fmt.Errorf("chat model: %w", err)
+		return Reply{}, err
 	}
 	var a *answer
 	q := quirks(m.quirks.Load())
 	err := retry(ctx, func() (bool, error) {
 		for { // ends, since each round adds a quirk
-			a = &answer{onText: req.OnText}
+			a = &answer{onText: req.OnText, onRetract: req.OnRetract, onFrame: req.onFrame, wary: m.startsThinking.Load()}
 			err := m.call(ctx, req, q, a)
 			quirk := q.explain(err)
 			if quirk == 0 || a.streamed {
@@ -49,11 +59,12 @@ func (m *model) Generate(ctx context.Context, req Request) (Reply, error) {
 		}
 	})
 	if err != nil {
-		return a.partial(), fmt.Errorf("chat model: %w", err)
+		return a.partial(), err
 	}
 	// Only success shows that a quirk was real. Headroom may have been refused
 	// for the sake of one long prompt, so the next request tries it again.
 	m.quirks.Or(uint32(q &^ refusesHeadroom))
+	m.startsThinking.Store(a.filter.unopened)
 	return a.reply(), nil
 }
 
@@ -63,7 +74,7 @@ func (m *model) call(ctx context.Context, req Request, q quirks, a *answer) (err
 		return err
 	}
 	ctx = context.WithValue(ctx, rawCallKey{}, raw)
-	if a.onText != nil {
+	if req.streams() {
 		err = m.readStream(ctx, encoded, a)
 	} else if _, err = m.client.CreateChatCompletion(ctx, encoded); err == nil {
 		err = readWholeReply(raw.reply, a)
@@ -118,6 +129,9 @@ func readFrame(frame []byte, a *answer) error {
 	a.count(chunk.Usage)
 	if len(chunk.Choices) == 0 {
 		return nil
+	}
+	if a.onFrame != nil {
+		a.onFrame()
 	}
 	return a.add(chunk.Choices[0].Delta, chunk.Choices[0].FinishReason)
 }

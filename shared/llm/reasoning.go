@@ -16,6 +16,7 @@ type reasoningFilter struct {
 	pending  string // what may turn out to be a tag
 	thinking bool
 	sawTag   bool
+	unopened bool // the first tag closed reasoning that had no opening one
 }
 
 func (f *reasoningFilter) write(piece string) {
@@ -58,7 +59,7 @@ func leadingTag(s string) (tag string, maybe bool) {
 func (f *reasoningFilter) meet(tag string) {
 	f.thinking = !strings.HasPrefix(tag, "</")
 	if !f.thinking && !f.sawTag { // the server's prompt template wrote the opening tag
-		f.text, f.given = nil, 0
+		f.text, f.given, f.unopened = nil, 0, true
 	}
 	f.sawTag = true
 }

@@ -45,7 +45,7 @@ func knownQuirks(host string) quirks {
 // account for err. It returns zero if there is none.
 func (q quirks) explain(err error) quirks {
 	f, ok := errors.AsType[*failure](err)
-	names := func(words ...string) bool { return ok && errors.Is(f, errRejected) && f.mentions(words...) }
+	names := func(words ...string) bool { return ok && errors.Is(f, ErrRejected) && f.mentions(words...) }
 	for _, sign := range []struct {
 		quirk quirks
 		seen  bool
@@ -68,6 +68,8 @@ func (q quirks) explain(err error) quirks {
 	}
 	return 0
 }
+
+func (r Request) streams() bool { return r.OnText != nil || r.onFrame != nil }
 
 func checkRequest(req Request) error {
 	for _, m := range req.Messages {
@@ -95,7 +97,7 @@ func (m *model) encode(req Request, q quirks) openai.ChatCompletionRequest {
 	if req.JSON && q&refusesResponseFormat == 0 {
 		out.ResponseFormat = &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
 	}
-	if req.OnText != nil && q&refusesStreamOptions == 0 {
+	if req.streams() && q&refusesStreamOptions == 0 {
 		out.StreamOptions = &openai.StreamOptions{IncludeUsage: true}
 	}
 	if len(req.Tools) > 0 && q&refusesReasoningWithTools != 0 {

@@ -3,6 +3,7 @@ package llm
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,8 +28,9 @@ type fields = map[string]json.RawMessage
 // and turns every kind of error reply into a *failure.
 type transport struct {
 	client *http.Client
-	host   string
+	base   *url.URL
 	extra  fields
+	url    *url.URL // if not nil, where requests go in place of OpenAI's path
 }
 
 // A rawCall goes in a request's context, to carry past go-openai what it would drop.
@@ -49,7 +51,7 @@ func newClient(cfg Config) (*openai.Client, *transport, error) {
 	}
 	pool := http.DefaultTransport.(*http.Transport).Clone()
 	pool.MaxIdleConnsPerHost = idleConnections
-	t := &transport{host: base.Hostname(), client: &http.Client{
+	t := &transport{base: base, client: &http.Client{
 		Transport:     pool,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
@@ -68,11 +70,11 @@ func parseExtraBody(text string) (fields, error) {
 	}
 	var extra fields
 	if json.Unmarshal([]byte(text), &extra) != nil {
-		return nil, errors.New("LLM_EXTRA_BODY must be a JSON object")
+		return nil, errors.New("the extra body must be a JSON object")
 	}
 	for _, name := range []string{"messages", "input", "stream"} {
 		if _, ok := extra[name]; ok {
-			return nil, fmt.Errorf("LLM_EXTRA_BODY may not set %q", name)
+			return nil, fmt.Errorf("the extra body may not set %q", name)
 		}
 	}
 	return extra, nil
@@ -86,6 +88,7 @@ func (t *transport) Do(req *http.Request) (*http.Response, error) {
 	if err := t.addExtra(req, raw.messages); err != nil {
 		return nil, err
 	}
+	req.URL = cmp.Or(t.url, req.URL)
 	resp, err := t.client.Do(req)
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		return nil, fmt.Errorf("%w: %w", errUnreachable, withURL.Err)

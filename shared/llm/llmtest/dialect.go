@@ -12,6 +12,10 @@ import (
 //	gemini-3…   signs the first tool call of a reply, and demands the signature back
 //	gpt-5.6…    takes tools only with reasoning_effort "none"
 //	magistral…  sends content as typed parts, reasoning first
+//	qwq…        thinks aloud with only a closing tag, as its template in vLLM has the opening one
+//	glm…        says "model_context_window_exceeded" for "length", and hears 30 seconds at most
+//	asr-1.0     is MiniMax's: it is served at /speech_to_text alone
+//	step…       demands a response_format with speech
 
 const signature = `{"google":{"thought_signature":"c2lnbmVk"}}`
 
@@ -28,6 +32,20 @@ func (r Request) objection() string {
 		}
 	}
 	return ""
+}
+
+// Thought is what a model that thinks aloud writes before its answer.
+const Thought = "主人在问什么呢，让我想想。"
+
+// dress returns resp as the model's own provider would put it.
+func (r Request) dress(resp Response) Response {
+	if strings.HasPrefix(r.Model, "qwq") {
+		resp.Text = Thought + "\n</think>\n\n" + resp.Text
+	}
+	if strings.HasPrefix(r.Model, "glm") && resp.Finish == "length" {
+		resp.Finish = "model_context_window_exceeded"
+	}
+	return resp
 }
 
 // content encodes a piece of the answer.

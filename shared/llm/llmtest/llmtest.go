@@ -48,6 +48,8 @@ type Response struct {
 	ToolCalls []llm.ToolCall
 	// Finish replaces the finish_reason, such as "length" or "content_filter".
 	Finish string
+	// Cached is how many of the prompt's tokens are said to have been cached.
+	Cached int
 
 	// Status, if set, is sent with Body, or with an error object.
 	Status     int
@@ -88,6 +90,7 @@ func New(t testing.TB) *Server {
 	mux.HandleFunc("POST /v1/chat/completions", s.chat)
 	mux.HandleFunc("POST /v1/embeddings", s.embed)
 	mux.HandleFunc("POST /v1/audio/transcriptions", s.transcribe)
+	mux.HandleFunc("POST /v1/speech_to_text", s.transcribe)
 	server := httptest.NewServer(mux)
 	s.URL = server.URL + "/v1"
 	t.Cleanup(func() {
@@ -173,7 +176,7 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
 		writeError(w, http.StatusBadRequest, "invalid params, "+problem+" (2013)")
 		return
 	}
-	(&exchange{w: w, left: r.Context().Done(), closed: s.closed, req: req, resp: script(req)}).serve()
+	(&exchange{w: w, left: r.Context().Done(), closed: s.closed, req: req, resp: req.dress(script(req))}).serve()
 }
 
 // decode also says what a strict provider would find wrong with the request.

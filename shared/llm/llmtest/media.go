@@ -10,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	openai "github.com/sashabaranov/go-openai"
 
@@ -29,7 +30,10 @@ func Speech(mediaType, words string) string {
 	return "data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString([]byte(spoken+words))
 }
 
-const spoken = "spoken:"
+const (
+	spoken         = "spoken:"
+	runesPerSecond = 4
+)
 
 // Clips returns the recordings that the server has been sent.
 func (s *Server) Clips() []llm.Clip {
@@ -40,8 +44,16 @@ func (s *Server) Clips() []llm.Clip {
 
 func (s *Server) transcribe(w http.ResponseWriter, r *http.Request) {
 	file, header, err := r.FormFile("file")
-	if err != nil || r.FormValue("model") == "" {
+	model := r.FormValue("model")
+	switch {
+	case err != nil || model == "":
 		writeError(w, http.StatusBadRequest, "the form needs a file and a model")
+		return
+	case (model == "asr-1.0") != (path.Base(r.URL.Path) == "speech_to_text"):
+		http.NotFound(w, r)
+		return
+	case strings.HasPrefix(model, "step") && r.FormValue("response_format") == "":
+		writeError(w, http.StatusBadRequest, "response_format is required")
 		return
 	}
 	audio, _ := io.ReadAll(file) // it is in memory
@@ -53,6 +65,8 @@ func (s *Server) transcribe(w http.ResponseWriter, r *http.Request) {
 		writeJSON(w, http.StatusOK, openai.AudioResponse{})
 	case words == "":
 		writeError(w, http.StatusBadRequest, "the audio could not be decoded")
+	case strings.HasPrefix(model, "glm") && utf8.RuneCountInString(words) > 30*runesPerSecond:
+		writeJSON(w, http.StatusBadRequest, openai.ErrorResponse{Error: &openai.APIError{Code: "1214", Message: "transcriptions文件时长限制为0-30秒"}})
 	default:
 		writeJSON(w, http.StatusOK, openai.AudioResponse{Text: words})
 	}

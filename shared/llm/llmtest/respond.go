@@ -178,7 +178,11 @@ func (e *exchange) usage() *openai.Usage {
 	for _, m := range e.req.Messages {
 		prompt += utf8.RuneCountInString(m.Content)
 	}
-	return &openai.Usage{PromptTokens: prompt, CompletionTokens: utf8.RuneCountInString(e.resp.Text)}
+	usage := &openai.Usage{PromptTokens: prompt, CompletionTokens: utf8.RuneCountInString(e.resp.Text)}
+	if e.resp.Cached > 0 {
+		usage.PromptTokensDetails = &openai.PromptTokensDetails{CachedTokens: e.resp.Cached}
+	}
+	return usage
 }
 
 func pieces(text string) (parts []string) {

@@ -69,7 +69,7 @@ test("a lab sheet becomes text after what was typed", async () => {
 
 test("speech outlives a failure, and waits in the composer", async () => {
   const { page } = await (await newOwner(world, url, "speech")).open("chat");
-  Object.assign(speech, { status: 400, text: "年糕对鸡肉过敏" });
+  Object.assign(speech, { status: 503, text: "年糕对鸡肉过敏" });
   await press(page, "语音输入");
   await see(page, ".recording", /5[0-8]/);
   await assertAccessible(page, "the recorder");
@@ -80,6 +80,16 @@ test("speech outlives a failure, and waits in the composer", async () => {
   await see(page, ".tray", "核对");
   assert.equal(await page.inputValue("#message"), speech.text);
   assert.ok(speech.heard.includes('filename="speech.wav"') && speech.heard.includes("WAVEfmt ") && speech.heard.length > 16_000);
+});
+
+test("a recording that is too long is not offered again", async () => {
+  const { page } = await (await newOwner(world, url, "long")).open("chat");
+  speech.status = 413;
+  await press(page, "语音输入");
+  await see(page, ".recording", /5[0-8]/);
+  await press(page, "说完了");
+  await see(page, ".tray", "分成几段");
+  assert.equal(await page.locator(".tray button").count(), 0);
 });
 
 test("silence is not sent", async () => {

@@ -161,15 +161,14 @@ Component({
       /** @param {Partial<Turn>} change Only this turn is sent to the view. */
       const show = (change) => this.setData({ [`turns[${index}]`]: { ...Object.assign(turn, change) } })
       const images = photos.map((path) => /** @type {string} */ (shrunk.get(path)))
+      /** @param {string} text */
+      const write = (text) => show({ reply: text.replace(turn.urgent ? turn.urgent.advice : '', '').trim() }) // the advice is on its card
       let text = ''
       const task = cloud.streamFunction({
         name: advisor === 'askTrainer' ? advisor : 'askVet',
         data: { message, images, requestId, again, petId, conversationKey, conversationId },
         onUrgent: (urgent) => show({ urgent }),
-        onDelta: (delta) => {
-          text += delta
-          show({ reply: text.replace(turn.urgent ? turn.urgent.advice : '', '').trim() }) // the advice is on its card
-        },
+        onDelta: (delta) => write((text += delta)),
       })
       tasks.set(this, task)
       this.setData({ busy: true })
@@ -177,6 +176,7 @@ Component({
       try {
         const { result } = await task.done
         this.setData({ conversationId: result.conversationId || '' })
+        write(result.reply) // without any reasoning that was streamed
         show(answered(result))
       } catch (error) {
         show(failed(/** @type {Failure} */ (error), turn))

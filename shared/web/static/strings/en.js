@@ -145,7 +145,7 @@ const en = {
     notKept: "Photos go to the AI model. They are not saved here.",
     look: "Please look at this photo.", remove: (n) => `Remove photo ${n}`, tooMany: (n) => `A message takes ${n} photos at most.`,
     listening: "Listening…", left: (seconds) => `${seconds} seconds left`, done: "Done",
-    working: "Turning it into text…", again: "Try again",
+    working: "Turning it into text…", again: "Try again", tooLong: "That recording is too long. Please say it in shorter parts. ",
     check: "AI wrote this down. Check names and numbers before you send it.",
     cut: "Only the first part fitted. Check names and numbers before you send it.",
   },

@@ -145,7 +145,7 @@ export default {
     notKept: "照片会交给 AI 模型，这里不保存。",
     look: "请看看这张照片。", remove: (/** @type {number} */ n) => `去掉第 ${n} 张照片`, tooMany: (/** @type {number} */ n) => `一条消息最多带 ${n} 张照片。`,
     listening: "请说话…", left: (/** @type {number} */ seconds) => `还可以说 ${seconds} 秒`, done: "说完了",
-    working: "正在转成文字…", again: "再试一次",
+    working: "正在转成文字…", again: "再试一次", tooLong: "录音太长了，请分成几段再说。",
     check: "文字由 AI 识别，发送前请核对名称和数字。",
     cut: "内容太长，只识别了前一部分。发送前请核对名称和数字。",
   },

@@ -1,7 +1,7 @@
 // The composer's camera and microphone. A photo goes with the message; speech,
 // or the writing in a photo, becomes text for the owner to correct and send.
 
-import { call, Problem } from "../api.js";
+import { call, is, Problem } from "../api.js";
 import { fill, h, icon } from "../dom.js";
 import { t } from "../i18n.js";
 import { choosePhotos, shrink } from "../photo.js";
@@ -108,7 +108,10 @@ export class Tray {
       if (text) this.ontext(text);
       fill(this.#status, !text ? explain(new Problem("no_words")) : cut ? t.media.cut : t.media.check);
     } catch (error) {
-      fill(this.#status, explain(error) + t.chat.callIfUrgent, button(t.media.again, () => this.#transcribe(request), { class: "link" }));
+      const tooLong = "audio" in request && is(error, "too_large");
+      const mayPass = !is(error, "too_large") && !is(error, "invalid");
+      fill(this.#status, (tooLong ? t.media.tooLong : explain(error)) + t.chat.callIfUrgent,
+        mayPass && button(t.media.again, () => this.#transcribe(request), { class: "link" }));
     }
   }
 }

@@ -59,6 +59,7 @@ export class Reply {
   finish(answer, retry) {
     this.conversationId = answer.conversationId ?? undefined;
     this.turn = answer.turn;
+    this.text = answer.reply; // without any reasoning that was streamed
     this.close(answer, t.chat.notByAI, retry);
     announce(this.body.innerText);
   }
