@@ -31,7 +31,7 @@ var commands = []command{
 	{"check", "", "try the settings, the model, WeChat and the tables", check},
 	{"disable", "OPENID", "shut an owner out, or with --undo let them in again", disable},
 	{"health", "", "print how healthy memory is, and why", health},
-	{"usage", "", "print turns, tokens and failures by day, and the heaviest owners", printUsage},
+	{"usage", "", "print turns, tokens and failures by day, by purpose and for the heaviest owners", printUsage},
 	{"quota", "OPENID [N|default]", "print or set one owner's daily limit of model calls", setQuota},
 	{"feedback", "", "list the owners' ratings of replies", listFeedback},
 	{"backup", "FILE", "write all the data to a file, or with - to standard output", backUp},

@@ -20,6 +20,28 @@ type usageReport struct {
 	Days   []usageRow `json:"days"`   // oldest first; a day without use is left out
 	Total  usageRow   `json:"total"`  // of those days
 	Owners []usageRow `json:"owners"` // the heaviest first
+
+	Purposes []purposeRow `json:"purposes"` // of those days, by name
+}
+
+type purposeRow struct {
+	Purpose          store.Purpose `json:"purpose"`
+	Calls            int           `json:"calls"`
+	FallbackCalls    int           `json:"fallbackCalls"`
+	PromptTokens     int           `json:"promptTokens"`
+	CachedTokens     int           `json:"cachedTokens"`
+	CompletionTokens int           `json:"completionTokens"`
+}
+
+func (r purposeRow) plus(c store.Call) purposeRow {
+	r.Purpose = c.Purpose
+	if r.Calls++; c.Fallback {
+		r.FallbackCalls++
+	}
+	r.PromptTokens += c.PromptTokens
+	r.CachedTokens += c.CachedTokens
+	r.CompletionTokens += c.CompletionTokens
+	return r
 }
 
 type usageRow struct {
@@ -69,9 +91,9 @@ func printUsage(ctx context.Context, c *call) error {
 }
 
 func countUsage(ctx context.Context, st *store.Store, days, top int) (usageReport, error) {
-	report := usageReport{Days: []usageRow{}, Owners: []usageRow{}}
+	report := usageReport{Days: []usageRow{}, Owners: []usageRow{}, Purposes: []purposeRow{}}
 	first := civil.DateOf(st.Now().In(civil.Beijing)).AddDays(1 - days)
-	byDay, byOwner := map[civil.Date]usageRow{}, map[string]usageRow{}
+	byDay, byOwner, byPurpose := map[civil.Date]usageRow{}, map[string]usageRow{}, map[store.Purpose]purposeRow{}
 	for s, err := range st.Spendings(ctx) {
 		if err != nil {
 			return report, err
@@ -80,10 +102,16 @@ func countUsage(ctx context.Context, st *store.Store, days, top int) (usageRepor
 			byDay[day] = cmp.Or(byDay[day], usageRow{Day: day}).plus(s.Spend)
 			byOwner[s.OwnerID] = cmp.Or(byOwner[s.OwnerID], usageRow{SupportID: s.OwnerID}).plus(s.Spend)
 			report.Total = report.Total.plus(s.Spend)
+			for _, call := range s.Calls {
+				byPurpose[call.Purpose] = byPurpose[call.Purpose].plus(call)
+			}
 		}
 	}
 	for _, day := range slices.Sorted(maps.Keys(byDay)) {
 		report.Days = append(report.Days, byDay[day])
+	}
+	for _, purpose := range slices.Sorted(maps.Keys(byPurpose)) {
+		report.Purposes = append(report.Purposes, byPurpose[purpose])
 	}
 	heaviest := slices.SortedFunc(maps.Values(byOwner), func(a, b usageRow) int {
 		return cmp.Or(b.tokens()-a.tokens(), b.Turns-a.Turns, cmp.Compare(a.SupportID, b.SupportID))
@@ -114,6 +142,12 @@ func (r usageReport) print(out io.Writer) error {
 		row(day.Day, day)
 	}
 	row("Total", r.Total)
+	if len(r.Purposes) > 0 {
+		fmt.Fprintln(w, "\nPurpose\tCalls\tBy the second provider\tPrompt tokens\tOf them cached\tCompletion tokens")
+	}
+	for _, p := range r.Purposes {
+		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%d\t%d\n", p.Purpose, p.Calls, p.FallbackCalls, p.PromptTokens, p.CachedTokens, p.CompletionTokens)
+	}
 	if len(r.Owners) > 0 {
 		fmt.Fprintln(w, "\nSupport id\tOpenid"+columns)
 	}

@@ -77,6 +77,20 @@ func TestUsageMetricsAndLogsFollowAnOwner(t *testing.T) {
 	}
 }
 
+func TestUsageIsSplitByPurposeAndProvider(t *testing.T) {
+	dir, first, second := t.TempDir(), llmtest.New(t), llmtest.New(t)
+	first.Reply(llmtest.Response{Text: "好", Cached: 512}, llmtest.Response{Status: http.StatusPaymentRequired})
+	second.Reply(llmtest.Response{Text: `{"facts":[]}`, Cached: 7})
+	p := startServe(t, dir, "LLM_BASE_URL="+first.URL, "LLM_MODEL=m", "FALLBACK_BASE_URL="+second.URL, "FALLBACK_MODEL=spare")
+	reply := p.ask(t, "你好").Usage
+	for _, function := range []string{"extractMemory", "summarizeHistory"} {
+		if err := p.call("POST /functions/"+function, `{"messages":[{"role":"user","content":"它很怕吸尘器"}]}`, new(struct{})); err != nil {
+			t.Fatal(err)
+		}
+	}
+	wantSaid(t, dir, "usage", true, fmt.Sprintf("replies 1 0 %d 512 1", reply.PromptTokens), "reading 1 1", "summaries 1 1", "7 12")
+}
+
 func TestFeedbackShowsOnlyWhatWasShared(t *testing.T) {
 	dir := t.TempDir()
 	p := startServe(t, dir)

@@ -13,6 +13,7 @@ import (
 	"petlore/shared/extract"
 	"petlore/shared/jobs"
 	"petlore/shared/notify"
+	"petlore/shared/quota"
 	"petlore/shared/reminder"
 	"petlore/shared/store"
 	"petlore/shared/upkeep"
@@ -45,7 +46,8 @@ func (a *App) AskTrainer() Function {
 
 func (a *App) ask(name string, specialty chat.Specialty, persona string) Function {
 	advisor := &chat.Advisor{
-		Role: specialty, Persona: strings.TrimSpace(persona), Store: a.Store, Model: a.model, Quota: a.quota, Vectors: a.vectors,
+		Role: specialty, Persona: strings.TrimSpace(persona), Store: a.Store, Quota: a.quota, Vectors: a.vectors,
+		Model: quota.Counted(a.model, store.ForReplies),
 		Tools: a.Settings.LLMTools, Vision: a.Settings.LLMVision, Verdict: a.Settings.LLMVerdict, Chance: a.opts.Chance,
 		MemoryTokens: a.Settings.MemoryTokens,
 	}
@@ -62,7 +64,7 @@ func (a *App) ExtractMemory() Function {
 
 // Extractor returns the service behind ExtractMemory.
 func (a *App) Extractor() extract.Service {
-	return extract.Service{Store: a.Store, Model: a.reader, Quota: a.quota, Vectors: a.vectors}
+	return extract.Service{Store: a.Store, Model: quota.Counted(a.reader, store.ForReading), Quota: a.quota, Vectors: a.vectors}
 }
 
 // SummarizeHistory keeps long conversations short.
@@ -71,12 +73,12 @@ func (a *App) SummarizeHistory() Function {
 }
 
 func (a *App) summarizer() chat.Summarizer {
-	return chat.Summarizer{Store: a.Store, Model: a.model, Quota: a.quota}
+	return chat.Summarizer{Store: a.Store, Model: quota.Counted(a.model, store.ForSummaries), Quota: a.quota}
 }
 
 // Transcribe turns speech, or the writing in a photo, into text.
 func (a *App) Transcribe() Function {
-	transcriber := chat.Transcriber{Speech: a.speech, Vision: a.vision, Quota: a.quota}
+	transcriber := chat.Transcriber{Speech: a.speech, Vision: quota.Counted(a.vision, store.ForPhotos), Quota: a.quota}
 	if a.Settings.WeChat.Moderation {
 		transcriber.Allowed = a.wechat.Allowed
 	}
@@ -126,7 +128,7 @@ func (a *App) OwnRecords() Function {
 
 // Cues returns the service that gives cues to the facts that came without.
 func (a *App) Cues() upkeep.CueWriter {
-	return upkeep.CueWriter{Store: a.Store, Model: a.reader, Quota: a.quota}
+	return upkeep.CueWriter{Store: a.Store, Model: quota.Counted(a.reader, store.ForCues), Quota: a.quota}
 }
 
 // Upkeep sweeps for overdue jobs and does those that belong to no other function.

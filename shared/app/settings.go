@@ -77,12 +77,12 @@ func ParseSettings(vars map[string]string) (Settings, error) {
 
 // ModelConfig locates the chat model.
 func (s Settings) ModelConfig() llm.Config {
-	return llm.Config{BaseURL: s.LLM.BaseURL, APIKey: s.LLM.APIKey, Model: s.LLM.Model, ExtraBody: s.LLMExtra}
+	return llm.Config{BaseURL: s.LLM.BaseURL, APIKey: s.LLM.APIKey, Model: s.LLM.Model, ExtraBody: s.LLMExtra, ExtraSetting: "LLM_EXTRA_BODY"}
 }
 
 // FallbackConfig locates the second provider's chat model.
 func (s Settings) FallbackConfig() llm.Config {
-	return llm.Config{BaseURL: s.Fallback.BaseURL, APIKey: s.Fallback.APIKey, Model: s.Fallback.Model, ExtraBody: s.FallbackExtra}
+	return llm.Config{BaseURL: s.Fallback.BaseURL, APIKey: s.Fallback.APIKey, Model: s.Fallback.Model, ExtraBody: s.FallbackExtra, ExtraSetting: "FALLBACK_EXTRA_BODY"}
 }
 
 // EmbedConfig locates the embedding model.

@@ -120,9 +120,7 @@ func (t *turn) run(ctx context.Context) error {
 	observe.Emit(ctx,
 		observe.Duration("TurnLatency", time.Since(start)),
 		observe.Flag("DegradedReplies", t.result.Degraded),
-		observe.Flag("UrgentReplies", t.result.Urgent != nil),
-		observe.Count("PromptTokens", t.result.Usage.PromptTokens),
-		observe.Count("CompletionTokens", t.result.Usage.CompletionTokens))
+		observe.Flag("UrgentReplies", t.result.Urgent != nil))
 	return err
 }
 

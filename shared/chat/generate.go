@@ -122,8 +122,7 @@ func (t *turn) call(ctx context.Context, req llm.Request, said *strings.Builder)
 		said.Reset()
 		filter.write(reply.Text)
 	}
-	t.result.Usage.PromptTokens += reply.Usage.PromptTokens
-	t.result.Usage.CompletionTokens += reply.Usage.CompletionTokens
+	t.result.Usage = t.result.Usage.Plus(reply.Usage)
 	return reply, err
 }
 

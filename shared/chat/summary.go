@@ -11,7 +11,6 @@ import (
 	"petlore/shared/fault"
 	"petlore/shared/language"
 	"petlore/shared/llm"
-	"petlore/shared/observe"
 	"petlore/shared/quota"
 	"petlore/shared/reading"
 	"petlore/shared/store"
@@ -142,7 +141,6 @@ func (s Summarizer) fold(ctx context.Context, identity, summary string, messages
 		MaxTokens:   summaryTokens,
 		Temperature: 0.2,
 	})
-	observe.Emit(ctx, observe.Count("PromptTokens", reply.Usage.PromptTokens), observe.Count("CompletionTokens", reply.Usage.CompletionTokens))
 	if err == nil && reply.Text == "" {
 		err = errors.New("the reply is empty")
 	}

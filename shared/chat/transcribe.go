@@ -109,14 +109,13 @@ func (t Transcriber) call(ctx context.Context, a store.Access, model func() (llm
 		return MediaResult{}, err
 	}
 	reply, err := model()
-	observe.Emit(ctx, observe.Count("PromptTokens", reply.Usage.PromptTokens), observe.Count("CompletionTokens", reply.Usage.CompletionTokens))
 	switch {
 	case errors.Is(err, llm.ErrRefused):
 		return MediaResult{}, errMediaRefused
 	case err != nil:
 		t.Quota.Failed(ctx, a.Identity, err)
 		slog.WarnContext(ctx, "model did not transcribe", "error", err)
-		return Result{}, untranscribed(err)
+		return MediaResult{}, untranscribed(err)
 	}
 	whole := strings.TrimSpace(reply.Text)
 	text := language.Clip(whole, reading.MaxMessage)

@@ -99,7 +99,6 @@ func (s Service) ask(ctx context.Context, access store.Access, system, user stri
 		s.Quota.Failed(ctx, access.Identity, err)
 		return "", false, fmt.Errorf("%w: %w", errModel, err)
 	}
-	observe.Emit(ctx, observe.Count("PromptTokens", reply.Usage.PromptTokens), observe.Count("CompletionTokens", reply.Usage.CompletionTokens))
 	return reply.Text, reply.Cut, nil
 }
 

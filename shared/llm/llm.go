@@ -45,6 +45,8 @@ type Config struct {
 	// ExtraBody is an optional JSON object whose fields replace those of every
 	// request. A null removes its field.
 	ExtraBody string
+	// ExtraSetting is what an error calls ExtraBody.
+	ExtraSetting string
 }
 
 // Role says who wrote a Message.

@@ -56,7 +56,7 @@ func newClient(cfg Config) (*openai.Client, *transport, error) {
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
 	if t.extra, err = parseExtraBody(cfg.ExtraBody); err != nil {
-		return nil, nil, err
+		return nil, nil, fmt.Errorf("%s %w", cmp.Or(cfg.ExtraSetting, "the extra body"), err)
 	}
 	config := openai.DefaultConfig(strings.TrimSpace(cfg.APIKey))
 	config.BaseURL = strings.TrimRight(cfg.BaseURL, "/")
@@ -70,11 +70,11 @@ func parseExtraBody(text string) (fields, error) {
 	}
 	var extra fields
 	if json.Unmarshal([]byte(text), &extra) != nil {
-		return nil, errors.New("the extra body must be a JSON object")
+		return nil, errors.New("must be a JSON object")
 	}
 	for _, name := range []string{"messages", "input", "stream"} {
 		if _, ok := extra[name]; ok {
-			return nil, fmt.Errorf("the extra body may not set %q", name)
+			return nil, fmt.Errorf("may not set %q", name)
 		}
 	}
 	return extra, nil

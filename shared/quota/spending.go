@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"petlore/shared/llm"
 	"petlore/shared/observe"
 	"petlore/shared/store"
 )
@@ -16,11 +17,11 @@ const recordTimeout = 400 * time.Millisecond // an answer may be waiting
 // done. That writes one row, or none if the work was no turn and used no model.
 func Track(ctx context.Context, st *store.Store, ownerID string) (context.Context, func()) {
 	t := new(tally)
-	return observe.WithListener(ctx, t), func() {
+	return observe.WithListener(context.WithValue(ctx, tallyKey{}, t), t), func() {
 		t.mu.Lock()
 		spend := t.spend
 		t.mu.Unlock()
-		if spend == (store.Spend{}) || ownerID == "" {
+		if spend.Turns+spend.FailedExtractions+len(spend.Calls) == 0 || ownerID == "" {
 			return
 		}
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
@@ -30,6 +31,38 @@ func Track(ctx context.Context, st *store.Store, ownerID string) (context.Contex
 		}
 	}
 }
+
+// Counted returns m with its calls published as metrics, and put down to this purpose
+// in what [Track] records. It returns nil for nil.
+func Counted(m llm.Model, purpose store.Purpose) llm.Model {
+	if m == nil {
+		return nil
+	}
+	return counted{m, purpose}
+}
+
+type counted struct {
+	llm.Model
+	purpose store.Purpose
+}
+
+func (c counted) Generate(ctx context.Context, req llm.Request) (llm.Reply, error) {
+	reply, err := c.Model.Generate(ctx, req)
+	u := reply.Usage
+	observe.Emit(ctx, observe.Count("PromptTokens", u.PromptTokens), observe.Count("CompletionTokens", u.CompletionTokens),
+		observe.Flag("FallbackCalls", reply.Fallback))
+	if t, ok := ctx.Value(tallyKey{}).(*tally); ok {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.spend.Calls = append(t.spend.Calls, store.Call{
+			Purpose: c.purpose, Fallback: reply.Fallback,
+			PromptTokens: u.PromptTokens, CachedTokens: u.CachedTokens, CompletionTokens: u.CompletionTokens,
+		})
+	}
+	return reply, err
+}
+
+type tallyKey struct{}
 
 type tally struct {
 	mu    sync.Mutex

@@ -26,7 +26,30 @@ type Spend struct {
 	FailedExtractions int `json:"failedExtractions,omitempty"`
 	PromptTokens      int `json:"promptTokens,omitempty"`
 	CompletionTokens  int `json:"completionTokens,omitempty"`
+
+	Calls []Call `json:"calls,omitempty"` // that used those tokens; an earlier release kept none
 }
+
+// Call is one call of a chat model.
+type Call struct {
+	Purpose          Purpose `json:"purpose"`
+	Fallback         bool    `json:"fallback,omitempty"` // the second provider took it
+	PromptTokens     int     `json:"promptTokens,omitempty"`
+	CachedTokens     int     `json:"cachedTokens,omitempty"` // of the prompt's
+	CompletionTokens int     `json:"completionTokens,omitempty"`
+}
+
+// Purpose is what a model is called for.
+type Purpose string
+
+// The purposes.
+const (
+	ForReplies   Purpose = "replies"
+	ForReading   Purpose = "reading"
+	ForCues      Purpose = "cues"
+	ForSummaries Purpose = "summaries"
+	ForPhotos    Purpose = "photos" // read into text; one sent with a question is part of a reply
+)
 
 // AddSpending records a spending, unless its owner has been erased.
 //

@@ -11,7 +11,6 @@ import (
 	"petlore/shared/jobs"
 	"petlore/shared/llm"
 	"petlore/shared/memory"
-	"petlore/shared/observe"
 	"petlore/shared/quota"
 	"petlore/shared/store"
 )
@@ -92,7 +91,6 @@ func (s CueWriter) Give(ctx context.Context, access store.Access, facts []memory
 		return err
 	}
 	reply, err := s.Model.Generate(ctx, cueRequest(access.Pet.Type, facts))
-	observe.Emit(ctx, observe.Count("PromptTokens", reply.Usage.PromptTokens), observe.Count("CompletionTokens", reply.Usage.CompletionTokens))
 	found := parseCues(reply.Text)
 	answered := func(f memory.Fact) bool { _, ok := found[noteID(f)]; return ok }
 	switch {

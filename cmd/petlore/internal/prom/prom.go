@@ -23,13 +23,13 @@ var (
 	// levels are the counts and durations that say how things stand, and do not add up.
 	levels = map[string]bool{"ActiveOwners": true, "JobsOverdue": true}
 	// rare are counted from zero, or an alert would miss their first rise.
-	rare = []string{"RequestsFailed", "JobsParked", "MessagesFailed", "ModerationFailed", "ExtractionsFailed", "DegradedReplies"}
+	rare = []string{"RequestsFailed", "JobsParked", "MessagesFailed", "ModerationFailed", "ExtractionsFailed", "DegradedReplies", "FallbackCalls"}
 
 	seconds   = []float64{.005, .025, .1, .25, 1, 2.5, 5, 10, 25, 100}
 	wordStart = regexp.MustCompile(`[A-Z]`)
 )
 
-// Figures is a metrics.Listener.
+// Figures is a observe.Listener.
 type Figures struct {
 	registry *prometheus.Registry
 	requests *prometheus.HistogramVec
@@ -58,12 +58,12 @@ func (f *Figures) Handler() http.Handler {
 	return mux
 }
 
-// Served implements metrics.Listener.
+// Served implements observe.Listener.
 func (f *Figures) Served(route string, status int, took time.Duration) {
 	f.requests.WithLabelValues(route, strconv.Itoa(status)).Observe(took.Seconds())
 }
 
-// Metric implements metrics.Listener.
+// Metric implements observe.Listener.
 func (f *Figures) Metric(m observe.Metric) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
