@@ -3,7 +3,6 @@ package main
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -20,7 +19,7 @@ func TestABackupOfServeRestoresIntoAFolder(t *testing.T) {
 	want := everyPage[memory.Fact](t, p, memories)
 
 	wantSaid(t, filepath.Join(dir, "mistyped"), "backup "+file, false, "no Petlore data")
-	wantSaid(t, dir, "backup "+file, true, "Backed up", "also signs")
+	wantSaid(t, dir, "backup "+file, true, "Backed up")
 	wantSaid(t, dir, "backup "+file, false, "exists")
 	wantSaid(t, dir, "backup --replace "+file, true)
 	if info, err := os.Stat(file); err != nil || info.Mode().Perm() != 0o600 {
@@ -42,11 +41,8 @@ func TestABackupOfServeRestoresIntoAFolder(t *testing.T) {
 	wantSaid(t, into, "restore "+file, true, "Restored")
 
 	restored := startServe(t, into)
-	for _, token := range []string{restored.token, p.token} {
-		restored.token = token
-		if diff := cmp.Diff(want, everyPage[memory.Fact](t, restored, memories)); diff != "" || len(want) == 0 {
-			t.Errorf("of %d facts: %s", len(want), diff)
-		}
+	if diff := cmp.Diff(want, everyPage[memory.Fact](t, restored, memories)); diff != "" || len(want) == 0 {
+		t.Errorf("of %d facts: %s", len(want), diff)
 	}
 }
 
@@ -54,9 +50,7 @@ func TestSeparateKeysAndARestoreBesideServe(t *testing.T) {
 	const identityKey, tokenSecret = "the key of the accounts", "the secret of the tokens"
 	dir, into, file := t.TempDir(), t.TempDir(), filepath.Join(t.TempDir(), "backup.gz")
 	startServe(t, dir, "IDENTITY_KEY="+identityKey, "TOKEN_SECRET="+tokenSecret)
-	if out := wantSaid(t, dir, "backup "+file, true); strings.Contains(out, "also signs") {
-		t.Errorf("it said %s", out)
-	}
+	wantSaid(t, dir, "backup "+file, true)
 	if got := wantSaid(t, dir, "restore --show-key "+file, true); got != identityKey+"\n" {
 		t.Errorf("the key is %q", got)
 	}

@@ -125,28 +125,29 @@ func TestAnAppWithItsOwnLoginGetsAToken(t *testing.T) {
 
 func TestAWrongKeyOrAnEmptiedFileIsRefused(t *testing.T) {
 	dir := t.TempDir()
-	secretFile := filepath.Join(dir, "token-secret")
+	keyFile := filepath.Join(dir, "identity-key")
 	wantSaid(t, dir, "token an", true)
-	secret, _ := os.ReadFile(secretFile)
+	key := readFile(t, keyFile)
 	const serve = "serve --addr 127.0.0.1:0"
 
 	for range 2 { // before the key has been noted as right, and after
-		t.Setenv("TOKEN_SECRET", "another secret altogether")
-		wantSaid(t, dir, serve, false, "another identity key", "TOKEN_SECRET, as IDENTITY_KEY is not set")
-		t.Setenv("IDENTITY_KEY", string(secret))
+		t.Setenv("IDENTITY_KEY", "another secret altogether")
+		wantSaid(t, dir, serve, false, "another identity key", "comes from IDENTITY_KEY")
+		t.Setenv("IDENTITY_KEY", string(key))
 		wantSaid(t, dir, "token an", true)
 		t.Setenv("IDENTITY_KEY", "")
-		t.Setenv("TOKEN_SECRET", "")
 	}
 
-	_ = os.Remove(secretFile)
-	wantSaid(t, dir, serve, false, "token-secret is missing")
-	if _, err := os.Stat(secretFile); err == nil {
-		t.Error("a wrong secret was kept")
+	_ = os.Remove(keyFile)
+	wantSaid(t, dir, serve, false, "identity-key is missing")
+	t.Setenv("TOKEN_SECRET", "another secret altogether")
+	wantSaid(t, dir, serve, false, "another identity key", "TOKEN_SECRET, as IDENTITY_KEY is not set")
+	if _, err := os.Stat(keyFile); err == nil {
+		t.Error("a wrong key was kept")
 	}
-	_ = os.WriteFile(secretFile, nil, 0o600)
-	wantSaid(t, dir, serve, false, "token-secret is damaged")
-	_ = os.WriteFile(secretFile, secret, 0o600)
+	writeFile(t, nil, keyFile)
+	wantSaid(t, dir, serve, false, "identity-key is damaged")
+	writeFile(t, key, keyFile)
 	wantSaid(t, dir, "token an", true)
 
 	_ = os.Truncate(filepath.Join(dir, "petlore.db"), 0)

@@ -91,7 +91,7 @@ func (k *checkup) deployment(ctx context.Context) {
 		return
 	}
 	defer func() { _ = closeApp() }() // nothing was written
-	if k.IdentityKey == "" {
+	if k.IdentityKey == "" && k.TokenSecret != "" {
 		k.say("note", "IDENTITY_KEY", "not set; before TOKEN_SECRET is ever changed, set this to its present value, or every account is lost")
 	}
 	for _, name := range table.Names() {

@@ -39,7 +39,7 @@ func listFeedback(ctx context.Context, c *call) error {
 	if *days < 1 {
 		return errors.New("--days must be at least 1")
 	}
-	return where.withExisting(ctx, func(a *app.App) error {
+	return where.with(ctx, func(a *app.App) error {
 		report, err := gatherFeedback(ctx, a.Store, a.Store.Now().AddDate(0, 0, -*days))
 		if err != nil {
 			return err

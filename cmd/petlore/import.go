@@ -31,7 +31,7 @@ func importFiles(ctx context.Context, c *call) error {
 			return err
 		}
 	}
-	if *dry && where.stack == "" && !where.folder().Exists() {
+	if *dry && where.absent() != nil {
 		if where.data, err = os.MkdirTemp("", "petlore-"); err != nil { // opening the folder would create it
 			return err
 		}
@@ -42,7 +42,7 @@ func importFiles(ctx context.Context, c *call) error {
 	}
 	progress := newProgress(c.stderr)
 	im.Progress = func(done, owners int) { progress.say(done == owners, "%d of %d owners done", done, owners) }
-	return where.with(ctx, func(a *app.App) error {
+	return where.withNew(ctx, c.stderr, func(a *app.App) error {
 		if *dry {
 			rehearsal, scratch, err := a.Rehearsal()
 			if err != nil {

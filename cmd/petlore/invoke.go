@@ -38,7 +38,7 @@ func invoke(ctx context.Context, c *call) error {
 		return api.WriteResult(c.stdout, result)
 	}
 	if *where != (target{}) {
-		return where.with(ctx, do)
+		return where.withNew(ctx, c.stderr, do)
 	}
 	a, remove, err := app.OpenDemo(ctx, app.Environment())
 	if err != nil {

@@ -35,7 +35,7 @@ var commands = []command{
 	{"quota", "OPENID [N|default]", "print or set one owner's daily limit of model calls", setQuota},
 	{"feedback", "", "list the owners' ratings of replies", listFeedback},
 	{"backup", "FILE", "write all the data to a file, or with - to standard output", backUp},
-	{"restore", "FILE", "fill an empty folder or stack from a backup", restore},
+	{"restore", "FILE", "fill an empty folder or stack from a backup, or with - from standard input", restore},
 	{"version", "", "print the version and the storage format", version},
 }
 

@@ -23,7 +23,7 @@ func setQuota(ctx context.Context, c *call) error {
 		}
 		calls = &n
 	}
-	return where.withExisting(ctx, func(a *app.App) error {
+	return where.with(ctx, func(a *app.App) error {
 		owner, err := a.Sessions.Find(ctx, args[0])
 		if err == nil && len(args) > 1 {
 			err = a.Store.Update(ctx, store.Scope{OwnerID: owner.ID}, func(tx *store.Tx) error {

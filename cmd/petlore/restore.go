@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"time"
 
@@ -22,15 +23,17 @@ func restore(ctx context.Context, c *call) (err error) {
 	if err != nil {
 		return err
 	}
-	source, err := os.Open(args[0])
+	source, release, err := openToReread(args[0])
 	if err != nil {
 		return err
 	}
-	defer source.Close()
+	defer release()
 	file, err := backup.Open(source)
 	switch {
 	case err != nil:
 		return fmt.Errorf("%s: %w", args[0], err)
+	case *showKey && file.IdentityKey == "":
+		return errors.New(keyLeftOut)
 	case *showKey:
 		_, err = fmt.Fprintln(c.stdout, file.IdentityKey)
 		return err
@@ -62,6 +65,32 @@ func restore(ctx context.Context, c *call) (err error) {
 	return err
 }
 
+// openToReread opens a file, or for "-" standard input. A restore reads its backup
+// several times, so what comes from a pipe is kept in a temporary file.
+func openToReread(name string) (_ *os.File, release func(), err error) {
+	in := os.Stdin
+	if name != "-" {
+		if in, err = os.Open(name); err != nil {
+			return nil, nil, err
+		}
+	}
+	if info, err := in.Stat(); err == nil && info.Mode().IsRegular() {
+		return in, func() { _ = in.Close() }, nil
+	}
+	defer in.Close()
+	kept, err := os.CreateTemp("", "petlore-restore-*")
+	if err != nil {
+		return nil, nil, err
+	}
+	_ = os.Remove(kept.Name()) // now, so that no kill leaves it behind; Windows waits for release
+	release = func() { _, _ = kept.Close(), os.Remove(kept.Name()) }
+	if _, err := io.Copy(kept, in); err != nil {
+		release()
+		return nil, nil, fmt.Errorf("read %s: %w", name, err)
+	}
+	return kept, release, nil
+}
+
 // destination is a target's bare tables, which a restore may fill.
 type destination struct {
 	tables         control.Tables
@@ -76,8 +105,11 @@ func (t *target) destination(ctx context.Context, h backup.Header) (destination,
 	if err != nil {
 		return destination{}, err
 	}
-	sameKey := cmp.Or(vars["IDENTITY_KEY"], vars["TOKEN_SECRET"]) == h.IdentityKey
+	sameKey := h.MadeUnder(cmp.Or(vars["IDENTITY_KEY"], vars["TOKEN_SECRET"]))
 	wrongKey := func(fix string) error {
+		if h.IdentityKey == "" {
+			return errors.New(keyLeftOut)
+		}
 		return fmt.Errorf("the backup was made under another identity key, which --show-key prints; %s", fix)
 	}
 	if server, ok := t.server(ctx); ok {
@@ -95,8 +127,8 @@ func (t *target) destination(ctx context.Context, h backup.Header) (destination,
 	}
 	keepKey := nothing
 	switch {
-	case vars["IDENTITY_KEY"] == "":
-		keepKey = func() error { return t.folder().KeepIdentityKey(h.IdentityKey, h.SignsTokens) }
+	case vars["IDENTITY_KEY"] == "" && h.IdentityKey != "":
+		keepKey = func() error { return t.folder().KeepIdentityKey(h.IdentityKey) }
 	case !sameKey:
 		return destination{}, wrongKey("set IDENTITY_KEY to that key, or unset it")
 	}

@@ -16,7 +16,6 @@ import (
 	"petlore/shared/app"
 	"petlore/shared/demo"
 	"petlore/shared/observe"
-	"petlore/shared/store/bolt"
 )
 
 const (
@@ -24,6 +23,7 @@ const (
 	idleTimeout   = 2 * time.Minute
 	shutdownGrace = 30 * time.Second
 	expireEvery   = time.Hour
+	scrubEvery    = 12 * time.Hour
 )
 
 func serve(ctx context.Context, c *call) (err error) {
@@ -75,7 +75,10 @@ func serve(ctx context.Context, c *call) (err error) {
 	workCtx, stopWork := context.WithCancel(context.WithoutCancel(ctx))
 	var work sync.WaitGroup
 	work.Go(func() { a.Work(workCtx) })
-	work.Go(func() { expire(workCtx, db) })
+	work.Go(func() {
+		every(workCtx, expireEvery, func(context.Context) error { _, err := db.Expire(time.Now()); return err })
+	})
+	work.Go(func() { every(workCtx, scrubEvery, db.Scrub) })
 	defer work.Wait()
 	defer stopWork()
 
@@ -113,11 +116,11 @@ func serveUntil(ctx context.Context, listener net.Listener, server *http.Server)
 	return server.Shutdown(ctx)
 }
 
-// expire does for the data file what time to live does in DynamoDB.
-func expire(ctx context.Context, db *bolt.DB) {
-	for tick := time.Tick(expireEvery); ; {
-		if _, err := db.Expire(time.Now()); err != nil {
-			slog.Error("old rows not removed", "error", err)
+// every does a chore on the data file now and after each period, until ctx ends.
+func every(ctx context.Context, period time.Duration, chore func(context.Context) error) {
+	for tick := time.Tick(period); ; {
+		if err := chore(ctx); err != nil && ctx.Err() == nil {
+			slog.Error("upkeep of the data file failed", "error", err)
 		}
 		select {
 		case <-tick:

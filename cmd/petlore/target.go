@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"petlore/cmd/petlore/internal/control"
 	"petlore/shared/app"
@@ -15,7 +16,10 @@ const defaultData = ".data"
 
 // target is where a command finds its data: a stack, a folder that petlore serve
 // is running on, or a folder at rest.
-type target struct{ data, stack string }
+type target struct {
+	data, stack string
+	salvage     bool // a folder with damaged rows is to be read all the same
+}
 
 func (c *call) targetFlags() *target {
 	var t target
@@ -72,6 +76,10 @@ func (t *target) open(ctx context.Context) (*app.App, func() error, error) {
 		a, err := openBeside(ctx, server, vars)
 		return a, server.Close, err
 	}
+	if t.stack == "" && t.salvage {
+		a, db, err := t.folder().Salvage(vars)
+		return a, db.Close, err
+	}
 	if t.stack == "" {
 		a, db, err := app.OpenLocal(string(t.folder()), vars, false)
 		return a, db.Close, err
@@ -91,9 +99,33 @@ func openBeside(ctx context.Context, server *control.Client, vars map[string]str
 	})
 }
 
-// with runs do on the target's app. In a folder at rest, it then runs the jobs
-// that do gave rise to.
+// absent says why there is no data at the target, if there is none.
+func (t *target) absent() error {
+	if t.stack == "" && !t.folder().Exists() {
+		return fmt.Errorf("there is no Petlore data in %s", t.folder())
+	}
+	return nil
+}
+
+// with runs do on the target's app. It refuses a folder with no data, whose name
+// is likely mistyped.
 func (t *target) with(ctx context.Context, do func(*app.App) error) error {
+	if err := t.absent(); err != nil {
+		return fmt.Errorf("%w; name its folder with --data, or a stack with --stack", err)
+	}
+	return t.run(ctx, do)
+}
+
+// withNew is with for a command that may be the first to use a folder, and says so if it is.
+func (t *target) withNew(ctx context.Context, stderr io.Writer, do func(*app.App) error) error {
+	if err := t.absent(); err != nil {
+		fmt.Fprintf(stderr, "Note: %v, so it starts anew.\n", err)
+	}
+	return t.run(ctx, do)
+}
+
+// run runs do, and then in a folder at rest the jobs that do gave rise to.
+func (t *target) run(ctx context.Context, do func(*app.App) error) error {
 	a, closeApp, err := t.open(ctx)
 	if err != nil {
 		return err
@@ -101,13 +133,4 @@ func (t *target) with(ctx context.Context, do func(*app.App) error) error {
 	err = do(a)
 	a.Drain(ctx)
 	return cmp.Or(err, closeApp())
-}
-
-// withExisting is with for a command that would mislead if a mistyped folder were
-// taken for a new one.
-func (t *target) withExisting(ctx context.Context, do func(*app.App) error) error {
-	if t.stack == "" && !t.folder().Exists() {
-		return fmt.Errorf("there is no Petlore data in %s; name its folder with --data, or a stack with --stack", t.folder())
-	}
-	return t.with(ctx, do)
 }

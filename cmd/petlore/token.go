@@ -15,7 +15,7 @@ func token(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	return where.with(ctx, func(a *app.App) error {
+	return where.withNew(ctx, c.stderr, func(a *app.App) error {
 		session, err := a.Sessions.Open(ctx, args[0])
 		if err == nil {
 			fmt.Fprintf(c.stdout, "%s\n%s/#token=%s\n", session.Token, strings.TrimRight(*url, "/"), session.Token)

@@ -78,7 +78,7 @@ func printUsage(ctx context.Context, c *call) error {
 	if *days < 1 || *days > store.SpendingDays || *top < 0 {
 		return fmt.Errorf("--days must be from 1 to %d, which is how long usage is kept, and --top not negative", store.SpendingDays)
 	}
-	return where.withExisting(ctx, func(a *app.App) error {
+	return where.with(ctx, func(a *app.App) error {
 		report, err := countUsage(ctx, a.Store, *days, *top)
 		switch {
 		case err != nil:

@@ -118,7 +118,7 @@ func (a Account) holdings() []holding {
 func (s *Store) record(a Account, h holding, item table.Item) (Record, int, error) {
 	r := Record{Kind: recordKind(item.Key), PetID: h.petOf(item), Key: item.Sort, ExpiresAt: item.Expires.UTC(), Data: item.Data}
 	about, gone := a.Open(r.PetID)
-	if gone != nil || s.expired(item) || derived(item.Key) {
+	if gone != nil || s.expired(item) || Derived(item.Key) {
 		return r, 0, nil //nolint:nilerr // a pet that is gone is being erased
 	}
 	if r.Kind == EventRecord {

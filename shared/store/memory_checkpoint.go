@@ -31,8 +31,8 @@ type part struct {
 	Bytes      []byte `json:"bytes"`
 }
 
-// derived reports whether a row holds only what can be worked out from others.
-func derived(key table.Key) bool {
+// Derived reports whether a row holds only what can be worked out from others.
+func Derived(key table.Key) bool {
 	return strings.HasPrefix(key.Sort, vectorRows) || strings.HasPrefix(key.Sort, checkpointRows)
 }
 

@@ -191,7 +191,7 @@ func FuzzRow(f *testing.F) {
 			t.Errorf("got %+v, %v; want %+v", got, err, want)
 		}
 		value[flip%uint(len(value))] ^= 1
-		if _, err := decodeRow(table.Jobs, key, value); !errors.Is(err, errDamaged) {
+		if _, err := decodeRow(table.Jobs, key, value); !errors.Is(err, table.ErrDamagedRow) {
 			t.Errorf("with a bit flipped: got %v", err)
 		}
 	})

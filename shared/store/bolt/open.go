@@ -15,11 +15,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -51,19 +53,34 @@ const (
 
 // DB is a table.Driver on a file, which it holds locked until Close.
 type DB struct {
-	file *bbolt.DB
-	temp bool
-	disk *disk
+	file     *bbolt.DB
+	temp     bool
+	pageSize int
+	disk     *disk
+
+	readers atomic.Int64 // reads under way
+	erased  atomic.Bool  // DeleteAll has run since the last Scrub
 
 	waiting chan *commit
 	turn    chan struct{} // held by whoever is writing the waiting commits
 }
 
+// Options say what to do about rows that fail their checksums.
+type Options struct {
+	// Disposable picks those that can be done without. They are dropped.
+	Disposable func(table.Key) bool
+	// Salvage opens a file with others for reading only, instead of refusing it.
+	Salvage bool
+}
+
 // Open opens the data file at path, or creates it. An existing file is read
 // through first, and left untouched if it is damaged or from a newer version.
 // Every write is on disk by the time it returns.
-func Open(path string) (*DB, error) {
-	db, err := open(path, false)
+func Open(path string) (*DB, error) { return Options{}.Open(path) }
+
+// Open is [Open] with these options.
+func (o Options) Open(path string) (*DB, error) {
+	db, err := o.open(path, false)
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
@@ -78,30 +95,38 @@ func OpenTemp() (*DB, error) {
 		return nil, fmt.Errorf("open a temporary store: %w", err)
 	}
 	_ = f.Close() // nothing was written
-	db, err := open(f.Name(), true)
+	db, err := Options{}.open(f.Name(), true)
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open a temporary store: %w", err), os.Remove(f.Name()))
 	}
 	return db, nil
 }
 
-// Close waits for running calls and releases the file.
-func (db *DB) Close() error {
+// Close waits for running calls and releases the file. If rows have been erased
+// since the last [DB.Scrub], it scrubs first.
+func (db *DB) Close() (err error) {
 	path := db.file.Path() // empty once closed
-	err := db.file.Close()
+	if db.erased.Load() && !db.temp && path != "" {
+		err = db.Scrub(context.Background())
+	}
+	err = errors.Join(err, db.file.Close())
 	if db.temp && path != "" {
 		err = errors.Join(err, os.Remove(path))
 	}
 	return err
 }
 
-func open(path string, temp bool) (*DB, error) {
+func (o Options) open(path string, temp bool) (*DB, error) {
+	var found damage
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-		if err := verify(path); err != nil {
+		if found, err = verify(path, o); err != nil {
 			return nil, err
 		}
 	}
-	opts := bbolt.Options{NoSync: temp, NoGrowSync: temp}
+	if found.lost != nil && !o.Salvage {
+		return nil, fmt.Errorf("%w:\n%w", errDamaged, errors.Join(found.lost...))
+	}
+	opts := bbolt.Options{NoSync: temp, NoGrowSync: temp, ReadOnly: found.lost != nil}
 	if !temp && runtime.GOOS != "windows" { // where the file would grow to that size
 		opts.InitialMmapSize = mappedBytes
 	}
@@ -110,10 +135,15 @@ func open(path string, temp bool) (*DB, error) {
 		return nil, err
 	}
 	file.AllocSize = growBytes
-	if err := guard(func() error { return file.Update(createBuckets) }); err != nil {
-		return nil, errors.Join(err, file.Close())
+	if !opts.ReadOnly {
+		if err := guard(func() error { return file.Update(found.prepare) }); err != nil {
+			return nil, errors.Join(err, file.Close())
+		}
 	}
-	return &DB{file: file, temp: temp, disk: &disk{path: path}, waiting: make(chan *commit, maxGroup), turn: make(chan struct{}, 1)}, nil
+	return &DB{
+		file: file, temp: temp, pageSize: file.Info().PageSize, disk: &disk{path: path},
+		waiting: make(chan *commit, maxGroup), turn: make(chan struct{}, 1),
+	}, nil
 }
 
 func openFile(path string, opts bbolt.Options) (file *bbolt.DB, err error) {
@@ -141,85 +171,20 @@ func bucketNames() []string {
 	return names
 }
 
-func createBuckets(tx *bbolt.Tx) error {
+// prepare makes the buckets that are missing, and drops the disposable rows.
+func (d damage) prepare(tx *bbolt.Tx) error {
 	for _, name := range bucketNames() {
 		if _, err := tx.CreateBucketIfNotExists([]byte(name)); err != nil {
 			return err
 		}
 	}
-	return tx.Bucket([]byte(metaBucket)).Put([]byte(formatKey), []byte(strconv.Itoa(table.Format)))
-}
-
-// verify reads the whole file without the right to change it.
-func verify(path string) error {
-	file, err := openFile(path, bbolt.Options{ReadOnly: true})
-	if err != nil {
-		return err
-	}
-	err = guard(func() error {
-		return file.View(func(tx *bbolt.Tx) error {
-			// In this order: each step makes the next one safe to run.
-			for _, step := range []func(*bbolt.Tx) error{verifySize, verifyContent, verifyPages} {
-				if err := step(tx); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	})
-	return errors.Join(err, file.Close())
-}
-
-func verifySize(tx *bbolt.Tx) error {
-	info, err := os.Stat(tx.DB().Path())
-	if err == nil && info.Size() < tx.Size() {
-		return fmt.Errorf("%w: it ends at byte %d of %d", errDamaged, info.Size(), tx.Size())
-	}
-	return err
-}
-
-func verifyContent(tx *bbolt.Tx) error {
-	if first, _ := tx.Cursor().First(); first == nil {
-		return nil // its creator was stopped before the first commit
-	}
-	meta := tx.Bucket([]byte(metaBucket))
-	if meta == nil {
-		return errDamaged
-	}
-	switch format, err := strconv.Atoi(string(meta.Get([]byte(formatKey)))); {
-	case err != nil:
-		return errDamaged
-	case format > table.Format:
-		return fmt.Errorf("%w (format %d; this version reads %d)", table.ErrNewerFormat, format, table.Format)
-	}
-	for _, name := range bucketNames() {
-		if err := verifyBucket(tx, name); err != nil {
+	for _, key := range d.disposable {
+		slog.Warn("dropped a row that can be made again", "error", damagedRow(key))
+		if err := remove(tx, row{table.Item{Key: key}}); err != nil {
 			return err
 		}
 	}
-	return nil
-}
-
-func verifyBucket(tx *bbolt.Tx, name string) error {
-	bucket := tx.Bucket([]byte(name))
-	if bucket == nil {
-		return fmt.Errorf("%w: %s is missing", errDamaged, name)
-	}
-	holdsRows := name != dueBucket && name != expiryBucket && name != metaBucket
-	return bucket.ForEach(func(key, value []byte) error {
-		if holdsRows && !intact(key, value) {
-			return errChecksum
-		}
-		return nil
-	})
-}
-
-func verifyPages(tx *bbolt.Tx) error {
-	var err error
-	for range tx.Check() { // its messages quote stored bytes, so none is passed on
-		err = fmt.Errorf("%w: its pages are inconsistent", errDamaged)
-	}
-	return err
+	return tx.Bucket([]byte(metaBucket)).Put([]byte(formatKey), []byte(strconv.Itoa(table.Format)))
 }
 
 // guard runs f, and reports the panics and memory faults with which bbolt
@@ -238,6 +203,8 @@ func (db *DB) view(ctx context.Context, f func(*bbolt.Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	db.readers.Add(1)
+	defer db.readers.Add(-1)
 	return guard(func() error { return db.file.View(f) })
 }
 

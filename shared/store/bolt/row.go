@@ -25,7 +25,10 @@ const (
 	headerSize   = checksumSize + 2 + timeSize + 2*lengthSize
 )
 
-var errChecksum = fmt.Errorf("%w: a row fails its checksum", errDamaged)
+// damagedRow names a row by its key, which holds only ids and dates.
+func damagedRow(key table.Key) error {
+	return fmt.Errorf("%w: %s %.100q %.100q", table.ErrDamagedRow, key.Table, key.Partition, key.Sort)
+}
 
 func (r row) encode(key []byte) []byte {
 	var counter byte
@@ -42,10 +45,11 @@ func (r row) encode(key []byte) []byte {
 	return b
 }
 
-// decodeRow copies what it returns out of value.
+// decodeRow copies what it returns out of value. Of a damaged row it returns the key.
 func decodeRow(name table.Name, key, value []byte) (row, error) {
 	if !intact(key, value) {
-		return row{}, errChecksum
+		at := decodeKey(name, key)
+		return row{table.Item{Key: at}}, damagedRow(at)
 	}
 	b := value[checksumSize:]
 	if b[0] > table.Format {
@@ -73,6 +77,9 @@ func rowKey(partition, sort string) []byte {
 }
 
 func decodeKey(name table.Name, key []byte) table.Key {
+	if len(key) < lengthSize || int64(binary.BigEndian.Uint32(key)) > int64(len(key)-lengthSize) { // it is damaged
+		return table.Key{Table: name, Partition: string(key)}
+	}
 	partition, sort := cutText(key)
 	return table.Key{Table: name, Partition: partition, Sort: string(sort)}
 }

@@ -3,6 +3,7 @@ package bolt
 import (
 	"cmp"
 	"context"
+	"errors"
 	"iter"
 
 	"go.etcd.io/bbolt"
@@ -14,6 +15,8 @@ import (
 // while writes go on.
 func (db *DB) Scan(ctx context.Context, names ...table.Name) iter.Seq2[table.Item, error] {
 	return func(yield func(table.Item, error) bool) {
+		db.readers.Add(1)
+		defer db.readers.Add(-1)
 		tx, err := db.file.Begin(false)
 		if err != nil {
 			yield(table.Item{}, err)
@@ -23,14 +26,14 @@ func (db *DB) Scan(ctx context.Context, names ...table.Name) iter.Seq2[table.Ite
 		for _, name := range names {
 			for q := (cursor{tx: tx, table: name}); ; {
 				item, ok, err := q.next()
-				if err = cmp.Or(err, ctx.Err()); err != nil {
+				if err = cmp.Or(ctx.Err(), err); err != nil && !errors.Is(err, table.ErrDamagedRow) {
 					yield(table.Item{}, err)
 					return
 				}
 				if !ok {
 					break
 				}
-				if !yield(item, nil) {
+				if !yield(item, err) {
 					return
 				}
 			}

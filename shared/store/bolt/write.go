@@ -41,6 +41,9 @@ func (db *DB) Add(ctx context.Context, key table.Key, delta int64, expires time.
 
 // DeleteAll implements table.Driver.
 func (db *DB) DeleteAll(ctx context.Context, keys []table.Key) error {
+	if len(keys) > 0 {
+		defer db.erased.Store(true)
+	}
 	for batch := range slices.Chunk(keys, deleteBatch) {
 		if err := db.update(ctx, func(tx *bbolt.Tx) error { return removeAll(tx, batch) }); err != nil {
 			return err

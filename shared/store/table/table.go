@@ -41,6 +41,8 @@ var (
 	ErrNotFound    = errors.New("no such item")
 	ErrNewerFormat = errors.New("the data was written by a newer version of Petlore")
 	ErrTooLarge    = errors.New("too large to store")
+	ErrDamagedRow  = errors.New("a row is damaged")
+	ErrThrottled   = errors.New("the tables are taking no more for the moment")
 	ErrNotCounter  = errors.New("the item is not a counter")
 )
 
@@ -68,7 +70,8 @@ type Driver interface {
 // A Scanner reads whole tables, which only an operator's commands do.
 type Scanner interface {
 	// Scan yields every item of these tables, expired or not, and stops after an
-	// error. The items of a partition come in order.
+	// error. ErrDamagedRow is the exception: it comes with the row's key, and the scan
+	// goes on. The items of a partition come in order.
 	Scan(ctx context.Context, names ...Name) iter.Seq2[Item, error]
 }
 

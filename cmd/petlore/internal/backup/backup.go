@@ -6,6 +6,7 @@ package backup
 
 import (
 	"compress/gzip"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,9 +24,28 @@ type Header struct {
 	ID      string    `json:"id"`
 	TakenAt time.Time `json:"takenAt"`
 
-	IdentityKey string `json:"identityKey"`           // without which no account could be found again
-	SignsTokens bool   `json:"signsTokens,omitempty"` // the identity key is the token secret too
+	// No account can be found again without the identity key. If it signs tokens
+	// too, as on a stack with no IDENTITY_KEY, the backup holds only its hash.
+	IdentityKey string `json:"identityKey,omitempty"`
+	KeyHash     string `json:"identityKeyHash,omitempty"`
 }
+
+// SetKey notes the identity key, unless a reader could then sign tokens.
+func (h *Header) SetKey(identityKey, tokenSecret string) {
+	if identityKey == tokenSecret {
+		h.KeyHash = hashOf(identityKey)
+	} else {
+		h.IdentityKey = identityKey
+	}
+}
+
+// MadeUnder reports whether key is the backup's identity key.
+func (h Header) MadeUnder(key string) bool {
+	return key != "" && (key == h.IdentityKey || hashOf(key) == h.KeyHash)
+}
+
+// hashOf is no plain SHA-256, which HMAC would take in place of a long key.
+func hashOf(key string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte("backup:"+key))) }
 
 // line is a row, or the last line.
 type line struct {

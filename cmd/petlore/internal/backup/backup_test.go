@@ -83,3 +83,11 @@ func TestOtherFilesAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAKeyThatSignsTokensIsLeftOut(t *testing.T) {
+	const key = "the one secret of a stack"
+	var h Header
+	if h.SetKey(key, key); h.IdentityKey != "" || !h.MadeUnder(key) || h.MadeUnder("another") || h.MadeUnder("") {
+		t.Errorf("got %+v", h)
+	}
+}

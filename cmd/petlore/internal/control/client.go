@@ -2,6 +2,7 @@ package control
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/gob"
 	"fmt"
@@ -81,7 +82,7 @@ func (c *Client) DeleteAll(ctx context.Context, keys []table.Key) error {
 // Scan implements table.Scanner.
 func (c *Client) Scan(ctx context.Context, names ...table.Name) iter.Seq2[table.Item, error] {
 	return func(yield func(table.Item, error) bool) {
-		err := exchange(ctx, c, "scan", names, func(r reply[table.Item]) bool { return !r.Done && yield(r.Value, nil) })
+		err := exchange(ctx, c, "scan", names, func(r reply[table.Item]) bool { return !r.Done && yield(r.Value, r.Err.err()) })
 		if err != nil {
 			yield(table.Item{}, err)
 		}
@@ -89,11 +90,12 @@ func (c *Client) Scan(ctx context.Context, names ...table.Name) iter.Seq2[table.
 }
 
 func call[Out any](ctx context.Context, c *Client, name string, in any) (out Out, err error) {
+	var answer reply[Out]
 	err = exchange(ctx, c, name, in, func(r reply[Out]) bool {
-		out = r.Value
+		answer = r
 		return false
 	})
-	return out, err
+	return answer.Value, cmp.Or(err, answer.Err.err())
 }
 
 // exchange makes a call, and passes on its replies for as long as take wants more.
@@ -116,12 +118,10 @@ func exchange[Out any](ctx context.Context, c *Client, name string, in any, take
 	}
 	for replies := gob.NewDecoder(resp.Body); ; {
 		var r reply[Out]
-		switch err := replies.Decode(&r); {
-		case err != nil:
+		if err := replies.Decode(&r); err != nil {
 			return fmt.Errorf("petlore serve has stopped answering: %w", err)
-		case r.Err != nil:
-			return r.Err
-		case !take(r):
+		}
+		if !take(r) {
 			return nil
 		}
 	}

@@ -17,7 +17,7 @@ type reply[T any] struct {
 }
 
 // sentinels are the errors that callers of a table.Driver tell apart.
-var sentinels = []error{table.ErrNotFound, table.ErrNewerFormat, table.ErrTooLarge, table.ErrNotCounter}
+var sentinels = []error{table.ErrNotFound, table.ErrNewerFormat, table.ErrTooLarge, table.ErrNotCounter, table.ErrDamagedRow}
 
 // failure is an error on its way between the processes.
 type failure struct {
@@ -34,6 +34,14 @@ func failureOf(err error) *failure {
 	f.Conflict, _ = errors.AsType[*table.ConflictError](err)
 	if i := slices.IndexFunc(sentinels, func(s error) bool { return errors.Is(err, s) }); i >= 0 {
 		f.Sentinel = sentinels[i].Error()
+	}
+	return f
+}
+
+// err returns f as an error, which is nil if f is.
+func (f *failure) err() error {
+	if f == nil {
+		return nil
 	}
 	return f
 }
