@@ -22,19 +22,19 @@ func TestConcurrentWritersOnOnePet(t *testing.T) {
 		o := w.Owner("a")
 		tally, mentioned := o.Add("events", "tally 0"), o.Add("behavior", "很怕吸尘器")
 		faded := o.Add("diet", "小时候爱吃南瓜", JSON{"date": "2020-01-01"})
-		w.Advance(100 * day)
+		w.Advance(100 * Day)
 		o.Token = w.Login("a").Token
 		w.Model.Script(func(r llmtest.Request) llmtest.Response {
 			// Mentions are counted while the model thinks, so let it think long enough.
-			for i := 0; !r.JSON && i < 1000 && reread(o, mentioned).MentionCount < each; i++ {
+			for i := 0; !r.JSON && i < 1000 && Reread(o, mentioned).MentionCount < each; i++ {
 				time.Sleep(50 * time.Millisecond)
 			}
-			claims := []JSON{claim("对鸡肉过敏", "对鸡肉过敏")}
+			claims := []JSON{Claim("对鸡肉过敏", "对鸡肉过敏")}
 			for i := range each {
 				trick := fmt.Sprintf("学会了第%d个口令", i)
-				claims = append(claims, claim(trick, trick, JSON{"category": "behavior"}))
+				claims = append(claims, Claim(trick, trick, JSON{"category": "behavior"}))
 			}
-			return llmtest.Response{Text: facts(claims...)} // all but two are skipped, as they are not quoted
+			return llmtest.Response{Text: Facts(claims...)} // all but two are skipped, as they are not quoted
 		})
 
 		want := []string{fmt.Sprint("tally ", each), "很怕吸尘器", "对鸡肉过敏"}
@@ -45,7 +45,7 @@ func TestConcurrentWritersOnOnePet(t *testing.T) {
 			want = append(want, trick)
 			writers = append(writers,
 				func() { increment(t, editor, tally) },
-				func() { extractFrom(extractor, said("它对鸡肉过敏。它"+trick)) },
+				func() { ExtractFrom(extractor, Said("它对鸡肉过敏。它"+trick)) },
 				func() { asker.Ask("怎么让它不怕吸尘器？") },
 				func() { keeper.Wait(0) })
 		}
@@ -56,8 +56,8 @@ func TestConcurrentWritersOnOnePet(t *testing.T) {
 		all.Wait()
 
 		o = o.On(w.Instance())
-		wantContents(t, o.Memories(), want...)
-		if m, f := reread(o, mentioned), reread(o, faded); m.MentionCount != each || f.Status != memory.Archived || f.Version != 2 {
+		WantContents(t, o.Memories(), want...)
+		if m, f := Reread(o, mentioned), Reread(o, faded); m.MentionCount != each || f.Status != memory.Archived || f.Version != 2 {
 			t.Errorf("%d mentions, want %d; the faded fact is %s at version %d", m.MentionCount, each, f.Status, f.Version)
 		}
 		wantLogAgrees(t, o)
@@ -67,7 +67,7 @@ func TestConcurrentWritersOnOnePet(t *testing.T) {
 // increment adds one to the number in a fact, as a careful client would.
 func increment(t *testing.T, o Owner, f memory.View) {
 	for range 100 {
-		f = reread(o, f)
+		f = Reread(o, f)
 		var n int
 		_, _ = fmt.Sscanf(f.Content, "tally %d", &n)
 		r := o.Send("PUT /pets/{pet}/memories/"+f.ID, JSON{"content": fmt.Sprint("tally ", n+1), "version": f.Version})

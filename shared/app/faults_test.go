@@ -95,7 +95,7 @@ var queueJob = map[store.JobKind]func(Owner){
 	store.Extract: func(o Owner) {
 		o.Add("health", "没有过敏")
 		o.World.Drain()
-		extracts(o.World, facts(claim("对鸡肉过敏", "对鸡肉过敏"), claim("我是护士", "是护士", aboutOwner("identity"))))
+		Extracts(o.World, Facts(Claim("对鸡肉过敏", "对鸡肉过敏"), Claim("我是护士", "是护士", AboutOwner("identity"))))
 		o.Ask("它对鸡肉过敏。我是护士")
 	},
 	store.Summarize: func(o Owner) {
@@ -109,8 +109,8 @@ var queueJob = map[store.JobKind]func(Owner){
 	store.Cue: func(o Owner) {
 		o.Add("behavior", "很怕吸尘器")
 		o.World.Model.Reply(llmtest.Response{Status: http.StatusUnauthorized}) // so that the night's visit leaves it queued
-		o.World.Wait(day)
-		o.World.Model.Script(giving("吹风机"))
+		o.World.Wait(Day)
+		o.World.Model.Script(Giving("吹风机"))
 		o.World.Advance(time.Hour)
 	},
 	store.Weekly: func(o Owner) {
@@ -118,7 +118,7 @@ var queueJob = map[store.JobKind]func(Owner){
 			Do[JSON](o, fmt.Sprint("PUT /pets/{pet}/checkins/", civil.DateOf(Start).AddDays(-back)), JSON{"score": 40})
 		}
 		o.World.Drain()
-		o.World.Advance(5 * day)
+		o.World.Advance(5 * Day)
 	},
 	store.Weigh: func(o Owner) {
 		o.Add("health", "体重5公斤", JSON{"date": "2026-03-01"})
@@ -135,17 +135,17 @@ var queueJob = map[store.JobKind]func(Owner){
 		o.World.Advance(2 * time.Hour)
 	},
 	store.Visit: func(o Owner) {
-		o.World.Model.Script(giving("烟花"))
+		o.World.Model.Script(Giving("烟花"))
 		o.Add("behavior", "怕打雷，会躲到床底下")
 		o.Add("behavior", "怕打雷", JSON{"confidence": 30})
-		o.World.Advance(day)
+		o.World.Advance(Day)
 	},
 	store.Morning: func(o Owner) {
 		o.Ask("薯条吃了百合")
 		o.World.Wait(time.Hour)
-		o.World.Advance(day)
+		o.World.Advance(Day)
 	},
-	store.Health: func(o Owner) { o.World.Advance(day) },
+	store.Health: func(o Owner) { o.World.Advance(Day) },
 	store.Erase: func(o Owner) {
 		o.Add("health", "对鸡肉过敏")
 		o.Ask("你好")
@@ -186,7 +186,7 @@ func runQueued(t *testing.T, kind store.JobKind, m mishap, at int) (state []stri
 	wx.Subscribe("a", wechattest.TemplateID)
 	wx.Subscribe("a", wechattest.TemplateID) // so that a second send would show
 	faulty := &faultyDriver{Driver: db}
-	w := New(t, faulty, withWeChat(wx))
+	w := New(t, faulty, WithWeChat(wx))
 	if kind == store.Embed {
 		w = w.Instance(Settings{"EMBED_BASE_URL": w.Model.URL, "EMBED_MODEL": "e"})
 	}
@@ -222,11 +222,3 @@ func except(rows, others []string) string {
 
 // incidental matches what differs between any two runs: ids, shards and times.
 var incidental = regexp.MustCompile(`[0-9a-z]{24,}|#\d |T[0-9:.]+(Z|\+08:00)|\d{13}`)
-
-func withWeChat(wx *wechattest.Server) Settings {
-	cfg := wx.Config()
-	return Settings{
-		"WECHAT_APP_ID": cfg.AppID, "WECHAT_APP_SECRET": cfg.Secret, "WECHAT_BASE_URL": cfg.BaseURL,
-		"WECHAT_TEMPLATE_ID": wechattest.TemplateID,
-	}
-}

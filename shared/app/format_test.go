@@ -66,8 +66,8 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 				w.Wait(time.Hour)
 				o := w.Login("an")
 				o.PetID = then.PetID
-				wantIn(t, fmt.Sprint(Contents(o.Memories())), "不爱喝水")
-				wantIn(t, o.Ask("它能吃什么？").Reply, "对鸡肉过敏")
+				WantIn(t, fmt.Sprint(Contents(o.Memories())), "不爱喝水")
+				WantIn(t, o.Ask("它能吃什么？").Reply, "对鸡肉过敏")
 				wantLogAgrees(t, o)
 			})
 		}

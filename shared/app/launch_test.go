@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"petlore/shared/app"
 	. "petlore/shared/app/apptest"
 	"petlore/shared/llm/llmtest"
+	"petlore/shared/record"
 	"petlore/shared/store"
 	"petlore/shared/store/tabletest"
 	"petlore/shared/wechat"
@@ -28,7 +30,7 @@ func TestAnAlertFitsItsTemplateAndOpensAPage(t *testing.T) {
 	wx := wechattest.New(t)
 	wx.AddTemplate(wechat.Template{ID: "own", Fields: []wechat.Field{{Key: "thing4", Label: "温馨提示"}, {Key: "name9", Label: "宠物"}}})
 	wx.Subscribe("a", "own")
-	w := New(t, tabletest.Bolt(t), withWeChat(wx), Settings{"WECHAT_TEMPLATE_ID": "own", "WECHAT_PAGE": "/pages/home/home?from=push", "WECHAT_STATE": "trial"})
+	w := New(t, tabletest.Bolt(t), WithWeChat(wx), Settings{"WECHAT_TEMPLATE_ID": "own", "WECHAT_PAGE": "/pages/home/home?from=push", "WECHAT_STATE": "trial"})
 	o := w.Owner("a")
 	Do[any](o, "PUT /pets/{pet}/checkins/2026-03-11", JSON{"score": 50, "appetite": "none"})
 	w.Drain()
@@ -89,11 +91,11 @@ func TestAMissingVerdictIsNotBlamedOnTheText(t *testing.T) {
 	for errcode, want := range map[int]string{45009: "审核服务暂时不可用", 61010: "重新打开小程序"} {
 		wx := wechattest.New(t)
 		wx.Fail(wechattest.Moderate, errcode, errcode)
-		w := New(t, tabletest.Bolt(t), withWeChat(wx), Settings{"WECHAT_MODERATION": "true"})
+		w := New(t, tabletest.Bolt(t), WithWeChat(wx), Settings{"WECHAT_MODERATION": "true"})
 		w.Model.Reply(llmtest.Response{Text: "两周换一次。"})
 		reply := w.Owner("a").Ask("猫砂多久换一次？").Reply
-		wantIn(t, reply, want)
-		wantNotIn(t, reply, "两周换一次", "没能通过")
+		WantIn(t, reply, want)
+		WantNotIn(t, reply, "两周换一次", "没能通过")
 	}
 }
 
@@ -102,8 +104,8 @@ func TestAPersonaKeepsTheLimits(t *testing.T) {
 	w.Owner("a").Ask("猫砂多久换一次？")
 	system := w.Model.Requests()[0].System
 	_, afterPersona, _ := strings.Cut(system, "你叫毛毛医生。")
-	wantIn(t, afterPersona, "不下诊断", "剂量")
-	wantNotIn(t, system, "汪教练")
+	WantIn(t, afterPersona, "不下诊断", "剂量")
+	WantNotIn(t, system, "汪教练")
 }
 
 func TestAHamsterIsAHamster(t *testing.T) {
@@ -115,5 +117,21 @@ func TestAHamsterIsAHamster(t *testing.T) {
 	if o.Ask("豆豆刚吃了巧克力").Urgent == nil {
 		t.Error("chocolate raised no alarm")
 	}
-	wantIn(t, w.Model.Requests()[0].System, `"species":"仓鼠"`)
+	WantIn(t, w.Model.Requests()[0].System, `"species":"仓鼠"`)
+}
+
+func TestMemoryTokensSizesTheBlock(t *testing.T) {
+	w := New(t, tabletest.Bolt(t))
+	o := w.Owner("a")
+	const facts = 40
+	for i := range facts {
+		o.Add("events", fmt.Sprint("第", i, "次", strings.Repeat("去很远的地方看风景", 5)), JSON{"date": "2025-01-01"})
+	}
+	for tokens, all := range map[string]bool{"": false, "3000": true} {
+		o := o.On(w.Instance(Settings{"MEMORY_TOKENS": tokens}))
+		previewed := len(Do[record.Preview](o, "GET /pets/{pet}/recall?q=该注意什么", nil).Memories)
+		if prompted := strings.Count(PromptFor(o, "该注意什么"), "次去"); prompted != previewed || (prompted == facts) != all {
+			t.Errorf("MEMORY_TOKENS=%s: %d facts in the prompt and %d in its preview", tokens, prompted, previewed)
+		}
+	}
 }

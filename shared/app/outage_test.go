@@ -36,18 +36,18 @@ func TestEveryCallerGetsAnHonestAnswerFromASickModel(t *testing.T) {
 
 			for _, function := range []string{"askVet", "askTrainer"} {
 				r := Do[chat.Result](o, "POST /functions/"+function, JSON{"message": "它能吃什么？"})
-				wantIn(t, r.Reply, "没有回答", "对鸡肉过敏")
-				if wantNotIn(t, r.Reply, "滴答"); !r.Degraded || !r.Remembering {
+				WantIn(t, r.Reply, "没有回答", "对鸡肉过敏")
+				if WantNotIn(t, r.Reply, "滴答"); !r.Degraded || !r.Remembering {
 					t.Errorf("%s: %+v", function, r)
 				}
 			}
-			if h := listen(t, o, "它能吃什么？"); !h.result.Degraded && h.events[len(h.events)-1] != "error" {
-				t.Errorf("the stream passes for a good one: %q", h.events)
+			if h := Listen(t, o, "它能吃什么？"); !h.Result.Degraded && h.Events[len(h.Events)-1] != "error" {
+				t.Errorf("the stream passes for a good one: %q", h.Events)
 			}
-			if r := Do[chat.Summary](o, "POST /functions/summarizeHistory", JSON{"messages": said("它很怕吸尘器")}); !r.Degraded {
+			if r := Do[chat.Summary](o, "POST /functions/summarizeHistory", JSON{"messages": Said("它很怕吸尘器")}); !r.Degraded {
 				t.Errorf("summarizeHistory: %+v", r)
 			}
-			if r := Do[extract.Result](o, "POST /functions/extractMemory", JSON{"messages": said("它很怕吸尘器")}); r.Status != "queued" {
+			if r := Do[extract.Result](o, "POST /functions/extractMemory", JSON{"messages": Said("它很怕吸尘器")}); r.Status != "queued" {
 				t.Errorf("extractMemory: %+v", r)
 			}
 		})
@@ -68,10 +68,10 @@ func TestAnEmergencyGetsItsWarningWithEverythingDown(t *testing.T) {
 			t.Errorf("%s: %+v", function, r)
 		}
 	}
-	if h := listen(t, o, emergency); h.events[0] != "urgent" {
-		t.Errorf("the stream has %q", h.events)
+	if h := Listen(t, o, emergency); h.Events[0] != "urgent" {
+		t.Errorf("the stream has %q", h.Events)
 	}
-	if r := o.Send(askVet, JSON{"message": "猫砂多久换一次？"}); r.Fault() != fault.Unavailable || strings.Contains(r.Body.String(), "Throttling") {
+	if r := o.Send(AskVet, JSON{"message": "猫砂多久换一次？"}); r.Fault() != fault.Unavailable || strings.Contains(r.Body.String(), "Throttling") {
 		t.Errorf("an ordinary question: %s", r.Body)
 	}
 }

@@ -36,23 +36,23 @@ func TestAYearOfDailyUse(t *testing.T) {
 	for today := range 365 {
 		o.Token = w.Login("an").Token
 		words := "它" + pick("早上 中午 晚上 半夜") + "在" + pick("阳台 厨房 沙发 门口 窗边 卧室") + pick("打滚 乱叫 磨爪子 追尾巴 发呆")
-		found := claim(words, strings.TrimPrefix(words, "它"), apptest.JSON{"category": pick("behavior events health"), "confidence": 60 + dice.IntN(41)})
+		found := apptest.Claim(words, strings.TrimPrefix(words, "它"), apptest.JSON{"category": pick("behavior events health"), "confidence": 60 + dice.IntN(41)})
 		switch allergen, ok := allergens[today]; {
 		case ok:
 			words = "它对" + allergen + "过敏"
-			found = claim(words, "对"+allergen+"过敏")
+			found = apptest.Claim(words, "对"+allergen+"过敏")
 		case today%50 == 7:
 			words = "它今天吃了鸡肉也没事"
-			found = claim(words, "吃了鸡肉也没事", apptest.JSON{"action": "conflict", "target": "{id:对鸡肉过敏}"})
+			found = apptest.Claim(words, "吃了鸡肉也没事", apptest.JSON{"action": "conflict", "target": "{id:对鸡肉过敏}"})
 		case today%20 == 3:
 			words = "我最近" + pick("很焦虑 很累 总是失眠")
-			found = claim(words, strings.TrimPrefix(words, "我"), apptest.JSON{"subject": "owner", "category": "state"})
+			found = apptest.Claim(words, strings.TrimPrefix(words, "我"), apptest.JSON{"subject": "owner", "category": "state"})
 		case today%30 == 11:
 			if f := o.Add("diet", fmt.Sprintf("爱吃%d号罐头", today)); today%60 == 11 {
 				apptest.Do[apptest.JSON](o, "DELETE /pets/{pet}/memories/"+f.ID, nil)
 			}
 		}
-		extracts(w, facts(found))
+		apptest.Extracts(w, apptest.Facts(found))
 		o.Ask(pick("它以前也这样吗？ 要去医院吗？ 能吃点什么？"), o.Ask(words))
 
 		requests := w.Model.Requests()
@@ -62,7 +62,7 @@ func TestAYearOfDailyUse(t *testing.T) {
 			if inMemory, inAll := language.Tokens(block), language.Tokens(r.System); inMemory > memoryBudget || inAll > promptBudget {
 				t.Fatalf("day %d: %d tokens of memory in a prompt of %d", today, inMemory, inAll)
 			}
-			if wantIn(t, block, allergies...); t.Failed() {
+			if apptest.WantIn(t, block, allergies...); t.Failed() {
 				t.Fatalf("day %d: an allergy is missing", today)
 			}
 		}

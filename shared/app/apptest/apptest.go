@@ -21,6 +21,9 @@ import (
 // Start is where the clock of every World begins: a Wednesday morning in Beijing.
 var Start = time.Date(2026, time.March, 11, 10, 0, 0, 0, civil.Beijing)
 
+// Day is how far the clock moves in a day.
+const Day = 24 * time.Hour
+
 // World is a running product.
 type World struct {
 	App     *app.App
@@ -87,6 +90,13 @@ func (w *World) Instance(settings ...Settings) *World {
 	}
 	next.Handler = next.App.Handler()
 	return &next
+}
+
+// InstanceOn returns another process that reaches w's data through d.
+func InstanceOn(w *World, d table.Driver) *World {
+	other := *w
+	other.Driver = d
+	return other.Instance()
 }
 
 // Now reads the clock. Each reading moves it on a little, as a real one would.

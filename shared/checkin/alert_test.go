@@ -1,0 +1,218 @@
+package checkin_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"petlore/shared/app/apptest"
+	"petlore/shared/memory"
+	"petlore/shared/store"
+)
+
+const (
+	firstDayOff  = "不吃东西，请今天联系兽医"
+	secondDayOff = "2天不吃东西，请马上联系兽医"
+	thirdDayOff  = "3天不吃东西，请马上联系兽医"
+	lowWeek      = "这周状态偏低，请多留意"
+)
+
+// carerOf has someone join the family of o's pet.
+func carerOf(o apptest.Owner, name string) apptest.Owner {
+	carer := o.World.Owner(name)
+	invite := apptest.Do[struct{ Code string }](o, "POST /pets/{pet}/invites", `{"role":"carer"}`)
+	carer.PetID = apptest.Do[store.Pet](carer, "POST /me/invites/accept", apptest.JSON{"code": invite.Code}).ID
+	return carer
+}
+
+func TestEachFurtherLossIsTold(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		o := w.Owner("ann")
+		bob := carerOf(o, "bob")
+		for i, step := range []struct {
+			kg   float64
+			told int
+		}{{5, 0}, {4.7, 1}, {4.6, 0}, {4.2, 1}, {4.2, 0}, {3.6, 1}} {
+			w.Advance(apptest.Day)
+			if r := apptest.CheckIn([]apptest.Owner{o, bob}[i%2], 0, apptest.JSON{"weightKg": step.kg}); len(r.Alerts) != step.told {
+				t.Errorf("%v kg: got %+v, want %d alerts", step.kg, r.Alerts, step.told)
+			}
+		}
+		wantCurrentAlerts(t, o, lost(28), lost(16), lost(6))
+		if slot := apptest.Do[memory.PetSnapshot](o, "GET /pets/{pet}/snapshot", nil).Slots[memory.Weight]; len(slot) != 1 || slot[0].Value.Kg != 3.6 {
+			t.Errorf("the weight slot holds %+v", slot)
+		}
+		apptest.CheckIn(bob, 5, apptest.JSON{"weightKg": 4.8})
+		wantCurrentAlerts(t, o, lost(25), lost(12))
+		wantCurrentAlerts(t, bob, lost(25), lost(12))
+	})
+}
+
+func TestLossesInAnyOrder(t *testing.T) {
+	type weighing struct {
+		daysAgo int
+		kg      float64
+	}
+	for name, tt := range map[string]struct {
+		weighings []weighing
+		want      []string
+	}{
+		"a steep fall":             {[]weighing{{10, 6}, {0, 3.2}}, []string{lost(46)}},
+		"newest first":             {[]weighing{{0, 3.6}, {9, 4.2}, {18, 4.7}, {27, 5}}, []string{lost(28)}},
+		"entered a fortnight late": {[]weighing{{24, 5}, {14, 4.5}}, []string{lost(10)}},
+		"regained and lost again":  {[]weighing{{9, 5}, {6, 4.7}, {3, 5.5}, {0, 4.7}}, []string{lost(14), lost(6)}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			apptest.Each(t, func(t *testing.T, w *apptest.World) {
+				o := w.Owner("ann")
+				for _, at := range tt.weighings {
+					w.Advance(time.Minute)
+					apptest.Do[store.Checkin](o, "PUT /pets/{pet}/checkins/"+string(apptest.BeijingDay(w, at.daysAgo))+"?confirm=true", apptest.JSON{"weightKg": at.kg})
+				}
+				wantCurrentAlerts(t, o, tt.want...)
+			})
+		})
+	}
+}
+
+func TestLossCorrectedToAWorseOneIsToldAfresh(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		o := w.Owner("ann")
+		apptest.CheckIn(o, 5, apptest.JSON{"weightKg": 5})
+		apptest.CheckIn(o, 0, apptest.JSON{"weightKg": 4.7})
+		if r := apptest.CheckIn(o, 0, apptest.JSON{"weightKg": 3.7}); len(r.Alerts) != 1 {
+			t.Errorf("got %+v, want an alert", r.Alerts)
+		}
+		wantCurrentAlerts(t, o, lost(26))
+	})
+}
+
+func TestEachDayWithoutFoodIsTold(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		none, normal := apptest.JSON{"appetite": "none"}, apptest.JSON{"appetite": "normal"}
+		cat := w.Owner("ann")
+		bob, dog := carerOf(cat, "bob"), w.Owner("cy").WithPet("可乐", "dog")
+		for range 3 {
+			w.Advance(apptest.Day)
+			for _, o := range []apptest.Owner{cat, bob, dog} {
+				apptest.CheckIn(o, 0, none)
+			}
+		}
+		wantCurrentAlerts(t, cat, thirdDayOff, secondDayOff, firstDayOff)
+		wantCurrentAlerts(t, dog, thirdDayOff, secondDayOff)
+
+		apptest.CheckIn(bob, 2, normal)
+		apptest.CheckIn(dog, 2, normal)
+		wantCurrentAlerts(t, cat, secondDayOff, firstDayOff)
+		wantCurrentAlerts(t, dog, secondDayOff)
+
+		apptest.CheckIn(cat, 2, none) // an earlier day is no news
+		wantCurrentAlerts(t, bob, thirdDayOff, secondDayOff)
+		apptest.WantInbox(t, bob, store.NotEating, store.NotEating, store.NotEating)
+	})
+}
+
+func TestLowWeekFilledInLate(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		o := w.Owner("ann")
+		w.Wait(time.Hour) // this Monday's run is behind us
+		checkInScores(o, 20, 30, 30, 30)
+		apptest.WantInbox(t, o) // too long ago to act on
+		for _, daysAgo := range []int{4, 8, 6, 6, 5} {
+			apptest.CheckIn(o, daysAgo, apptest.JSON{"score": 40})
+		}
+		wantCurrentAlerts(t, o, lowWeek)
+		apptest.WantInbox(t, apptest.DaysLater(o, 6), store.LowMood)
+	})
+}
+
+func TestLowDaysAcrossAMonday(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		o := w.Owner("ann")
+		for _, score := range []int{90, 90, 90, 15, 15, 15, 15} { // from Wednesday
+			checkInScores(o, 0, score)
+			o = apptest.DaysLater(o, 1)
+		}
+		wantCurrentAlerts(t, o, lowWeek)
+		checkInScores(o, 0, 90)
+		o = apptest.DaysLater(o, 6)
+		apptest.WantInbox(t, o, store.LowMood)
+		checkInScores(o, 8, 90, 90, 90)
+		wantCurrentAlerts(t, o)
+	})
+}
+
+func TestSundayWestOfBeijingIsInItsWeek(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		low, better := w.Owner("ann"), w.Owner("bob")
+		w.Advance(untilMonday - time.Hour) // Sunday, 17:00 in Los Angeles
+		for _, o := range []apptest.Owner{low, better} {
+			apptest.Do[store.Profile](o, "PUT /me", apptest.JSON{"timezone": "America/Los_Angeles"})
+			checkInScores(o, 1, 55, 55, 55)
+		}
+		w.Wait(5 * time.Hour)
+		checkInScores(better, 1, 90) // at ten that night
+		w.Wait(10 * time.Hour)
+		apptest.WantInbox(t, low)
+		w.Wait(time.Hour)
+		apptest.WantInbox(t, better)
+		apptest.WantInbox(t, low, store.LowMood)
+		apptest.WantInbox(t, apptest.DaysLater(low, 7), store.LowMood)
+	})
+}
+
+func TestDueDateFollowsItsRecord(t *testing.T) {
+	edit := func(route string, body any) func(apptest.Owner, string) {
+		return func(o apptest.Owner, id string) {
+			apptest.Do[struct{}](o, strings.Replace(route, "{fact}", "/pets/{pet}/memories/"+id+"?confirm=true", 1), body)
+		}
+	}
+	longer := edit("PUT /pets/{pet}", `{"reminderDays":{"rabies":1095}}`)
+	given := func(o apptest.Owner, _ string) {
+		o.Add("health", "打了狂犬疫苗", apptest.JSON{"date": "2026-03-11"})
+	}
+	for name, tt := range map[string]struct {
+		change func(o apptest.Owner, factID string)
+		due    []string // the dates that still stand
+	}{
+		"the year was wrong":  {edit("PUT {fact}", `{"value":{"kind":"rabies","date":"2026-03-11"}}`), nil},
+		"the day was wrong":   {edit("PUT {fact}", `{"value":{"kind":"rabies","date":"2025-03-01"}}`), []string{"2026-03-01"}},
+		"deleted":             {edit("DELETE {fact}", nil), nil},
+		"a longer interval":   {longer, nil},
+		"given":               {given, []string{"2026-03-11"}},
+		"given, then changed": {func(o apptest.Owner, id string) { given(o, id); longer(o, id) }, []string{"2026-03-11"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			apptest.Each(t, func(t *testing.T, w *apptest.World) {
+				o := w.Owner("ann")
+				bob := carerOf(o, "bob")
+				jab := o.Add("health", "打了狂犬疫苗", apptest.JSON{"date": "2025-03-11"})
+				w.Wait(time.Minute)
+				if n := apptest.InboxOf(bob); len(n) != 1 || n[0].Care != memory.RabiesVaccine {
+					t.Fatalf("got %+v, want rabies to be due", n)
+				}
+				tt.change(o, jab.ID)
+				w.Wait(time.Minute)
+				standing := slices.DeleteFunc(apptest.InboxOf(bob), func(n store.Notification) bool { return n.Withdrawn })
+				if !slices.EqualFunc(standing, tt.due, func(n store.Notification, day string) bool { return strings.Contains(n.Message, day) }) {
+					t.Errorf("got %+v, want %q", standing, tt.due)
+				}
+			})
+		})
+	}
+}
+
+func TestAnOutageLeavesOneMessageForEachThingDue(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		o := w.Owner("ann")
+		o.Add("health", "做了体外驱虫", apptest.JSON{"date": "2026-02-12"})
+		checkInScores(o, 0, 10, 10, 10)
+		w.Drain()
+		w.Advance(6 * apptest.Day)
+		w.Instance().Wait(time.Hour)
+		if got := apptest.InboxOf(o); len(got) != 2 || got[0].Kind == got[1].Kind {
+			t.Errorf("got %+v, want the flea treatment and the low week", got)
+		}
+	})
+}
