@@ -28,7 +28,7 @@ func TestWithoutStreaming(t *testing.T) {
 		contains(t, ask+"/stream", r.Body, `"code":"not_found"`)
 		o.do(ask, `{"message":"它今天有点懒"}`, advice)
 	}
-	contains(t, "the vet's prompt", c.model.Requests()[0].System, "毛毛医生")
+	contains(t, "the vet's prompt", c.model.Requests()[0].Briefing(), "毛毛医生")
 	o.do("GET /Ab3dEf.txt", "", "0a1b2c")
 	for path := range c.template.routes(t) {
 		if path == "/" {

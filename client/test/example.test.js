@@ -109,10 +109,11 @@ describe('chat', () => {
     const page = await say('它今天有点懒')
     await until(() => model.replies === 1)
     model.script = ['<urgency>routine</urgency>别担心。']
-    await page.type('.draft', '薯条刚吃了百合花')
+    await page.type('.draft', '薯条尿不出来')
     await page.tap('.send')
-    await until(() => page.text('.doubted'))
-    assert.match(page.text('.doubted'), /百合/)
+    await until(() => page.text('.caution'))
+    assert.match(page.text('.caution'), /尿.*联系兽医/)
+    assert.equal(page.text('.urgent'), '')
     await until(async () => (await pet.conversations()).items[0].turns === 2)
   })
 

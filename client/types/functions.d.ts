@@ -94,7 +94,9 @@ export interface Answer {
   /** Its number in the conversation, if it was stored. */
   turn?: number
   urgent: Urgent | null
-  /** The model's verdict, if one gave it. After `routine`, show `urgent` quietly but do show it. */
+  /** In place of `urgent`, a warning that the model doubted. A line about it ends `reply`, so it needs no card. */
+  caution: Urgent | null
+  /** The model's verdict, if one gave it. */
   urgency: Urgency | null
   memories: UsedMemory[]
   followUp: FollowUp | null

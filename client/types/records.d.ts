@@ -111,6 +111,8 @@ export interface Rating {
 export interface Pet {
   id: string
   name: string
+  /** Ten at most. In chat they find the pet as its name does. */
+  nicknames: string[]
   /** Any other word, such as `hamster`, is kept as it is and has the safety rules of `other`. */
   type: 'cat' | 'dog' | 'rabbit' | 'bird' | 'other' | (string & {})
   breed: string
@@ -250,7 +252,9 @@ export interface Turn {
   reply: string
   followUp?: FollowUp
   urgent?: boolean
-  /** Of the urgent warning. */
+  /** A line of the reply stands for a warning that the model doubted. */
+  caution?: boolean
+  /** Of the urgent warning, or of the caution. */
   reason?: string
   urgency?: Urgency
   memories: UsedMemory[]

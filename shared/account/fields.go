@@ -8,9 +8,8 @@ import (
 
 	"petlore/shared/civil"
 	"petlore/shared/fault"
+	"petlore/shared/store"
 )
-
-const maxName = 40 // characters
 
 // This file applies the fields that a request names. Each function leaves its
 // field alone when the request has nil for it.
@@ -25,8 +24,8 @@ func setName(name string, field, value *string) error {
 	if value == nil {
 		return nil
 	}
-	if *field = strings.TrimSpace(*value); utf8.RuneCountInString(*field) > maxName {
-		return fault.TooLong.At(name, "%s is over the limit of %d characters", name, maxName)
+	if *field = strings.TrimSpace(*value); utf8.RuneCountInString(*field) > store.MaxName {
+		return fault.TooLong.At(name, "%s is over the limit of %d characters", name, store.MaxName)
 	}
 	return nil
 }

@@ -24,6 +24,7 @@ const (
 // PetChange names the parts of a pet's profile to set. A new pet needs a name.
 type PetChange struct {
 	Name         *string        `json:"name,omitempty" example:"薯条"`
+	Nicknames    []string       `json:"nicknames,omitempty" doc:"All of them, ten at most. In chat they find the pet as its name does"`
 	Type         *string        `json:"type,omitempty" example:"cat" doc:"cat, dog, rabbit, bird, other, or the owner's own word, such as hamster"`
 	Breed        *string        `json:"breed,omitempty"`
 	Sex          *string        `json:"sex,omitempty" example:"female"`
@@ -40,7 +41,7 @@ func (r Records) AddPet(ctx context.Context, a store.Access, change PetChange) (
 
 // addPet commits a new pet together with whatever also writes.
 func (r Records) addPet(ctx context.Context, a store.Access, change PetChange, also func(*store.Tx, store.Pet) error) (store.Pet, error) {
-	pet := store.Pet{ID: ids.New(), Type: "other", Role: store.PetOwner, ReminderDays: map[string]int{}, Muted: []string{}, CreatedAt: r.Store.Now().UTC()}
+	pet := store.Pet{ID: ids.New(), Nicknames: []string{}, Type: "other", Role: store.PetOwner, ReminderDays: map[string]int{}, Muted: []string{}, CreatedAt: r.Store.Now().UTC()}
 	if err := change.apply(&pet, r.now(a)); err != nil {
 		return pet, err
 	}
@@ -113,6 +114,7 @@ func (c PetChange) apply(p *store.Pet, now time.Time) error {
 	set(&p.Deceased, c.Deceased)
 	err := cmp.Or(
 		setName("name", &p.Name, c.Name),
+		setNicknames(p, c.Nicknames),
 		setName("breed", &p.Breed, c.Breed),
 		setName("sex", &p.Sex, c.Sex),
 		setType(p, c.Type),
@@ -123,6 +125,13 @@ func (c PetChange) apply(p *store.Pet, now time.Time) error {
 		return fault.Required.At("name", "name is empty")
 	}
 	return err
+}
+
+func setNicknames(p *store.Pet, nicknames []string) error {
+	if nicknames == nil {
+		return nil
+	}
+	return p.SetNicknames(nicknames)
 }
 
 // setReminderDays changes the intervals that change names, and no others.

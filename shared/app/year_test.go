@@ -57,9 +57,16 @@ func TestAYearOfDailyUse(t *testing.T) {
 
 		requests := w.Model.Requests()
 		for _, r := range slices.DeleteFunc(requests[max(len(requests)-2, 0):], func(r llmtest.Request) bool { return r.JSON }) {
-			_, block, _ := strings.Cut(r.System, "<memory>\n")
-			block, _, _ = strings.Cut(block, "</memory>")
-			if inMemory, inAll := language.Tokens(block), language.Tokens(r.System); inMemory > memoryBudget || inAll > promptBudget {
+			var block string
+			for _, part := range strings.Split(r.Briefing(), "<memory>\n")[1:] {
+				lines, _, _ := strings.Cut(part, "</memory>")
+				for line := range strings.Lines(lines) {
+					if !strings.Contains(block, line) { // the two parts repeat their headings
+						block += line
+					}
+				}
+			}
+			if inMemory, inAll := language.Tokens(block), language.Tokens(r.Briefing()); inMemory > memoryBudget || inAll > promptBudget {
 				t.Fatalf("day %d: %d tokens of memory in a prompt of %d", today, inMemory, inAll)
 			}
 			if apptest.WantIn(t, block, allergies...); t.Failed() {

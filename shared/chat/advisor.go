@@ -66,12 +66,15 @@ type turn struct {
 	now      time.Time
 	lang     language.Lang
 	triage   triage.Assessment
+	doubt    doubt    // the wait for the verdict on its warning
+	patient  *pet     // whom it is about, if that is known
 	priority bool     // the message should be extracted at once
 	photos   []string // those that the model is shown
 
 	loaded
 	claims
 	recalled []recollection
+	advised  []advice // from past chats, if the owner asks about it
 
 	result   Result
 	reply    strings.Builder
@@ -90,7 +93,7 @@ func (a *Advisor) Ask(ctx context.Context, caller store.Caller, req Request, lis
 }
 
 func (t *turn) withWarning(err error) error {
-	if err != nil && t.triage.Urgent != nil {
+	if err != nil && t.triage.Urgent != nil && t.result.Caution == nil {
 		return &UrgentError{err, *t.triage.Urgent}
 	}
 	return err
@@ -126,7 +129,8 @@ func (t *turn) run(ctx context.Context) error {
 
 // answer runs a turn whose data is loaded.
 func (t *turn) answer(ctx context.Context) error {
-	t.warn(t.triage.Urgent)
+	t.raise()
+	defer t.settle("") // so that its timer cannot outlive the turn
 	t.recall()
 	t.priority = t.priority || t.bearsOnRisk()
 	if t.refused(ctx) {
@@ -135,9 +139,11 @@ func (t *turn) answer(ctx context.Context) error {
 	}
 
 	finishChores := t.startChores(ctx)
+	t.recallAdvice(ctx)
 	broken := t.generate(ctx)
 	finishChores()
 	t.admitUnseen()
+	t.addCaution()
 
 	t.cutShort = broken != nil
 	if t.result.FollowUp, t.asked = t.followUp(); t.result.FollowUp != nil {

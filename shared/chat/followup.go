@@ -63,7 +63,7 @@ func (t *turn) mayAsk() bool {
 	return last && !t.cutShort && t.access.Consents() && t.conversation.FollowUpTurn == 0 &&
 		len(t.about) == 1 && !t.about[0].Deceased && t.about[0].Allows(store.Care) == nil &&
 		!slices.ContainsFunc(append(t.earlierWords(), t.Message), speaksOfDeath) &&
-		t.result.Urgent == nil && t.result.urgency() != Soon &&
+		t.result.Urgent == nil && t.result.Caution == nil && t.result.urgency() != Soon &&
 		state != language.StateEmotionSupport && state != language.StateFarewell
 }
 

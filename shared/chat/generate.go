@@ -37,6 +37,7 @@ func (t *turn) generate(ctx context.Context) error {
 	}
 
 	reply, err := t.consult(ctx)
+	t.settle("")
 	shown := t.streams() && reply.Text != ""
 	left := err != nil && errors.Is(ctx.Err(), context.Canceled)
 	if err != nil && !left {
@@ -74,7 +75,7 @@ func (t *turn) converse(ctx context.Context) (llm.Reply, error) {
 	defer cancel()
 	t.charged = false // spent
 
-	summary, messages := t.history()
+	summary, messages := t.history(t.briefing())
 	messages[len(messages)-1].Images = t.photos
 	req := llm.Request{System: t.systemPrompt(summary), Messages: messages, MaxTokens: replyTokens, Temperature: replyTemperature}
 	tools := t.toolbox()
@@ -100,19 +101,25 @@ func (t *turn) converse(ctx context.Context) (llm.Reply, error) {
 
 // call makes one model call, takes its verdict, and keeps its other words in said.
 func (t *turn) call(ctx context.Context, req llm.Request, said *strings.Builder) (llm.Reply, error) {
+	var unsay func() // takes back the words of this call
 	filter := verdictFilter{onVerdict: t.judge, onText: func(text string) {
 		if said.WriteString(text); t.streams() {
+			if unsay == nil {
+				unsay = t.mark()
+			}
 			t.relay(text)
 		}
 	}}
 	defer filter.close()
 	if t.writing = false; t.streams() {
-		before, warning := t.result.Reply, t.result.Urgent
 		req.OnText, req.OnRetract = filter.write, func() {
 			filter = verdictFilter{onVerdict: filter.onVerdict, onText: filter.onText}
-			said.Reset()
-			t.unsay(before, warning)
+			if said.Reset(); unsay != nil {
+				unsay()
+			}
 		}
+	} else if t.doubt.timer != nil { // the words must wait for moderation, but the verdict need not
+		req.OnText = (&verdictFilter{onVerdict: t.judge, onText: func(string) {}}).write
 	}
 	reply, err := t.Model.Generate(ctx, req)
 	if err != nil {

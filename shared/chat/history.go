@@ -3,6 +3,7 @@ package chat
 import (
 	"cmp"
 	"slices"
+	"time"
 	"unicode/utf8"
 
 	"petlore/shared/language"
@@ -15,11 +16,13 @@ import (
 const (
 	windowChars      = 4000 // the most history that is sent word for word
 	followedMessages = 6    // of the owner's, over which the rules follow a pet or a symptom
+
+	threadLife = 72 * time.Hour // after which a message no longer adds to a new one's symptoms
 )
 
 // history returns the summary of the conversation so far, and its newest
-// messages ending with the owner's.
-func (t *turn) history() (summary string, messages []llm.Message) {
+// messages ending with the briefing and the owner's words.
+func (t *turn) history(briefing string) (summary string, messages []llm.Message) {
 	past := t.History
 	if len(past) == 0 {
 		unsummarized := func(turn store.Turn) bool { return turn.N > t.conversation.SummarizedThrough }
@@ -40,9 +43,9 @@ func (t *turn) history() (summary string, messages []llm.Message) {
 		summary = cmp.Or(summary, t.conversation.Summary)
 	}
 	for _, m := range past[start:] {
-		messages = appendMessage(messages, m.Role, m.Content)
+		messages = appendMessage(messages, m.Role, language.EscapeSpeech(m.Content))
 	}
-	return summary, appendMessage(messages, reading.UserRole, t.Message)
+	return summary, appendMessage(messages, reading.UserRole, briefing+language.EscapeSpeech(t.Message))
 }
 
 // earlier returns the messages before this one that are at hand, oldest first.
@@ -65,6 +68,23 @@ func (t *turn) earlierWords() []string {
 	return words[max(len(words)-followedMessages, 0):]
 }
 
+// freshWords returns those of earlierWords that this message could still go on from.
+func (t *turn) freshWords() []string {
+	since, fresh := t.now.Add(-threadLife), 0
+	for _, m := range t.History {
+		if at, _ := m.When(t.now.Location()); m.Role == reading.UserRole && (at.IsZero() || at.After(since)) {
+			fresh++
+		}
+	}
+	for _, old := range t.turns {
+		if len(t.History) == 0 && old.At.After(since) {
+			fresh++
+		}
+	}
+	words := t.earlierWords()
+	return words[max(len(words)-fresh, 0):]
+}
+
 // passage is the owner's message as extraction would read it.
 func (t *turn) passage() passage.Passage {
 	p := passage.Of(t.access.Household(), t.access.Pet.ID)
@@ -82,7 +102,7 @@ func (t *turn) passage() passage.Passage {
 // appendMessage keeps the roles alternating and starting with the owner's, as
 // some models demand.
 func appendMessage(messages []llm.Message, role, content string) []llm.Message {
-	m := llm.Message{Role: llm.User, Content: language.MaskPhones(content)}
+	m := llm.Message{Role: llm.User, Content: content}
 	if role == reading.AssistantRole {
 		m.Role = llm.Assistant
 	}

@@ -35,7 +35,7 @@ func TestTheHistoryThatAModelIsSent(t *testing.T) {
 	} {
 		turn := &turn{Request: Request{Message: "now", History: tt.history}}
 		turn.turns, turn.conversation = tt.stored, store.Conversation{Summary: "ours", SummarizedThrough: 1}
-		got, messages := turn.history()
+		got, messages := turn.history("")
 		for _, m := range messages {
 			got += fmt.Sprintf("|%.8s", m.Content)
 		}

@@ -30,7 +30,7 @@ type loaded struct {
 	access       store.Access // on the conversation's pet
 	owner        *memory.Set
 	pet          *pet   // the conversation's; nil for general advice
-	about        []*pet // those that the message is about
+	about        []*pet // those that the message is about, then those that it may be about
 	vector       memory.Vector
 	conversation store.Conversation // with no turns if it starts now
 	turns        []store.Turn       // the latest before this one

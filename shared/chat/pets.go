@@ -11,13 +11,15 @@ import (
 	"petlore/shared/store"
 )
 
-// maxPets bounds the pets whose memory one message brings into the prompt.
-const maxPets = 6
+// petsInFull is how many pets one message brings into the prompt with their whole record.
+const petsInFull = 6
 
 // pet is one of the household, with what a turn reads about it.
 type pet struct {
 	store.Pet
 	subject store.Subject // under which that was read
+	unsure  bool          // the message may or may not be about it
+	brief   bool          // the model is told only its safety facts
 	memory  *memory.Set
 	careRows
 }
@@ -33,10 +35,10 @@ func (t *turn) pets() []*pet {
 // loadPets settles whom the message is about, and reads all but the one already loaded.
 func (t *turn) loadPets(ctx context.Context, loaded *pet) error {
 	var steps []func() error
-	find := func(id string) *pet {
-		known := t.pets()
-		if i := slices.IndexFunc(known, func(p *pet) bool { return p.ID == id }); i >= 0 {
-			return known[i]
+	find := func(id string, unsure bool) *pet {
+		if t.pet != nil && id == t.pet.ID {
+			t.pet.unsure = unsure
+			return t.pet
 		}
 		access, _ := t.access.Open(id) // the id is from this account
 		p := loaded
@@ -44,21 +46,18 @@ func (t *turn) loadPets(ctx context.Context, loaded *pet) error {
 			p = &pet{subject: access.Subject()}
 			steps = append(steps, func() error { return t.loadPet(ctx, p) })
 		}
-		p.Pet = access.Pet
+		p.Pet, p.unsure, p.brief = access.Pet, unsure, unsure || len(t.about) >= petsInFull
 		return p
 	}
 	if t.access.Pet.ID != "" {
-		t.pet = find(t.access.Pet.ID)
+		t.pet = find(t.access.Pet.ID, false)
 	}
-	// A pet named several messages ago may or may not still be the "he" of this
-	// one, so both readings count.
-	household, earlier := t.access.Household(), t.earlierWords()
-	for _, earlier := range [][]string{earlier, earlier[max(len(earlier)-1, 0):]} {
-		for _, meant := range household.About(t.Message, earlier, t.access.Pet.ID) {
-			if len(t.about) < maxPets && !slices.ContainsFunc(t.about, func(p *pet) bool { return p.ID == meant.ID }) {
-				t.about = append(t.about, find(meant.ID))
-			}
-		}
+	home, earlier := t.access.Household(), t.earlierWords()
+	for _, meant := range home.About(t.Message, earlier, t.access.Pet.ID) {
+		t.about = append(t.about, find(meant.ID, false))
+	}
+	for _, meant := range home.Candidates(t.Message, earlier, t.access.Pet.ID) {
+		t.about = append(t.about, find(meant.ID, true))
 	}
 	return together(steps...)
 }
@@ -69,7 +68,12 @@ func (t *turn) loadPet(ctx context.Context, p *pet) error {
 	}
 	return together(
 		func() (err error) { p.memory, err = t.Store.Memory(ctx, p.subject); return err },
-		func() error { return t.loadCare(ctx, p) })
+		func() error {
+			if p.brief {
+				return nil
+			}
+			return t.loadCare(ctx, p)
+		})
 }
 
 // facts returns those of a pet's facts that keep accepts; none if its memory could not be read.
@@ -99,7 +103,11 @@ func (t *turn) recall() {
 	}
 	t.recalled = []recollection{{t.pet, memory.Recall(own, t.owner, q)}}
 	for _, p := range t.about {
-		if p != t.pet {
+		switch {
+		case p == t.pet:
+		case p.brief:
+			t.recalled = append(t.recalled, recollection{p, memory.RecallSafety(p.memory, q)})
+		default:
 			t.recalled = append(t.recalled, recollection{p, memory.Recall(p.memory, nil, q)})
 		}
 	}

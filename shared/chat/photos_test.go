@@ -67,7 +67,7 @@ func TestAnUnseenPhotoIsAdmitted(t *testing.T) {
 			if r.ImagesSeen || r.Degraded || !strings.Contains(r.Reply, "先别让它舔") || !strings.Contains(r.Reply, unseen) {
 				t.Errorf("%s: got %+v", name, r)
 			}
-			if requests := w.Model.Requests(); !strings.Contains(requests[len(requests)-1].System, "你看不到") {
+			if requests := w.Model.Requests(); !strings.Contains(requests[len(requests)-1].Briefing(), "你看不到") {
 				t.Errorf("%s: the model was not told of the photo", name)
 			}
 		}

@@ -23,18 +23,22 @@ type profile struct {
 }
 
 type petProfile struct {
-	Name     quoted `json:"name"`
-	Species  quoted `json:"species"`
-	Breed    quoted `json:"breed,omitempty"`
-	Sex      quoted `json:"sex,omitempty"`
-	Age      *age   `json:"age,omitempty"`
-	Deceased bool   `json:"deceased,omitempty"`
+	Name      quoted   `json:"name"`
+	Nicknames []quoted `json:"nicknames,omitempty"`
+	Species   quoted   `json:"species"`
+	Breed     quoted   `json:"breed,omitempty"`
+	Sex       quoted   `json:"sex,omitempty"`
+	Age       *age     `json:"age,omitempty"`
+	Deceased  bool     `json:"deceased,omitempty"`
 }
 
 func (t *turn) profile() profile {
 	all := profile{Today: civil.DateOf(t.now), Nickname: quoted(t.access.Nickname), Role: t.access.Role}
 	for _, p := range t.access.Pets {
-		one := petProfile{quoted(p.Name), quoted(p.Type), quoted(p.Breed), quoted(p.Sex), ageOn(p.Birthday, t.now), p.Deceased}
+		one := petProfile{quoted(p.Name), nil, quoted(p.Type), quoted(p.Breed), quoted(p.Sex), ageOn(p.Birthday, t.now), p.Deceased}
+		for _, nickname := range p.Nicknames {
+			one.Nicknames = append(one.Nicknames, quoted(nickname))
+		}
 		if p.ID == t.access.Pet.ID {
 			all.Pet = one
 		} else {
@@ -61,52 +65,94 @@ func ageOn(birthday civil.Date, now time.Time) *age {
 	return &age{months / 12, months % 12}
 }
 
-// systemPrompt builds the one system message. What changes least comes first,
-// so that a provider's prompt cache can hold it.
-func (t *turn) systemPrompt(summary string) string {
-	var parts []string
-	add := func(when bool, part string) {
-		if when && part != "" {
-			parts = append(parts, part)
-		}
-	}
-	in := func(p language.Phrase, pets ...*pet) string { return p.In(t.lang, "{pet}", t.names(pets)) }
-	words := phrases()
+// A draft is a prompt, paragraph by paragraph.
+type draft struct {
+	*turn
+	parts []string
+}
 
-	add(t.Persona != "", t.Persona+"\n"+in(words.AfterPersona))
-	add(true, text(string(t.Role), t.lang))
-	add(t.Verdict, text("verdict", t.lang))
-	add(true, text("memory", t.lang))
-	add(t.usesTools(), text("tools", t.lang))
-	add(true, in(words.Profile)+asData(t.profile()))
-	add(t.access.Role == store.Child, in(words.Child))
-	add(t.access.Role == store.Elder, in(words.Elder))
-	add(!t.access.Consents(), in(words.Unconsented))
-	add(len(t.pets()) == 0, in(words.NoPet))
-	add(!t.recalled[0].knows(memory.Owner), in(words.NoOwnerMemory))
+func (d *draft) add(when bool, part string) {
+	if when && part != "" {
+		d.parts = append(d.parts, part)
+	}
+}
+
+// say adds a fixed sentence about some pets.
+func (d *draft) say(when bool, sentence language.Phrase, pets ...*pet) {
+	d.add(when, sentence.In(d.lang, "{pet}", d.names(pets)))
+}
+
+// introduce says what the model must know of a pet before it reads its memory.
+func (d *draft) introduce(p *pet) {
+	d.say(p.Role != store.PetOwner, phrases().Shared, p)
+	d.say(p.Deceased, phrases().Deceased, p)
+}
+
+func (d *draft) String() string { return strings.Join(d.parts, "\n\n") }
+
+// systemPrompt builds the one system message. Nothing in it depends on the question or the minute,
+// so that a provider can cache it and the history after it.
+func (t *turn) systemPrompt(summary string) string {
+	d, words := draft{turn: t}, phrases()
+	d.add(t.Persona != "", t.Persona+"\n"+words.AfterPersona.In(t.lang))
+	d.add(true, text(string(t.Role), t.lang))
+	d.add(t.Verdict, text("verdict", t.lang))
+	d.add(true, text("memory", t.lang))
+	d.add(t.usesTools(), text("tools", t.lang))
+	d.add(true, words.Profile.In(t.lang)+asData(t.profile()))
+	d.say(t.access.Role == store.Child, words.Child)
+	d.say(t.access.Role == store.Elder, words.Elder)
+	d.say(!t.access.Consents(), words.Unconsented)
+	if t.pet != nil {
+		d.introduce(t.pet)
+		d.say(t.recalled[0].Standing != "", words.MemoryOf, t.pet)
+		d.add(true, t.recalled[0].Standing)
+	}
+	d.add(summary != "", words.Summary.In(t.lang)+asData(quoted(summary)))
+	return d.String()
+}
+
+// briefing is the rest of the prompt. It stands just before the owner's newest words, in a tag that
+// they cannot write.
+func (t *turn) briefing() string {
+	d, words := draft{turn: t}, phrases()
+	d.say(len(t.pets()) == 0, words.NoPet)
+	d.say(!t.recalled[0].knows(memory.Owner), words.NoOwnerMemory)
 	for _, r := range t.recalled {
-		if r.pet != nil {
-			add(r.pet.Role != store.PetOwner, in(words.Shared, r.pet))
-			add(r.pet.Deceased, in(words.Deceased, r.pet))
-			add(!r.knows(memory.Pet), in(words.NoPetMemory, r.pet))
-			add(r.knows(memory.Pet) && len(t.recalled) > 1, in(words.MemoryOf, r.pet))
+		block := r.Asked
+		if r.pet != t.pet {
+			block = r.Context
+			d.introduce(r.pet)
 		}
-		if add(true, r.Context); slices.Contains(t.about, r.pet) {
-			add(true, t.care(r))
+		if r.pet != nil && len(t.recalled) > 1 {
+			d.say(block != "", words.MemoryOf, r.pet)
+		}
+		if d.add(true, block); r.pet != nil && !r.pet.brief {
+			d.say(!r.knows(memory.Pet), words.NoPetMemory, r.pet)
+			d.add(slices.Contains(t.about, r.pet), t.care(r))
 		}
 	}
-	add(summary != "", in(words.Summary)+asData(quoted(summary)))
-	add(len(t.recalled) > 1, in(words.About, t.about...))
-	add(len(t.photos) > 0, in(words.Photos))
-	add(len(t.photos) < len(t.Images), in(words.PhotosHidden))
-	add(len(t.triage.Facts) > 0, in(words.Poisons)+strings.Join(t.triage.Facts, " "))
+	d.add(t.advised != nil, words.Advised.In(t.lang)+asData(t.advised))
+	var sure, unsure []*pet
+	for _, p := range t.about {
+		if p.unsure {
+			unsure = append(unsure, p)
+		} else {
+			sure = append(sure, p)
+		}
+	}
+	d.say(len(t.recalled) > 1 && sure != nil, words.About, sure...)
+	d.say(unsure != nil, words.MaybeAbout, unsure...)
+	d.say(len(t.photos) > 0, words.Photos)
+	d.say(len(t.photos) < len(t.Images), words.PhotosHidden)
+	d.add(len(t.triage.Facts) > 0, words.Poisons.In(t.lang)+strings.Join(t.triage.Facts, " "))
 
 	// A verdict is a second opinion only if the model does not know the first.
 	warned := t.triage.Urgent != nil && !t.Verdict
-	add(warned, in(words.Urgent))
-	add(!warned, in(words.States[language.StateOf(t.Message)]))
-	add(t.Verdict, in(words.VerdictLast))
-	return strings.Join(parts, "\n\n")
+	d.say(warned, words.Urgent)
+	d.say(!warned, words.States[language.StateOf(t.Message)])
+	d.say(t.Verdict, words.VerdictLast)
+	return "<context>\n" + d.String() + "\n</context>\n\n"
 }
 
 // names lists pets for the model.

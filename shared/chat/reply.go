@@ -24,22 +24,28 @@ func (t *turn) warn(urgent *triage.Urgent) {
 		t.listener.Urgent(*urgent)
 	}
 	t.paragraph(urgent.Advice)
-	t.writing = false
 }
 
-// judge takes a verdict of the model's. It can add a warning but not withdraw one.
+// judge takes a verdict of the model's. It can quiet a warning that is still
+// held, and add one, but not withdraw one that is out.
 func (t *turn) judge(u Urgency) {
-	if !t.Verdict || slices.Index(urgencies, u) <= slices.Index(urgencies, t.result.urgency()) {
+	if t.settle(u); !t.Verdict || slices.Index(urgencies, u) <= slices.Index(urgencies, t.result.urgency()) {
 		return
 	}
-	if t.result.Urgency = &u; u == Emergency {
+	t.result.Urgency = &u
+	switch caution := t.result.Caution; {
+	case caution != nil && u != Routine: // it has thought again
+		t.result.Caution, t.writing = nil, false
+		t.warn(caution)
+	case u == Emergency && t.result.Urgent == nil:
+		t.writing = false
 		t.warn(new(triage.Unspecified(t.lang)))
 	}
 }
 
 // relay adds the model's words as they arrive.
 func (t *turn) relay(text string) {
-	if t.writing {
+	if t.settle(""); t.writing {
 		t.say(text)
 	} else {
 		t.paragraph(text)
@@ -47,19 +53,24 @@ func (t *turn) relay(text string) {
 	t.writing = true
 }
 
-// unsay takes the reply back to what it was, but for a warning given since. A
-// listener cannot unhear, and learns of it from the result.
-func (t *turn) unsay(reply string, warning *triage.Urgent) {
-	if t.result.Urgent != warning {
-		reply = strings.TrimSpace(reply + "\n\n" + t.result.Urgent.Advice)
+// mark returns a function that takes the reply back to what it is now, but for a
+// warning given since. A listener cannot unhear, and learns of it from the result.
+func (t *turn) mark() (unsay func()) {
+	t.settle("")
+	reply, warning := t.result.Reply, t.result.Urgent
+	return func() {
+		if t.result.Urgent != warning {
+			reply, warning = strings.TrimSpace(reply+"\n\n"+t.result.Urgent.Advice), t.result.Urgent
+		}
+		t.reply.Reset()
+		t.reply.WriteString(reply)
+		t.result.Reply, t.writing = reply, false
 	}
-	t.reply.Reset()
-	t.reply.WriteString(reply)
-	t.result.Reply, t.writing = reply, false
 }
 
 // degrade says why the reply is not a model's.
 func (t *turn) degrade(why language.Phrase) {
+	t.settle("")
 	t.result.Degraded = true
 	t.paragraph(why.In(t.lang))
 }

@@ -53,6 +53,7 @@ type Result struct {
 	ConversationID *string             `json:"conversationId"`
 	Turn           int                 `json:"turn,omitempty" doc:"Its number in the conversation, if it was stored"`
 	Urgent         *triage.Urgent      `json:"urgent"`
+	Caution        *triage.Urgent      `json:"caution" doc:"A warning that the model doubted, in place of urgent. A line about it ends the reply"`
 	Urgency        *Urgency            `json:"urgency" doc:"The model's verdict: emergency, soon or routine"`
 	Memories       []Used              `json:"memories"`
 	FollowUp       *store.FollowUp     `json:"followUp"`

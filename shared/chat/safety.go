@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"cmp"
 	"slices"
 
 	"petlore/shared/language"
@@ -13,15 +12,19 @@ import (
 // assessedChars is how much of a message the rules read, even if it is refused as too long.
 const assessedChars = 10 * reading.MaxMessage
 
-// assess runs the rules for each pet that the message is about.
+// assess runs the rules for each pet that the message is or may be about.
 func (t *turn) assess() {
 	message := language.Clip(t.Message, assessedChars)
 	t.now = t.now.In(t.access.Zone())
 	t.lang = language.Detect(message, t.access.Lang())
 	t.triage = triage.Assessment{}
-	for _, p := range t.patients() {
-		found := triage.AssessAfter(t.earlierWords(), message, p, t.lang)
-		t.triage.Urgent = cmp.Or(t.triage.Urgent, found.Urgent)
+	for i, p := range t.patients() {
+		found := triage.AssessAfter(t.freshWords(), message, p, t.lang)
+		if found.Urgent != nil && (t.triage.Urgent == nil || found.Firm && !t.triage.Firm) {
+			if t.triage.Urgent, t.triage.Firm = found.Urgent, found.Firm; i < len(t.about) {
+				t.patient = t.about[i]
+			}
+		}
 		for _, fact := range found.Facts {
 			if !slices.Contains(t.triage.Facts, fact) {
 				t.triage.Facts = append(t.triage.Facts, fact)
@@ -30,23 +33,22 @@ func (t *turn) assess() {
 	}
 }
 
-// patients describes to the rules the pets that the message is about, or else one unknown pet.
+// patients describes to the rules the pets that the message is or may be about, or else one unknown
+// pet. Where that is unclear, a medicine shows who is meant, so it counts as each one's own.
 func (t *turn) patients() []triage.Pet {
 	if len(t.about) == 0 {
-		return []triage.Pet{{}}
+		return []triage.Pet{{Now: t.now}}
 	}
 	patients := make([]triage.Pet, len(t.about))
+	var medicines []triage.Medicine
 	for i, p := range t.about {
-		patient := triage.Pet{Species: p.Species(), Name: p.Name}
-		for _, f := range p.facts((*memory.Fact).Risk) {
-			switch {
-			case f.Slot == memory.Allergy && (f.Status == memory.Active || f.Status == memory.Pending):
-				patient.Allergies = append(patient.Allergies, f.Content)
-			case f.Slot == memory.Medication && f.Holds(t.now):
-				patient.Medicines = append(patient.Medicines, f.Content)
-			}
+		patients[i] = p.Patient(p.memory, t.now)
+		medicines = append(medicines, patients[i].Medicines...)
+	}
+	if slices.ContainsFunc(t.about, func(p *pet) bool { return p.unsure }) {
+		for i := range patients {
+			patients[i].Medicines = medicines
 		}
-		patients[i] = patient
 	}
 	return patients
 }

@@ -104,8 +104,8 @@ func (t *turn) place(ctx context.Context, tx *store.Tx, c *store.Conversation) (
 		At: t.now.UTC(), RequestID: cmp.Or(t.RequestID, ids.New()), Message: t.Message, Reply: t.result.Reply,
 		FollowUp: t.result.FollowUp, Degraded: t.result.Degraded, Urgency: string(t.result.urgency()), Recalled: t.pointers(),
 	}
-	if urgent := t.result.Urgent; urgent != nil {
-		stored.Urgent, stored.Reason = true, urgent.Reason
+	if warning := cmp.Or(t.result.Urgent, t.result.Caution); warning != nil {
+		stored.Urgent, stored.Caution, stored.Reason = t.result.Urgent != nil, t.result.Caution != nil, warning.Reason
 	}
 	if t.retried.N > 0 {
 		old, _, err := tx.Turn(ctx, c.ID, t.retried.N)
@@ -136,12 +136,13 @@ func (t *turn) askNextMorning(ctx context.Context, tx *store.Tx) error {
 	if len(t.about) == 0 || verdict == Routine || verdict == "" && t.result.Urgent == nil {
 		return nil
 	}
-	job := alert.MorningAfter(t.access.ID, t.about[0].ID, t.now)
+	ill := cmp.Or(t.patient, t.about[0])
+	job := alert.MorningAfter(t.access.ID, ill.ID, t.now)
 	if _, queued, err := tx.Job(ctx, job); queued || err != nil {
 		return err
 	}
 	tx.Enqueue(job)
-	return tx.Include(ctx, t.about[0].ID)
+	return tx.Include(ctx, ill.ID)
 }
 
 // endAttempt keeps a good result to be replayed. Any other may be asked for again.

@@ -29,11 +29,12 @@ var phrases = embedded.JSON[*struct {
 	AskSlot     map[memory.Slot]language.Phrase
 	AskPending  language.Phrase // with {old} and {new}
 	AskPlan     language.Phrase // with {plan}
+	Caution     language.Phrase // with {reason}
 	OwnerSaid   language.Phrase
 	PhotoUnseen language.Phrase
 
 	// Said to the model.
-	Profile, Summary, Poisons, MemoryOf, Care, About, And                                  language.Phrase
+	Profile, Summary, Poisons, MemoryOf, Care, Advised, About, MaybeAbout, And             language.Phrase
 	NoPet, NoPetMemory, NoOwnerMemory, Child, Elder, Shared, Deceased, Urgent, Unconsented language.Phrase
 
 	AfterPersona, Photos, PhotosHidden, VerdictLast language.Phrase

@@ -48,7 +48,7 @@ func (r Result) MarshalJSON() ([]byte, error) {
 // Put makes or corrects a day's check-in. It opens the account itself, since an
 // emergency in the note is answered even if the store is down.
 func (s Service) Put(ctx context.Context, ownerID, petID, date string, e Entry) (Result, error) {
-	if e.urgent(store.Access{}) != nil {
+	if s.assess(e, store.Access{}, nil) != nil {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, urgentTimeout)
 		defer cancel()
@@ -58,7 +58,11 @@ func (s Service) Put(ctx context.Context, ownerID, petID, date string, e Entry) 
 	if errors.Is(err, fault.NotFound) || errors.Is(err, fault.Unauthenticated) {
 		return Result{}, err
 	}
-	if r.Urgent = e.urgent(a); err == nil {
+	var record *memory.Set
+	if err == nil && e.Note != nil {
+		record, err = s.Store.Memory(ctx, a.Subject())
+	}
+	if r.Urgent = s.assess(e, a, record); err == nil {
 		e.Confirmed = e.Confirmed || r.Urgent != nil // no time for a question
 		r.Checkin, r.Alerts, err = s.save(ctx, a, date, e)
 	}
@@ -74,13 +78,14 @@ func (s Service) Put(ctx context.Context, ownerID, petID, date string, e Entry) 
 	return r, nil
 }
 
-func (e Entry) urgent(a store.Access) *triage.Urgent {
+// assess looks for an emergency in e's note, with whatever could be read of the pet.
+func (s Service) assess(e Entry, a store.Access, record *memory.Set) *triage.Urgent {
 	if e.Note == nil {
 		return nil
 	}
 	note := language.Clip(*e.Note, maxNote)
 	lang := language.Detect(note, a.Lang())
-	return triage.Assess(note, triage.Pet{Species: a.Pet.Species(), Name: a.Pet.Name}, lang).Urgent
+	return triage.Assess(note, a.Pet.Patient(record, s.Store.Now().In(a.Zone())), lang).Urgent
 }
 
 func (s Service) save(ctx context.Context, a store.Access, date string, e Entry) (c store.Checkin, raised []alert.Notice, err error) {

@@ -117,7 +117,7 @@ func TestCorrectedWeightLeavesOneFact(t *testing.T) {
 			t.Errorf("got %+v", f)
 		}
 		o.Ask("它以前的体重是多少公斤？")
-		if prompt := w.Model.Requests()[0].System; strings.Contains(prompt, "6.1公斤") || !strings.Contains(prompt, "4.8公斤") {
+		if prompt := w.Model.Requests()[0].Briefing(); strings.Contains(prompt, "6.1公斤") || !strings.Contains(prompt, "4.8公斤") {
 			t.Errorf("the model was shown a wrong weight: %s", prompt)
 		}
 	})

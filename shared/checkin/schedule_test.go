@@ -61,7 +61,7 @@ func TestLowWeekIsToldOnce(t *testing.T) {
 			t.Errorf("got %+v", n)
 		}
 		o.Ask("该给它买什么玩具？")
-		if prompt := w.Model.Requests()[0].System; !strings.Contains(prompt, fact) {
+		if prompt := w.Model.Requests()[0].Briefing(); !strings.Contains(prompt, fact) {
 			t.Errorf("the vet was not told: %s", prompt)
 		}
 

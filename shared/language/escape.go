@@ -11,6 +11,20 @@ func Escape(text string) string {
 	return MaskPhones(strings.Join(strings.Fields(strings.Map(harmless, text)), " "))
 }
 
+// opensTag matches a bracket, with the digit after it if it is a sign, as in "<0.5".
+var opensTag = pattern(`[<＜﹤]( ?=? ?\d)?`)
+
+// EscapeSpeech returns a message of a conversation, with its lines and quotes, that
+// cannot write a tag or give away a phone number.
+func EscapeSpeech(text string) string {
+	return opensTag().ReplaceAllStringFunc(MaskPhones(text), func(bracket string) string {
+		if unicode.IsDigit(rune(bracket[len(bracket)-1])) {
+			return bracket
+		}
+		return "‹"
+	})
+}
+
 func harmless(r rune) rune {
 	switch {
 	case r == '"', r == '＂':

@@ -6,24 +6,28 @@ import (
 
 // HouseholdPet is what tells one pet from another in a text.
 type HouseholdPet struct {
-	ID, Name string
-	Species  string // one of Species
-	Sex      string // "male", "female" or unknown
-	Deceased bool   // then only its name finds it
+	ID, Name  string
+	Nicknames []string // they find it as its name does
+	Species   string   // one of Species
+	Sex       string   // "male", "female" or unknown
+	Deceased  bool     // then only its name finds it
 }
+
+// names returns p's name, then its nicknames.
+func (p HouseholdPet) names() []string { return append([]string{p.Name}, p.Nicknames...) }
 
 // Household is the pets of one owner.
 type Household []HouseholdPet
 
-// byName returns the pet of that name, in any case, width or script. Of two with
-// one name it prefers the living.
-func (h Household) byName(name string) (HouseholdPet, bool) {
+// byName returns the pets that go by a name, in any case, width or script. The living come
+// first, and of those the ones whose own name it is.
+func (h Household) byName(name string) (named []HouseholdPet) {
+	is := func(other string) bool { return folded(other) == folded(name) }
 	for _, pets := range []Household{h.living(), h} {
-		if i := slices.IndexFunc(pets, func(p HouseholdPet) bool { return folded(p.Name) == folded(name) }); i >= 0 {
-			return pets[i], true
-		}
+		named = union(named, pets.where(func(p HouseholdPet) bool { return is(p.Name) }))
+		named = union(named, pets.where(func(p HouseholdPet) bool { return slices.ContainsFunc(p.Nicknames, is) }))
 	}
-	return HouseholdPet{}, false
+	return named
 }
 
 // About returns the pets that text is about, the first one spoken of first.
@@ -45,6 +49,31 @@ func (h Household) About(text string, earlier []string, chatPet string) []Househ
 		return thread.current
 	}
 	return about
+}
+
+// Candidates returns the pets that text may be about besides those of [Household.About]: all that
+// go by one name, each cat for "my cat", and, if the text leaves its subject unsaid, the
+// conversation's pet and whoever was spoken of earlier. With none of those, "he" may be any pet.
+func (h Household) Candidates(text string, earlier []string, chatPet string) []HouseholdPet {
+	var candidates []HouseholdPet
+	mentions := h.everyMention(text)
+	for _, m := range mentions {
+		candidates = union(candidates, m.maybe)
+	}
+	if len(mentions) == 0 || !mentions[0].subject() {
+		lately := h.where(func(p HouseholdPet) bool { return p.ID == chatPet })
+		for _, message := range earlier {
+			for _, m := range h.everyMention(message) {
+				lately = union(union(lately, m.Pets), m.maybe)
+			}
+		}
+		if len(lately) == 0 && len(mentions) > 0 {
+			lately = h
+		}
+		candidates = union(candidates, lately.where(func(p HouseholdPet) bool { return len(mentions) == 0 || mentions[0].fits(p) }))
+	}
+	about := h.About(text, earlier, chatPet)
+	return union(about, Household(candidates).living())[len(about):]
 }
 
 // A Thread follows whom an owner is speaking of, from clause to clause.
@@ -100,7 +129,7 @@ func (h Household) where(keep func(HouseholdPet) bool) Household {
 func union(pets, more []HouseholdPet) []HouseholdPet {
 	pets = slices.Clip(pets)
 	for _, p := range more {
-		if !slices.Contains(pets, p) {
+		if !slices.ContainsFunc(pets, func(known HouseholdPet) bool { return known.ID == p.ID }) {
 			pets = append(pets, p)
 		}
 	}

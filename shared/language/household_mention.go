@@ -19,9 +19,14 @@ type PetMention struct {
 	Pets       []HouseholdPet // none for a pronoun
 	Start, End int            // byte offsets in the folded clause
 
-	sex    string // of a pronoun, if it tells
-	joined bool   // to the mention before, by "and"
+	sex    string         // of a pronoun, if it tells
+	joined bool           // to the mention before, by "and"
+	owns   bool           // it only says whose something is: 吃了旺财的药
+	maybe  []HouseholdPet // others that it could stand for
 }
+
+// subject reports whether m, as the first of a text, says whom that is about.
+func (m PetMention) subject() bool { return len(m.Pets)+len(m.maybe) > 0 && !m.owns }
 
 func (m PetMention) fits(p HouseholdPet) bool { return m.sex == "" || p.Sex == "" || p.Sex == m.sex }
 
@@ -44,6 +49,18 @@ func mentionPattern(expr string) func() *regexp.Regexp {
 // Mentions finds the words for pets in one clause, in order: names, "the cat"
 // if there is only one, "both", and "he" or "she".
 func (h Household) Mentions(clause string) []PetMention {
+	return slices.DeleteFunc(h.mentions(clause), func(m PetMention) bool { return m.Pets == nil && m.maybe != nil })
+}
+
+// everyMention finds those of a whole text, and also "the cat" where there are several.
+func (h Household) everyMention(text string) (all []PetMention) {
+	for _, clause := range Clauses(text) {
+		all = append(all, h.mentions(clause)...)
+	}
+	return all
+}
+
+func (h Household) mentions(clause string) []PetMention {
 	text := Fold(clause)
 	found := h.names(text)
 	for _, w := range householdWords.Find(text) {
@@ -54,7 +71,7 @@ func (h Household) Mentions(clause string) []PetMention {
 		case "male", "female":
 			m.sex = w.Group
 		default:
-			if m.Pets = h.living().meantBy(w, text, first); len(m.Pets) == 0 {
+			if m.Pets, m.maybe = h.living().meantBy(w, text, first); len(m.Pets)+len(m.maybe) == 0 {
 				continue
 			}
 		}
@@ -67,35 +84,40 @@ func (h Household) Mentions(clause string) []PetMention {
 	return found
 }
 
-// meantBy returns the pets that a word for a species or for several stands for.
-// first says that the clause has mentioned no pet before it.
-func (h Household) meantBy(w Match, text string, first bool) []HouseholdPet {
+// meantBy returns the pets that a word for a species or for several stands for, or
+// may stand for. first says that the clause has mentioned no pet before it.
+func (h Household) meantBy(w Match, text string, first bool) (pets, maybe []HouseholdPet) {
 	before, after := lastWords(text[:w.Start]), text[w.End:]
 	if slices.Contains(Species(), w.Group) {
 		kind := h.where(func(p HouseholdPet) bool { return p.Species == w.Group })
 		plural := text[w.End-1] == 's' || strings.HasPrefix(after, "们")
 		switch {
 		case groupSeveral().MatchString(before), plural && before != "" && groupOurs().MatchString(before):
-			return kind
-		case !plural && len(kind) == 1 && groupOurs().MatchString(before):
-			return kind
+			return kind, nil
+		case plural || !groupOurs().MatchString(before):
+			return nil, nil
+		case len(kind) == 1:
+			return kind, nil
 		}
-		return nil
+		return nil, kind
 	}
 	counted := w.Group == "all" || w.Group == "two" && len(h) == 2 || w.Group == "three" && len(h) == 3 || w.Group == "four" && len(h) == 4
 	if counted && first && len(h) > 1 && (!latin(text, w.Start) || groupSubject().MatchString(after)) {
-		return h
+		return h, nil
 	}
-	return nil
+	return nil, nil
 }
 
-// names finds the pets' names in a folded text. A longer name hides those in it.
+// names finds the pets' names and nicknames in a folded text. A longer name hides those in it.
 func (h Household) names(text string) []PetMention {
-	pets := slices.Clone(h)
-	slices.SortStableFunc(pets, func(a, b HouseholdPet) int { return len(b.Name) - len(a.Name) })
+	var names []string
+	for _, p := range h {
+		names = append(names, p.names()...)
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return len(b) - len(a) })
 	var found []PetMention
-	for _, p := range pets {
-		name := folded(p.Name)
+	for _, name := range names {
+		name = folded(name)
 		for end := 0; name != ""; {
 			i := strings.Index(text[end:], name)
 			if i < 0 {
@@ -107,8 +129,9 @@ func (h Household) names(text string) []PetMention {
 			before := lastWords(text[:start])
 			// A name of one character is too common inside other words.
 			if !inWord && !groupFood().MatchString(before) && (utf8.RuneCountInString(name) > 1 || groupOurs().MatchString(before)) {
-				named, _ := h.byName(name)
-				found = addMention(found, PetMention{Pets: []HouseholdPet{named}, Start: start, End: end})
+				named := h.byName(name)
+				owns := start > 0 && (strings.HasPrefix(text[end:], "的") || strings.HasPrefix(text[end:], "'s"))
+				found = addMention(found, PetMention{Pets: named[:1:1], maybe: named[1:], owns: owns, Start: start, End: end})
 			}
 		}
 	}

@@ -7,8 +7,8 @@ import (
 
 var (
 	three = Household{
-		{ID: "t", Name: "汤圆", Species: "cat"},
-		{ID: "z", Name: "芝麻", Species: "cat"},
+		{ID: "t", Name: "汤圆", Nicknames: []string{"圆圆", "胖子"}, Species: "cat"},
+		{ID: "z", Name: "芝麻", Nicknames: []string{"胖子"}, Species: "cat"},
 		{ID: "h", Name: "芝麻糊", Species: "dog"},
 		{ID: "o", Name: "老黄", Species: "dog", Deceased: true},
 	}
@@ -27,6 +27,8 @@ func TestAbout(t *testing.T) {
 	}{
 		{three, "h", "", "芝麻刚才啃了百合叶子", "z"},
 		{three, "t", "", "芝麻糊吐了", "h"},
+		{three, "h", "", "圓圓的贝那普利改成10mg了", "t"},
+		{three, "h", "圆圆吐了", "该怎么办", "t"},
 		{three, "h", "", "湯圓不吃飯", "t"},
 		{three, "t", "", "我家狗拉肚子", "h"},
 		{three, "t", "", "刚才狗吃了葡萄", "h"},
@@ -71,10 +73,42 @@ func TestAbout(t *testing.T) {
 
 func TestByNamePrefersTheLiving(t *testing.T) {
 	h := Household{{ID: "old", Name: "Tom", Deceased: true}, {ID: "new", Name: "tom"}}
-	if p, _ := h.byName(" ＴＯＭ"); p.ID != "new" {
-		t.Errorf("got %q, want the living one", p.ID)
+	if named := h.byName(" ＴＯＭ"); named[0].ID != "new" {
+		t.Errorf("got %v, want the living one first", named)
 	}
-	if _, ok := h.byName("Tommy"); ok {
+	if h.byName("Tommy") != nil {
 		t.Error("Tommy is nobody's name")
+	}
+}
+
+func TestCandidates(t *testing.T) {
+	for _, tt := range []struct {
+		household     Household
+		chat          string
+		earlier, text string
+		want          string // ids, in order
+	}{
+		{three, "t", "芝麻糊很乖", "它刚才跳上桌啃了百合", "t"},
+		{three, "t", "芝麻糊很乖", "刚才啃了百合", "t"},
+		{three, "h", "芝麻吐了，芝麻糊没事", "它又吐了", "z"},
+		{three, "h", "", "我家猫吐了", "tz"},
+		{three, "h", "我家猫吐了", "它还啃了百合", "tz"},
+		{three, "h", "", "胖子吐了", "z"},
+		{three, "t", "", "刚才抢了芝麻糊的药", "t"},
+		{three, "", "", "它吐了", "tzh"},
+		{three, "t", "芝麻糊很乖", "芝麻啃了百合，它还好吗", ""},
+		{three, "t", "", "芝麻糊的药喂过了", ""},
+		{three, "t", "", "它吐了", ""},
+		{three, "", "", "猫砂多久换一次", ""},
+		{two, "l", "Rex is fine.", "He ate a lily", ""},
+		{two, "l", "Rex is fine.", "Just ate a lily", "l"},
+	} {
+		var got strings.Builder
+		for _, p := range tt.household.Candidates(tt.text, []string{tt.earlier}, tt.chat) {
+			got.WriteString(p.ID)
+		}
+		if got.String() != tt.want {
+			t.Errorf("%q after %q in the chat of %q: may also be %q, want %q", tt.text, tt.earlier, tt.chat, got.String(), tt.want)
+		}
 	}
 }

@@ -37,6 +37,10 @@ type Recollection struct {
 	Context  string // a delimited block of data, or "" if nothing is known
 	Tokens   int    // of all of Context
 	Memories []Recalled
+
+	// Standing and Asked are the lines of Context as two blocks, either of which may be "": those
+	// that any question would get, which a provider can cache, and the rest.
+	Standing, Asked string
 }
 
 // Recalled is a fact in a Recollection.
@@ -69,6 +73,13 @@ func Recall(pet, owner *Set, question Question) Recollection {
 	}
 	b := newBlock(q, false)
 	b.fill(p, o)
+	return b.recollection()
+}
+
+// RecallSafety is like [Recall] for a pet's safety facts alone.
+func RecallSafety(pet *Set, question Question) Recollection {
+	b := newBlock(&query{Question: Question{Now: question.Now, Lang: question.Lang}, smallTalk: true}, false)
+	b.fill(petCandidates{safety: pet.petCandidates(b.q).safety}, nil)
 	return b.recollection()
 }
 

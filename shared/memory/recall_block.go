@@ -22,9 +22,14 @@ type block struct {
 // A section is the text of one layer.
 type section struct {
 	heading string
-	lines   []string
+	lines   []blockLine
 	years   map[string][]string // the facts that share their year's line
 	room    float64             // tokens
+}
+
+type blockLine struct {
+	text     string
+	standing bool // it is there whatever is asked
 }
 
 type pick struct {
@@ -105,7 +110,8 @@ func (b *block) entry(c candidate, layer Layer) entry {
 
 func (b *block) add(e entry) {
 	if s := e.section; e.year == "" {
-		s.lines = append(s.lines, e.text)
+		always := e.reason == whySafety || e.reason == whySlot
+		s.lines = append(s.lines, blockLine{e.text, always || b.whole && e.layer != OwnerLayer && e.fact.Status != Outdated})
 	} else {
 		s.years[e.year] = append(s.years[e.year], e.text)
 	}
@@ -142,25 +148,39 @@ func (b *block) recollection() Recollection {
 		memories[i].Match = true
 	}
 	if b.whole {
-		slices.Sort(b.sections[RecentLayer].lines)
-		slices.Sort(b.sections[HistoryLayer].lines)
+		for _, layer := range []Layer{RecentLayer, HistoryLayer} {
+			slices.SortFunc(b.sections[layer].lines, func(x, y blockLine) int { return strings.Compare(x.text, y.text) })
+		}
 	}
-	var body strings.Builder
-	for _, layer := range layers {
-		b.sections[layer].write(&body)
+	context := b.write(func(blockLine) bool { return true })
+	return Recollection{
+		Context: context, Tokens: language.Tokens(context), Memories: memories,
+		Standing: b.write(func(l blockLine) bool { return l.standing }),
+		Asked:    b.write(func(l blockLine) bool { return !l.standing }),
 	}
-	context := b.labels.frame(body.String())
-	return Recollection{Context: context, Tokens: language.Tokens(context), Memories: memories}
 }
 
 func (s *section) empty() bool { return len(s.lines)+len(s.years) == 0 }
 
-func (s *section) write(to *strings.Builder) {
-	if s.empty() {
-		return
+// write returns a block of the lines that keep accepts, or "" if there are none.
+func (b *block) write(keep func(blockLine) bool) string {
+	var body strings.Builder
+	for _, layer := range layers {
+		s := b.sections[layer]
+		lines, heading := slices.Clip(s.lines), s.heading
+		for _, year := range slices.Sorted(maps.Keys(s.years)) {
+			lines = append(lines, blockLine{text: yearLine(year, s.years[year])})
+		}
+		for _, l := range lines {
+			if keep(l) {
+				body.WriteString(heading)
+				body.WriteString(l.text)
+				heading = ""
+			}
+		}
 	}
-	to.WriteString(s.heading + strings.Join(s.lines, ""))
-	for _, year := range slices.Sorted(maps.Keys(s.years)) {
-		to.WriteString(yearLine(year, s.years[year]))
+	if body.Len() == 0 {
+		return ""
 	}
+	return b.labels.frame(body.String())
 }

@@ -9,6 +9,7 @@ import (
 // A document is what is searched.
 type document struct {
 	Content string
+	Quote   string   // the words that it was drawn from
 	Cues    []string // a model's guess at when it will matter
 	Topic   string   // one that it is on whatever its words, or ""
 }
@@ -38,6 +39,7 @@ type place uint64
 const (
 	inContent place = iota
 	inCues
+	inQuote // counts as a cue, and only if the content lacks the term
 )
 
 type posting struct {
@@ -76,6 +78,9 @@ func (x *searchIndex) Put(pos int, d document) {
 		x.entryAt[pos] = at
 	}
 	length := x.addText(at, d.Content, inContent)
+	if d.Quote != d.Content {
+		x.addText(at, d.Quote, inQuote)
+	}
 	for _, cue := range d.Cues {
 		x.addText(at, cue, inCues)
 	}
@@ -104,7 +109,10 @@ func (x *searchIndex) post(key uint32, at int32, in place) {
 		x.lists[key], x.postings = i, append(x.postings, postings{key: key})
 	}
 	p := &x.postings[i]
-	p.steps, p.last = binary.AppendUvarint(p.steps, uint64(at-p.last)<<1|uint64(in)), at
+	if in == inQuote && p.steps != nil && p.last == at {
+		return
+	}
+	p.steps, p.last = binary.AppendUvarint(p.steps, uint64(at-p.last)<<1|uint64(min(in, inCues))), at
 }
 
 // termKey is FNV-1a, which is the same in every process.

@@ -85,10 +85,15 @@ func locate(p passage.Passage, quote string, from int) int {
 	return -1
 }
 
-// petNamed returns the listed pet of that name, or for "" the conversation's.
+// petNamed returns the listed pet of that name or nickname, or for "" the conversation's.
 func petNamed(p passage.Passage, name string) (passage.Pet, error) {
 	spelling := func(name string) string { return cmp.Or(language.Key(language.Escape(name)), strings.TrimSpace(name)) }
 	named := func(pet passage.Pet) bool { return spelling(pet.Name) == spelling(name) }
+	if !slices.ContainsFunc(p.Pets, named) {
+		named = func(pet passage.Pet) bool {
+			return slices.ContainsFunc(pet.Nicknames, func(nickname string) bool { return spelling(nickname) == spelling(name) })
+		}
+	}
 	switch i := slices.IndexFunc(p.Pets, named); {
 	case p.Chat >= 0 && (spelling(name) == "" || named(p.Pets[p.Chat])):
 		return p.Pets[p.Chat], nil

@@ -33,6 +33,9 @@ func Prompt(p passage.Passage) (system, user string) {
 	var pets, known, reminders, doses, earlier, chat []string
 	for i, pet := range p.Pets {
 		line := language.Escape(pet.Name) + " (" + language.Escape(strings.TrimSpace(pet.Sex+" "+pet.Species)) + ")"
+		if len(pet.Nicknames) > 0 {
+			line += ", also called " + language.Escape(strings.Join(pet.Nicknames, ", "))
+		}
 		if i == p.Chat {
 			line += ": this chat's pet, meant unless the owner turns to another"
 		}

@@ -57,6 +57,7 @@ type sharing struct {
 func (s *sharing) seenBy(personID string) (Pet, error) {
 	p := s.pet
 	p.Role, p.Members, p.sharing = PetOwner, len(s.family.Members), s
+	p.Nicknames = append([]string{}, p.Nicknames...)
 	if personID == s.owner.ID {
 		return p, nil
 	}

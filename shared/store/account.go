@@ -60,7 +60,7 @@ func (a Account) OwnPets() []Pet {
 func (a Account) Household() language.Household {
 	h := make(language.Household, len(a.Pets))
 	for i, p := range a.Pets {
-		h[i] = language.HouseholdPet{ID: p.ID, Name: p.Name, Species: p.Species(), Sex: p.Sex, Deceased: p.Deceased}
+		h[i] = language.HouseholdPet{ID: p.ID, Name: p.Name, Nicknames: p.Nicknames, Species: p.Species(), Sex: p.Sex, Deceased: p.Deceased}
 	}
 	return h
 }

@@ -94,6 +94,7 @@ type Owner struct {
 type Pet struct {
 	ID           string         `json:"id"`
 	Name         string         `json:"name"`
+	Nicknames    []string       `json:"nicknames"`
 	Type         string         `json:"type"`
 	Breed        string         `json:"breed"`
 	Sex          string         `json:"sex"`

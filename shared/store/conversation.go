@@ -71,7 +71,8 @@ type Turn struct {
 	Degraded bool      `json:"degraded,omitempty"` // no model wrote the reply, or it broke off
 
 	RequestID string    `json:"requestId,omitempty"` // asking again with it replaces a degraded reply
-	Reason    string    `json:"reason,omitempty"`    // of the urgent warning
+	Reason    string    `json:"reason,omitempty"`    // of the urgent warning, or of the caution
+	Caution   bool      `json:"caution,omitempty"`   // a line of the reply stands for a warning that the model doubted
 	Urgency   string    `json:"urgency,omitempty"`   // the model's verdict
 	Recalled  *Recalled `json:"recalled,omitempty"`
 }

@@ -88,17 +88,24 @@ func (m *message) endsClause(i int) bool {
 	return !unicode.IsLetter(next)
 }
 
+func (p Pet) names() (folded []string) {
+	for _, name := range append([]string{p.Name}, p.Nicknames...) {
+		folded = append(folded, language.Fold(strings.TrimSpace(name)))
+	}
+	return folded
+}
+
 // markName reads the pet's name, known or introduced (我家猫叫葡萄, "my cat Lily ate"), as the
 // pet, except where it is what was eaten.
 func (m *message) markName(pet Pet) {
-	name := language.Fold(strings.TrimSpace(pet.Name))
+	names := pet.names()
 	for i, t := range m.tokens {
 		word := m.word(i)
 		introduced := m.follows(i, 0) && (m.tokens[i-1].is("named") || m.tokens[i-1].is("animal") && word[0] <= unicode.MaxASCII && m.follows(i+1, 0) && m.tokens[i+1].is("ate"))
 		if introduced && slices.ContainsFunc(rules().poisons, func(p hazard) bool { return t.is(p.name) }) {
-			name = word
+			names = append(names, word)
 		}
-		if word != name {
+		if !slices.Contains(names, word) {
 			continue
 		}
 		eaten := m.follows(i+1, 0) && m.tokens[i+1].is("by", "pollen")

@@ -48,7 +48,7 @@ func (m *message) markQuantities() {
 		case t.is("temperature"):
 			t.groups = append(t.groups, m.temperatureGroups(t)...)
 		case t.is("breathe") && m.isFastRate(i):
-			t.groups = append(t.groups, "airless")
+			t.groups = append(t.groups, "airless", "reading")
 		case t.is("unit-times"):
 			t.groups = append(t.groups, m.countGroups(i)...)
 		case t.is("unit-tablet"):
@@ -186,11 +186,11 @@ func (m *message) temperatureGroups(t *token) []string {
 			return nil
 		case degrees < lowest || degrees > highest || a.Unit != "" && a.Unit != "degree":
 		case degrees >= highFever:
-			return []string{"fever", "high-fever"}
+			return []string{"reading", "fever", "high-fever"}
 		case degrees >= fever:
-			return []string{"fever"}
+			return []string{"reading", "fever"}
 		case degrees < chill:
-			return []string{"chill"}
+			return []string{"reading", "chill"}
 		default:
 			return nil
 		}

@@ -7,7 +7,9 @@
 package triage
 
 import (
+	"iter"
 	"slices"
+	"time"
 
 	"petlore/shared/language"
 )
@@ -22,6 +24,9 @@ type Urgent struct {
 type Assessment struct {
 	// Urgent is nil when no emergency was recognised, which does not show that there is none.
 	Urgent *Urgent
+	// Firm says that Urgent is about a listed poison or a reading past its limit, so that no second
+	// opinion should quiet it.
+	Firm bool
 	// Facts are statements for the model or the owner, one for each poison that the message
 	// mentions and that harms this species, whether or not anything happened.
 	Facts []string
@@ -32,17 +37,19 @@ type Pet struct {
 	// Species is cat, dog, rabbit, bird or other. When it is none of these, the rules for the
 	// animals that the text names apply, or all rules if it names none.
 	Species string
-	// Name keeps a cat called Lily from being taken for the flower.
-	Name string
+	// Name and Nicknames keep a cat called Lily from being taken for the flower.
+	Name      string
+	Nicknames []string
 	// Allergies are the texts of the remembered allergy facts, such as "对鸡肉过敏".
 	Allergies []string
-	// Medicines are the names or texts of its current medicines, such as "每天吃替米沙坦". Given as
-	// prescribed, they are no poison.
-	Medicines []string
+	// Medicines are its current ones. Given as prescribed, they are no poison.
+	Medicines []Medicine
+	// Now is when this holds, in the owner's zone. It tells whether "in January" is long ago.
+	Now time.Time
 }
 
 // Assess looks for an emergency in an owner's message. The text may be in either language; lang is
-// that of the result. Of several emergencies it reports one, a poison before a sign.
+// that of the result. Of several emergencies it reports one: a firm one first, and a poison before a sign.
 func Assess(text string, pet Pet, lang language.Lang) Assessment {
 	return AssessAfter(nil, text, pet, lang)
 }
@@ -58,10 +65,10 @@ func Unspecified(lang language.Lang) Urgent {
 // something else or says that the trouble is over.
 func AssessAfter(earlier []string, text string, pet Pet, lang language.Lang) Assessment {
 	m := readMessage(text, pet)
-	a := Assessment{Urgent: m.emergency(lang)}
+	a := m.emergency(lang)
 	if a.Urgent == nil && len(earlier) > 0 && m.goesOn() {
 		if thread := readThread(earlier, text, pet); !thread.resumed() {
-			a.Urgent = thread.emergency(lang)
+			a = thread.emergency(lang)
 		}
 	}
 	for _, p := range rules().poisons {
@@ -72,30 +79,47 @@ func AssessAfter(earlier []string, text string, pet Pet, lang language.Lang) Ass
 	return a
 }
 
-func (m *message) emergency(lang language.Lang) *Urgent {
-	book := rules()
-	if i := slices.IndexFunc(book.poisons, m.shows); i >= 0 {
-		reason := book.messages["poison-reason"].In(lang, "{thing}", book.poisons[i].title.In(lang))
-		return urgent(reason, book.messages["poison-advice"], lang)
+func (m *message) emergency(lang language.Lang) (a Assessment) {
+	for _, h := range slices.Concat(rules().poisons, rules().signs) {
+		for at := range m.shown(h) {
+			if m.isFirm(h, at) {
+				return Assessment{Urgent: h.warning(lang), Firm: true}
+			}
+			if a.Urgent == nil {
+				a.Urgent = h.warning(lang)
+			}
+		}
 	}
-	if i := slices.IndexFunc(book.signs, m.shows); i >= 0 {
-		return urgent(book.signs[i].title.In(lang), book.signs[i].advice, lang)
+	return a
+}
+
+// isFirm reports whether a match is a reading, or names a poison that no vet would have prescribed.
+func (m *message) isFirm(h hazard, at int) bool {
+	forbidden := func(i int) bool { return !m.tokens[i].is("vet-drug", "prescribable") }
+	return m.tokens[at].is("reading") || h.isPoison() && slices.ContainsFunc(m.index[h.name], forbidden)
+}
+
+func (h hazard) warning(lang language.Lang) *Urgent {
+	if !h.isPoison() {
+		return urgent(h.title.In(lang), h.advice, lang)
 	}
-	return nil
+	messages := rules().messages
+	return urgent(messages["poison-reason"].In(lang, "{thing}", h.title.In(lang)), messages["poison-advice"], lang)
 }
 
 func urgent(reason string, advice language.Phrase, lang language.Lang) *Urgent {
 	return &Urgent{Reason: reason, Advice: join(lang, rules().messages["call-vet"].In(lang), advice.In(lang))}
 }
 
-// shows reports whether the message says that h is happening to the owner's animal.
-func (m *message) shows(h hazard) bool {
-	for _, p := range h.patterns {
-		for at := range m.matches(p) {
-			if m.affects(at, h.species) && m.affects(at, p.species) && m.actual(at, h.isPoison()) {
-				return true
+// shown yields each token at which the message says that h is happening to the owner's animal.
+func (m *message) shown(h hazard) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, p := range h.patterns {
+			for at := range m.matches(p) {
+				if m.affects(at, h.species) && m.affects(at, p.species) && m.actual(at, h.isPoison()) && !yield(at) {
+					return
+				}
 			}
 		}
 	}
-	return false
 }

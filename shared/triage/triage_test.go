@@ -157,26 +157,26 @@ func TestAssessKnowsMedicines(t *testing.T) {
 		{"", "今天早上的替米沙坦已经喂过了", false},
 		{"", "大夫给了一盒药，是饭前喂还是饭后喂", false},
 		{"", "The vet prescribed sertraline and he ate it with dinner", false},
-		{"每天吃替米沙坦", "它把替米沙坦吃了", false},
+		{"替米沙坦", "它把替米沙坦吃了", false},
 		{"Vetmedin", "I give him Vetmedin twice a day", false},
 		{"", "它把替米沙坦吃了", true},
 		{"", "he chewed some amlodipine", true},
 		{"", "医生给我开的安眠药被它吃了", true},
-		{"每天吃替米沙坦", "给它喂了我妈的替米沙坦", true},
-		{"每天吃替米沙坦", "替米沙坦喂了双倍", true},
-		{"每天吃替米沙坦", "它咬开了替米沙坦的瓶子", true},
+		{"替米沙坦", "给它喂了我妈的替米沙坦", true},
+		{"替米沙坦", "替米沙坦喂了双倍", true},
+		{"替米沙坦", "它咬开了替米沙坦的瓶子", true},
 		{"胰岛素", "胰岛素我打过了，我妈不知道又打了一次", true},
 		{"Vetmedin", "I gave him Vetmedin twice this morning", true},
 		{"Vetmedin", "he chewed through the bottle of Vetmedin", true},
 		{"telmisartan", "he chewed the pill bottle", true},
 		{"telmisartan", "he chewed the bottle of telmisartan", true},
 		{"telmisartan", "he chewed open his telmisartan bottle", true},
-		{"每天吃替米沙坦", "它把药瓶咬了", true},
+		{"替米沙坦", "它把药瓶咬了", true},
 		{"telmisartan", "he chewed a water bottle", false},
 		{"telmisartan", "he chewed his telmisartan like a treat", false},
 		{"ibuprofen", "I gave him his ibuprofen", true},
 	} {
-		a := triage.Assess(tt.text, triage.Pet{Species: "dog", Medicines: []string{tt.medicine}}, language.English)
+		a := triage.Assess(tt.text, triage.Pet{Species: "dog", Medicines: []triage.Medicine{{Name: tt.medicine}}}, language.English)
 		if got := a.Urgent != nil; got != tt.want {
 			t.Errorf("%q on %q: got urgent %v, want %v", tt.text, tt.medicine, got, tt.want)
 		}
@@ -314,7 +314,7 @@ func FuzzTriage(f *testing.F) {
 	f.Add("Try these:\n- choclate\nday 3, isn't eating", "Lily", "allergic to !peas, but")
 	f.Add("\xff天前 İ", "", "\xff")
 	f.Fuzz(func(t *testing.T, text, name, allergy string) {
-		pet := triage.Pet{Name: name, Allergies: []string{allergy}, Medicines: []string{name}}
+		pet := triage.Pet{Name: name, Allergies: []string{allergy}, Medicines: []triage.Medicine{{Name: name, Dose: allergy}}}
 		earlier := []string{allergy}
 		zh, en := triage.AssessAfter(earlier, text, pet, language.Chinese), triage.AssessAfter(earlier, text, pet, language.English)
 		if (zh.Urgent == nil) != (en.Urgent == nil) {

@@ -42,6 +42,17 @@ func (r Request) Last() string {
 	return r.Messages[len(r.Messages)-1].Content
 }
 
+// Briefing returns all that the product told the advisor: the system message, and the context that
+// comes with the owner's newest words.
+func (r Request) Briefing() string {
+	for _, m := range r.Messages {
+		if before, _, ok := strings.Cut(m.Content, "</context>"); ok {
+			return r.System + "\n\n" + before[max(strings.Index(before, "<context>"), 0):]
+		}
+	}
+	return r.System
+}
+
 // A Response tells the server how to answer, whether buffered or streamed.
 type Response struct {
 	Text      string

@@ -23,6 +23,7 @@ type Passage struct {
 // Pet is an animal of the household.
 type Pet struct {
 	ID, Name, Species, Sex string
+	Nicknames              []string
 	Known                  []memory.Fact // its risks, its prescriptions now and to come, and the facts related to the messages
 	Reminders              []Scheduled
 	Doses                  []Dose // of the messages' days
@@ -101,7 +102,7 @@ func Of(home language.Household, chatPet string) Passage {
 			p.Chat = len(p.Pets)
 		}
 		if pet.ID == chatPet || !pet.Deceased {
-			p.Pets = append(p.Pets, Pet{ID: pet.ID, Name: pet.Name, Species: pet.Species, Sex: pet.Sex})
+			p.Pets = append(p.Pets, Pet{ID: pet.ID, Name: pet.Name, Nicknames: pet.Nicknames, Species: pet.Species, Sex: pet.Sex})
 		}
 	}
 	return p

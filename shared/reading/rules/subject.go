@@ -49,7 +49,7 @@ type talk struct {
 func newTalk(p *passage.Passage) *talk {
 	k, chat := &talk{}, ""
 	for i, pet := range p.Pets {
-		k.home = append(k.home, language.HouseholdPet{ID: cmp.Or(pet.ID, pet.Name), Name: pet.Name, Species: pet.Species, Sex: pet.Sex})
+		k.home = append(k.home, language.HouseholdPet{ID: cmp.Or(pet.ID, pet.Name), Name: pet.Name, Nicknames: pet.Nicknames, Species: pet.Species, Sex: pet.Sex})
 		if i == p.Chat {
 			chat = k.home[i].ID
 		}
@@ -71,7 +71,7 @@ func (k *talk) names(text string) []language.PetMention {
 func (k *talk) current(text string) []int {
 	var indexes []int
 	for _, pet := range k.thread.Next(text) {
-		indexes = append(indexes, slices.Index(k.home, pet))
+		indexes = append(indexes, slices.IndexFunc(k.home, func(p language.HouseholdPet) bool { return p.ID == pet.ID }))
 	}
 	if indexes == nil {
 		return []int{noPet}

@@ -21,6 +21,7 @@
  * @typedef {object} Pet
  * @property {string} id
  * @property {string} name
+ * @property {string[]} nicknames
  * @property {string} type cat, dog, rabbit, bird, other, or the owner's own word
  * @property {string} breed
  * @property {string} sex
@@ -93,6 +94,7 @@
  * @typedef {object} Answer
  * @property {string} reply
  * @property {Urgent | null} urgent
+ * @property {Urgent | null} caution
  * @property {string | null} conversationId
  * @property {number} [turn]
  * @property {Urgency | null} urgency
@@ -115,6 +117,7 @@
  * @property {string} message
  * @property {string} reply
  * @property {boolean} [urgent]
+ * @property {boolean} [caution]
  * @property {string} [reason]
  * @property {Urgency} [urgency]
  * @property {Used[]} memories

@@ -31,17 +31,20 @@ async function chatting(name, server = url) {
 
 test("a verdict raises a warning, doubts one, or adds a note, also in a reopened chat", async () => {
   const { page, errors } = await chatting("verdicts");
-  for (const [verdict, message] of [["emergency", "它怪怪的"], ["soon", "它耳朵有点臭"], ["routine", "它刚吃了百合花"]]) {
+  for (const [verdict, message] of [["emergency", "它怪怪的"], ["soon", "它耳朵有点臭"], ["routine", "它尿不出来"], ["routine", "它刚吃了百合花"]]) {
     model.reply = `<urgency>${verdict}</urgency>\n先观察它的精神和食欲`;
     await say(page, message);
     await answered(page, message);
   }
   assert.doesNotMatch(await page.locator(".log").innerText(), /urgency/);
+  assert.equal(await page.locator(".caution").count(), 1);
   await page.reload();
   await answered(page, "百合");
-  assert.equal(await turnOf(page, "怪怪的").locator(".urgent:not(.doubted)").count(), 1);
+  assert.equal(await turnOf(page, "怪怪的").locator(".urgent").count(), 1);
   assert.equal(await turnOf(page, "耳朵").locator(".soon").count(), 1);
-  assert.match(await page.locator(".urgent.doubted strong").innerText(), /百合/);
+  assert.match(await turnOf(page, "尿不出来").locator(".caution").innerText(), /尿.*联系兽医/);
+  assert.equal(await turnOf(page, "尿不出来").locator(".urgent").count(), 0);
+  assert.match(await turnOf(page, "百合花").locator(".urgent strong").innerText(), /百合/);
   await assertAccessible(page, "verdicts");
   await shoot(page, "verdicts");
   assert.deepEqual(errors, []);

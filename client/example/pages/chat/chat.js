@@ -14,6 +14,7 @@ const MAX_PHOTOS = 3
  * @property {string} [reply]
  * @property {Urgent} [urgent]
  * @property {Urgency | null} [urgency]
+ * @property {string} [caution]
  * @property {string} [remembered]
  * @property {string} [reminders]
  * @property {boolean} [forgetful] the turn was not stored
@@ -188,8 +189,10 @@ Component({
 })
 
 /** @param {Answer} answer */
-function answered({ turn, urgency, remembered, reminders = [], remembering, degraded }) {
+function answered({ reply, caution, turn, urgency, remembered, reminders = [], remembering, degraded }) {
+  const lastLine = reply.lastIndexOf('\n\n')
   return {
+    ...(caution && { reply: reply.slice(0, lastLine), caution: reply.slice(lastLine).trim() }),
     number: turn,
     urgency,
     remembered: remembered.map(({ petName, content }) => (petName ? `${petName} · ${content}` : content)).join('；'),

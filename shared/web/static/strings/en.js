@@ -86,7 +86,8 @@ const en = {
   sexes: { male: "Male", female: "Female" },
   pets: {
     title: "My pets", add: "Add a pet", first: "Who are we looking after?", firstLead: "A name is enough to start.",
-    name: "Name", type: "Species", ownWord: "What kind of animal", ownWordExample: "Hamster, turtle…", sex: "Sex", breed: "Breed", birthday: "Birthday",
+    name: "Name", nicknames: "Nicknames", nicknamesExample: "What else you call it in chat, with commas between",
+    type: "Species", ownWord: "What kind of animal", ownWordExample: "Hamster, turtle…", sex: "Sex", breed: "Breed", birthday: "Birthday",
     deceased: "Has passed away (stops reminders)", remembered: "In loving memory",
     erase: "Erase this pet",
     edit: (name) => `Edit ${name}`,
@@ -166,7 +167,7 @@ const en = {
     used: (n) => (n === 1 ? "Drew on 1 memory" : `Drew on ${n} memories`),
     mourning: (name) => `You can talk about ${name} here, whenever you like`,
     unanswered: "This has had no answer yet. If it is urgent, call a vet now.", callIfUrgent: " If it is urgent, call a vet now.",
-    soon: "See a vet within a day or two", doubted: "The AI thinks this is probably no emergency. If it did happen, still call a vet.",
+    soon: "See a vet within a day or two",
     askAgain: "Ask again", notSaved: "This turn could not be saved and won’t be remembered.",
     remembered: "Remembered: ", reminderSet: "Reminder set: ", toReview: "Needs your word: ", review: "Review", undone: "Undone: ",
     answers: { yes: "Yes", no: "No", none: "No", unsure: "I don't know" },

@@ -86,7 +86,8 @@ export default {
   sexes: { male: "公", female: "母" },
   pets: {
     title: "我的宠物", add: "添加宠物", first: "先认识一下它吧", firstLead: "有名字就能开始，别的可以慢慢补。",
-    name: "名字", type: "它是", ownWord: "是什么动物", ownWordExample: "仓鼠、乌龟……", sex: "性别", breed: "品种", birthday: "生日",
+    name: "名字", nicknames: "小名", nicknamesExample: "聊天时还会怎么叫它，用逗号隔开",
+    type: "它是", ownWord: "是什么动物", ownWordExample: "仓鼠、乌龟……", sex: "性别", breed: "品种", birthday: "生日",
     deceased: "它已经离开了（不再提醒）", remembered: "永远记得",
     erase: "抹掉这只宠物",
     edit: (/** @type {string} */ name) => `修改${name}的资料`,
@@ -169,7 +170,7 @@ export default {
     used: (/** @type {number} */ n) => `参考了 ${n} 条记忆`,
     mourning: (/** @type {string} */ name) => `想${name}的时候，可以在这里说说`,
     unanswered: "这条还没有得到回答。如果情况紧急，请马上联系兽医。", callIfUrgent: "如果情况紧急，请马上联系兽医。",
-    soon: "建议这一两天带它去看兽医", doubted: "AI 认为多半不是急症。如果确实发生了，仍请联系兽医。",
+    soon: "建议这一两天带它去看兽医",
     askAgain: "再问一次", notSaved: "这一轮没能保存，不会被记住。",
     remembered: "记住了：", reminderSet: "已设提醒：", toReview: "等你确认：", review: "去看看", undone: "已撤销：",
     answers: { yes: "是的", no: "不是", none: "没有", unsure: "不清楚" },

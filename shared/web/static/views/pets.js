@@ -76,9 +76,9 @@ export const petForm = (pet, close) =>
     /** @returns {Promise<Pet | undefined>} */
     async save(changes, _, values) {
       if (changes.name && !(await mayShareName(changes.name, pet))) return undefined;
-      const { ownWord, deceased, ...named } = pet ? changes : values;
+      const { ownWord, deceased, nicknames, ...named } = pet ? changes : values;
       if ("type" in named || ownWord !== undefined) named.type = (values.type === "other" && values.ownWord.trim()) || values.type;
-      const change = { ...named, deceased: deceased === undefined ? undefined : Boolean(deceased) };
+      const change = { ...named, nicknames: nicknames?.split(/[,，、;；]|\s+(?=\p{sc=Han})/u), deceased: deceased === undefined ? undefined : Boolean(deceased) };
       return pet ? call("PUT", pathOf(pet), change) : call("POST", "pets", change);
     },
     async done(saved) {
@@ -96,6 +96,7 @@ function petFields(pet) {
   const birthday = h("input", { name: "birthday", type: monthOnly ? "month" : "date", value: pet?.birthday, max: monthOnly ? today().slice(0, "YYYY-MM".length) : today() });
   return [
     field(t.pets.name, h("input", { name: "name", value: pet?.name, required: true, maxlength: MAX_NAME, autocomplete: "off" })),
+    field(t.pets.nicknames, h("input", { name: "nicknames", value: pet?.nicknames.join(", "), placeholder: t.pets.nicknamesExample, autocomplete: "off" })),
     h("div", { class: "pet-type" },
       choice(t.pets.type, "type", t.species, pet ? speciesOf(pet) : "cat"),
       field(t.pets.ownWord, h("input", { name: "ownWord", value: pet && pet.type !== speciesOf(pet) && pet.type, maxlength: MAX_NAME, placeholder: t.pets.ownWordExample }))),

@@ -69,12 +69,9 @@ export class Reply {
     const { degraded, memories, urgency } = outcome;
     this.settle();
     this.byModel = !degraded;
-    const warning = this.element.querySelector(".urgent");
-    if (warning && urgency === "routine") {
-      warning.classList.add("doubted");
-      warning.append(h("small", {}, t.chat.doubted));
-    }
-    if (!warning && urgency === "soon") this.element.append(h("p", { class: "soon" }, icon("checkin"), t.chat.soon));
+    const doubted = "n" in outcome ? outcome.caution && outcome.reason : outcome.caution?.reason;
+    if (doubted) [...this.body.children].findLast((line) => line.textContent?.includes(doubted))?.classList.add("caution");
+    if (!this.advice && urgency === "soon") this.element.append(h("p", { class: "soon" }, icon("checkin"), t.chat.soon));
     this.element.append(h("div", { class: "reply-foot" },
       label(degraded ? ifDegraded : t.chat.byAI),
       this.conversationId && !!this.turn && thumbs(this.conversationId, this.turn, "n" in outcome),

@@ -1,0 +1,64 @@
+package store
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"petlore/shared/fault"
+	"petlore/shared/language"
+	"petlore/shared/memory"
+	"petlore/shared/triage"
+)
+
+// MaxName is the most characters in the name of a person or a pet.
+const MaxName = 40
+
+const maxNicknames = 10
+
+// SetNicknames replaces p's nicknames. It drops blanks, repeats and p's own name.
+func (p *Pet) SetNicknames(nicknames []string) error {
+	names := []string{p.Name}
+	for _, name := range nicknames {
+		name = strings.TrimSpace(name)
+		switch same := func(other string) bool { return language.Fold(other) == language.Fold(name) }; {
+		case name == "" || slices.ContainsFunc(names, same):
+			continue
+		case utf8.RuneCountInString(name) > MaxName:
+			return fault.TooLong.At("nicknames", "a nickname is over the limit of %d characters", MaxName)
+		case len(names) > maxNicknames:
+			return fault.TooMany.At("nicknames", "nicknames is over the limit of %d", maxNicknames)
+		}
+		names = append(names, name)
+	}
+	p.Nicknames = names[1:]
+	return nil
+}
+
+// Patient describes p to triage as of now. record is nil if it could not be read.
+func (p Pet) Patient(record *memory.Set, now time.Time) triage.Pet {
+	patient := triage.Pet{Name: p.Name, Nicknames: p.Nicknames, Now: now}
+	if p.ID != "" {
+		patient.Species = p.Species()
+	}
+	if record == nil {
+		return patient
+	}
+	for _, f := range record.Select((*memory.Fact).Risk) {
+		if f.Slot == memory.Allergy && (f.Status == memory.Active || f.Status == memory.Pending) {
+			patient.Allergies = append(patient.Allergies, f.Content)
+		}
+	}
+	patient.Medicines = currentMedicines(record, now)
+	return patient
+}
+
+func currentMedicines(record *memory.Set, now time.Time) (current []triage.Medicine) {
+	for _, m := range record.Medicines(now) {
+		if v := m.Fact.Value; m.State != memory.Over && v.Name != "" {
+			current = append(current, triage.Medicine{Name: v.Name, Dose: v.Dose, PerDay: max(v.PerDay, len(v.Times.List()))})
+		}
+	}
+	return current
+}
