@@ -105,7 +105,7 @@ func (t *turn) systemPrompt(summary string) string {
 	d.say(!t.access.Consents(), words.Unconsented)
 	if t.pet != nil {
 		d.introduce(t.pet)
-		d.say(t.recalled[0].Standing != "", words.MemoryOf, t.pet)
+		d.say(t.recalled[0].Standing != "" && len(t.access.Pets) > 1, words.MemoryOf, t.pet)
 		d.add(true, t.recalled[0].Standing)
 	}
 	d.add(summary != "", words.Summary.In(t.lang)+asData(quoted(summary)))

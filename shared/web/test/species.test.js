@@ -23,7 +23,9 @@ test("a hamster is added, shown and edited under its own word", async (t) => {
   await page.locator("#pet").click();
   await press(page, "修改豆豆的资料");
   await page.getByRole("textbox", { name: "品种" }).fill("金丝熊");
+  await page.getByRole("textbox", { name: "小名" }).fill("小豆，豆子 胖豆, Mr Bean");
   await press(page, "保存");
   await see(page, "#pet", "金丝熊");
+  assert.deepEqual((await api("GET", "pets")).items[0].nicknames, ["小豆", "豆子", "胖豆", "Mr Bean"]);
   assert.deepEqual([(await api("GET", "pets")).items[0].type, errors], ["仓鼠", []]);
 });
