@@ -96,13 +96,13 @@ func TestWhichPetIsMeant(t *testing.T) {
 		cat := w.Owner("a")
 		cat.Add("health", "对鸡肉过敏")
 		first := Do[chat.Result](cat, AskVet, JSON{"message": "能吃什么？"})
-		WantIn(t, LastAdvice(w).System, "对鸡肉过敏")
+		WantIn(t, LastAdvice(w).Briefing(), "对鸡肉过敏")
 
 		dog := cat.WithPet("大福", "dog")
 		Do[chat.Result](cat, AskVet, JSON{"message": "能吃什么？"})
-		WantNotIn(t, LastAdvice(w).System, "对鸡肉过敏", `"pet":`)
+		WantNotIn(t, LastAdvice(w).Briefing(), "对鸡肉过敏", `"pet":`)
 		Do[chat.Result](cat, AskVet, JSON{"message": "还有呢？", "conversationId": first.ConversationID})
-		WantIn(t, LastAdvice(w).System, "对鸡肉过敏")
+		WantIn(t, LastAdvice(w).Briefing(), "对鸡肉过敏")
 		if got := dog.Send(AskVet, JSON{"message": "它呢？", "petId": dog.PetID, "conversationId": first.ConversationID}).Fault(); got != fault.Invalid {
 			t.Errorf("another pet in the conversation: got %q", got)
 		}
@@ -163,7 +163,7 @@ func TestTriageNarrowsToTheSpecies(t *testing.T) {
 		if r := cat.Ask("如果猫吃了百合会怎么样？"); r.Urgent != nil {
 			t.Errorf("a hypothetical is urgent: %+v", r.Urgent)
 		}
-		WantIn(t, LastAdvice(w).System, "可靠的安全知识")
+		WantIn(t, LastAdvice(w).Briefing(), "可靠的安全知识")
 	})
 }
 

@@ -1,70 +1,65 @@
-package chat
+package chat_test
 
 import (
-	"context"
+	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
-	"petlore/shared/llm"
-	"petlore/shared/triage"
+	. "petlore/shared/app/apptest"
+	"petlore/shared/chat"
+	"petlore/shared/llm/llmtest"
+	"petlore/shared/store/tabletest"
 )
 
-// slowModel gives its verdict after a while, and its words a minute later.
-type slowModel struct{ verdictAfter time.Duration }
-
-func (m slowModel) Generate(_ context.Context, req llm.Request) (llm.Reply, error) {
-	const verdict, words = "<urgency>routine</urgency>", "Fine."
-	for _, piece := range []string{verdict, words} {
-		if time.Sleep(m.verdictAfter); req.OnText != nil {
-			req.OnText(piece)
-		}
-		m.verdictAfter = time.Minute
-	}
-	return llm.Reply{Text: verdict + words}, nil
-}
-
-type warnedAt struct {
-	deafListener
-	time.Time
-}
-
-func (w *warnedAt) Urgent(triage.Urgent) { w.Time = time.Now() }
-
-type lenientModerator struct{}
-
-func (lenientModerator) Allowed(context.Context, string, string) (bool, error) { return true, nil }
-
-func TestAWarningWaitsThreeSecondsForTheVerdict(t *testing.T) {
-	const never = -1
+func TestARoutineVerdictMakesACautionOfAllButAFirmWarning(t *testing.T) {
+	const sign, poison, reading = "它尿不出来", "它吃了百合", "它尿不出来，体温40.8"
+	w := New(t, tabletest.Bolt(t))
+	o := w.Owner("a")
+	w.SetChance(0) // a follow-up would come after the caution
 	for _, tt := range []struct {
-		name                   string
-		verdict, warning       time.Duration
-		firm, whole, moderated bool
+		message string
+		reply   llmtest.Response
+		quiet   bool
 	}{
-		{name: "in time", verdict: 2900 * time.Millisecond, warning: never},
-		{name: "too late", verdict: 3100 * time.Millisecond, warning: 3 * time.Second},
-		{name: "firm", verdict: time.Second, firm: true},
-		{name: "ahead of moderated words", verdict: time.Second, moderated: true, warning: never},
-		{name: "nobody is listening", verdict: 10 * time.Second, whole: true, warning: never},
+		{sign, judged(chat.Routine, "多喝水。"), true},
+		{sign, judged(chat.Soon, "多喝水。"), false},
+		{sign, judged(chat.Emergency, "多喝水。"), false},
+		{sign, judged(chat.Routine, "<urgency>soon</urgency>多喝水。"), false},
+		{sign, llmtest.Response{Text: "多喝水。"}, false},
+		{sign, llmtest.Response{Status: 400}, false},
+		{poison, judged(chat.Routine, "多喝水。"), false},
+		{reading, judged(chat.Routine, "多喝水。"), false},
 	} {
-		synctest.Test(t, func(t *testing.T) {
-			heard, start := &warnedAt{}, time.Now()
-			turn := &turn{Advisor: &Advisor{Model: slowModel{tt.verdict}, Verdict: true}}
-			turn.triage = triage.Assessment{Urgent: &triage.Urgent{Advice: "Call a vet."}, Firm: tt.firm}
-			if !tt.whole {
-				turn.listener = heard
+		w.Model.Reply(tt.reply)
+		h := Listen(t, o, tt.message)
+		if h.Text != h.Result.Reply || (h.Events[0] == "urgent") == tt.quiet || slices.Contains(h.Events[1:], "urgent") {
+			t.Errorf("%+v: the stream is %+v", tt, h)
+		}
+		for _, r := range []chat.Result{h.Result, o.Ask(tt.message)} {
+			if (r.Caution != nil) != tt.quiet || (r.Urgent != nil) == tt.quiet {
+				t.Fatalf("%+v: got %+v", tt, r)
 			}
-			if tt.moderated {
-				turn.Moderator = lenientModerator{}
+			first, last, _ := strings.Cut(r.Reply, "\n\n")
+			if tt.quiet && (first != "多喝水。" || !strings.Contains(last, r.Caution.Reason) || !strings.HasSuffix(last, "联系兽医。")) || !tt.quiet && first != r.Urgent.Advice {
+				t.Errorf("%+v: the reply is %q", tt, r.Reply)
 			}
-			turn.raise()
-			_, _ = turn.call(t.Context(), llm.Request{}, new(strings.Builder))
-			quiet := tt.warning == never
-			if r := turn.result; (r.Caution != nil) != quiet || (r.Urgent == nil) != quiet || !quiet && heard.Sub(start) != tt.warning {
-				t.Errorf("%s: got %+v, and the warning at %v", tt.name, r, heard.Time)
+			stored := All[chat.PastTurn](o, "/pets/{pet}/conversations/"+*r.ConversationID)[0]
+			if stored.Caution != tt.quiet || stored.Urgent == tt.quiet || stored.Reason == "" {
+				t.Errorf("%+v: stored %+v", tt, stored)
 			}
-		})
+		}
+	}
+}
+
+func TestAnOldMessageAddsNothingToANewOne(t *testing.T) {
+	w := New(t, tabletest.Bolt(t), NoModel)
+	o := w.Owner("a")
+	for pause, adds := range map[time.Duration]bool{time.Hour: true, 5 * Day: false} {
+		first := o.Ask("早上吐了两次")
+		w.Advance(pause)
+		if r := o.Ask("又吐了", first); (r.Urgent != nil) != adds {
+			t.Errorf("after %v: got %+v", pause, r.Urgent)
+		}
 	}
 }

@@ -75,7 +75,7 @@ func TestARetryReplacesATurnThatHadNoGoodAnswer(t *testing.T) {
 					t.Errorf("mishap %d: got %+v", i, r)
 				}
 			}
-			if sent := LastAdvice(w).Messages; len(sent) != 1 || sent[0].Content != "猫砂多久换" {
+			if sent := LastAdvice(w).Messages; len(sent) != 1 || !strings.HasSuffix(sent[0].Content, "</context>\n\n猫砂多久换") {
 				t.Errorf("mishap %d: the model was sent %+v", i, sent)
 			}
 			wantChats(t, o, []string{"猫砂多久换 两周"})
@@ -206,7 +206,7 @@ func TestAnAllergyToldInAnOutageGuardsTheNextReply(t *testing.T) {
 
 			w.Model.Reply(llmtest.Response{Text: advice})
 			r := o.On(w.Instance(Settings{"DAILY_MODEL_LIMIT": "200"})).Ask("能吃鸡肉吗？")
-			WantIn(t, LastAdvice(w).System, "对鸡肉过敏")
+			WantIn(t, LastAdvice(w).Briefing(), "对鸡肉过敏")
 			WantIn(t, strings.TrimPrefix(r.Reply, advice), "过敏")
 		})
 	}

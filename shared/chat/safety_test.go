@@ -71,7 +71,7 @@ func TestTheModelIsNotToldWhatTheRulesFound(t *testing.T) {
 	if o.Ask("它尿不出来").Urgent == nil {
 		t.Fatal("the rules raised nothing")
 	}
-	if alarming, calm := LastAdvice(w).System, PromptFor(o, "它爱睡纸箱"); alarming != calm || !strings.Contains(calm, "<urgency>") {
+	if alarming, calm := LastAdvice(w).Briefing(), PromptFor(o, "它爱睡纸箱"); alarming != calm || !strings.Contains(calm, "<urgency>") {
 		t.Errorf("the prompts differ:\n%s\n\n%s", alarming, calm)
 	}
 }
@@ -100,8 +100,8 @@ func TestATurnUsesThePetThatTheMessageIsAbout(t *testing.T) {
 		if r := dog.Ask("它能吃什么？"); r.Reply != advice {
 			t.Errorf("the dog got the cat's warning: %q", r.Reply)
 		}
-		WantIn(t, LastAdvice(w).System, "很怕吸尘器", "薯条")
-		WantNotIn(t, LastAdvice(w).System, "对鸡肉过敏")
+		WantIn(t, LastAdvice(w).Briefing(), "很怕吸尘器", "薯条")
+		WantNotIn(t, LastAdvice(w).Briefing(), "对鸡肉过敏")
 
 		w.SetChance(0)
 		named := dog.Ask("薯條能吃什么？")
@@ -109,7 +109,7 @@ func TestATurnUsesThePetThatTheMessageIsAbout(t *testing.T) {
 			t.Errorf("the follow-up is %+v", f)
 		}
 		followed := dog.Ask("那它晚上吃什么？", named)
-		WantIn(t, LastAdvice(w).System, "对鸡肉过敏")
+		WantIn(t, LastAdvice(w).Briefing(), "对鸡肉过敏")
 		for _, r := range []chat.Result{named, followed} {
 			WantIn(t, strings.TrimPrefix(r.Reply, advice), "薯条 · ", "过敏")
 		}
@@ -133,7 +133,7 @@ func TestADeceasedPetIsNoCandidate(t *testing.T) {
 	Do[JSON](gone, "PUT /pets/{pet}", JSON{"deceased": true})
 	gone.WithPet("大福", "dog").Add("health", "对牛肉过敏")
 	Do[chat.Result](gone, AskVet, JSON{"message": "能吃什么？"})
-	WantIn(t, LastAdvice(w).System, "对牛肉过敏")
+	WantIn(t, LastAdvice(w).Briefing(), "对牛肉过敏")
 }
 
 func TestANewChatStartsTheExtractionOfEveryOther(t *testing.T) {

@@ -53,7 +53,7 @@ func TestAChildNeedsAGuardianAndIsNotProfiled(t *testing.T) {
 		if o.Ask("你好").Remembering {
 			t.Error("a child's own consent was enough")
 		}
-		WantIn(t, LastAdvice(w).System, "告诉大人")
+		WantIn(t, LastAdvice(w).Briefing(), "告诉大人")
 
 		Do[store.Profile](o, "PUT /me", JSON{"guardianConsent": true})
 		Extracts(w, Facts(Claim("我是小学生", "是小学生", AboutOwner("identity")), Claim("很怕吸尘器", "很怕吸尘器", JSON{"category": "behavior"})))

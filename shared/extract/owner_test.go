@@ -25,7 +25,7 @@ func TestAReplyPreferenceReachesEveryAdvisorAndPet(t *testing.T) {
 				for _, function := range []string{"askVet", "askTrainer"} {
 					for _, o := range []Owner{cat, dog} {
 						Do[chat.Result](o, "POST /functions/"+function, JSON{"message": "多久梳一次毛？", "petId": o.PetID})
-						WantIn(t, LastAdvice(w).System, "列要点")
+						WantIn(t, LastAdvice(w).Briefing(), "列要点")
 					}
 				}
 			})

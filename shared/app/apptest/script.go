@@ -94,8 +94,8 @@ func LastAdvice(w *World) llmtest.Request {
 	return requests[len(requests)-1]
 }
 
-// PromptFor returns the system prompt that a new conversation gets.
+// PromptFor returns the briefing that a new conversation gets.
 func PromptFor(o Owner, message string) string {
 	o.Ask(message)
-	return LastAdvice(o.World).System
+	return LastAdvice(o.World).Briefing()
 }

@@ -1,4 +1,4 @@
-package app_test
+package chat_test
 
 import (
 	"fmt"
@@ -17,7 +17,7 @@ import (
 func TestNicknamesAreKeptTidyAndWithinLimits(t *testing.T) {
 	Each(t, func(t *testing.T, w *World) {
 		o := w.Owner("a")
-		wantIn(t, o.Send("GET /pets/{pet}", nil).Body.String(), `"nicknames":[]`)
+		WantIn(t, o.Send("GET /pets/{pet}", nil).Body.String(), `"nicknames":[]`)
 		Do[JSON](o, "PUT /pets/{pet}", JSON{"nicknames": []string{" 条条 ", "", "Fry", "fry", "薯條"}})
 		for _, bad := range [][]string{strings.Fields("a b c d e f g h i j k"), {strings.Repeat("长", 41)}} {
 			if got := o.Send("PUT /pets/{pet}", JSON{"nicknames": bad}).Fault(); got != fault.TooLarge {
@@ -27,7 +27,7 @@ func TestNicknamesAreKeptTidyAndWithinLimits(t *testing.T) {
 		if pet := Do[store.Pet](o, "PUT /pets/{pet}", JSON{"breed": "橘猫"}); !slices.Equal(pet.Nicknames, []string{"条条", "Fry"}) {
 			t.Errorf("got %q", pet.Nicknames)
 		}
-		wantIn(t, o.Send("PUT /pets/{pet}", JSON{"nicknames": []string{}}).Body.String(), `"nicknames":[]`)
+		WantIn(t, o.Send("PUT /pets/{pet}", JSON{"nicknames": []string{}}).Body.String(), `"nicknames":[]`)
 	})
 }
 
@@ -38,17 +38,17 @@ func TestANicknameFindsItsPet(t *testing.T) {
 	Do[JSON](cat, "PUT /pets/{pet}", JSON{"nicknames": []string{"圆圆", "葡萄"}})
 	cat.Add("health", "对鸡肉过敏")
 
-	wantIn(t, promptFor(dog, "圆圆能吃什么？"), "对鸡肉过敏", `"nicknames":["圆圆","葡萄"]`)
+	WantIn(t, PromptFor(dog, "圆圆能吃什么？"), "对鸡肉过敏", `"nicknames":["圆圆","葡萄"]`)
 	if dog.Ask("圆圆啃了百合").Urgent == nil || dog.Ask("葡萄吃了一口香蕉").Urgent != nil {
 		t.Error("triage does not know the cat by its nicknames")
 	}
 
-	extracts(w, facts(claim("圆圆很怕吸尘器", "很怕吸尘器", JSON{"pet": "圆圆"})))
-	extractFrom(dog, said("圆圆很怕吸尘器"))
+	Extracts(w, Facts(Claim("圆圆很怕吸尘器", "很怕吸尘器", JSON{"pet": "圆圆"})))
+	ExtractFrom(dog, Said("圆圆很怕吸尘器"))
 	requests := w.Model.Requests()
-	wantIn(t, requests[len(requests)-1].Last(), "圆圆, 葡萄")
-	wantContents(t, cat.Memories(), "对鸡肉过敏", "很怕吸尘器")
-	wantContents(t, dog.Memories())
+	WantIn(t, requests[len(requests)-1].Last(), "圆圆, 葡萄")
+	WantContents(t, cat.Memories(), "对鸡肉过敏", "很怕吸尘器")
+	WantContents(t, dog.Memories())
 }
 
 func TestAnUnclearHeIsEveryCandidate(t *testing.T) {
@@ -60,10 +60,10 @@ func TestAnUnclearHeIsEveryCandidate(t *testing.T) {
 	dog.Add("behavior", "很怕吸尘器")
 
 	cat.Ask("它能吃什么？", cat.Ask("薯条和旺财都很乖"))
-	wantIn(t, lastAdvice(w).Briefing(), "对鸡肉过敏", "对牛肉过敏", "不确定说的是哪只")
-	wantNotIn(t, lastAdvice(w).Briefing(), "很怕吸尘器")
-	Do[chat.Result](cat, askVet, JSON{"message": "它能吃什么？"})
-	wantIn(t, lastAdvice(w).Briefing(), "对鸡肉过敏", "对牛肉过敏")
+	WantIn(t, LastAdvice(w).Briefing(), "对鸡肉过敏", "对牛肉过敏", "不确定说的是哪只")
+	WantNotIn(t, LastAdvice(w).Briefing(), "很怕吸尘器")
+	Do[chat.Result](cat, AskVet, JSON{"message": "它能吃什么？"})
+	WantIn(t, LastAdvice(w).Briefing(), "对鸡肉过敏", "对牛肉过敏")
 
 	mentioned := cat.Ask("旺财今天很乖")
 	w.Model.Reply(llmtest.Response{Status: 400})
@@ -85,6 +85,6 @@ func TestNoNumberOfPetsCutsASafetyFact(t *testing.T) {
 	}
 	w.Model.Reply(llmtest.Response{Text: "Sure, offer boiled chicken."})
 	r := first.Ask("Can I give all my cats boiled chicken?")
-	wantIn(t, lastAdvice(w).Briefing(), allergies...)
-	wantIn(t, r.Reply, "Cat L · Safety warning")
+	WantIn(t, LastAdvice(w).Briefing(), allergies...)
+	WantIn(t, r.Reply, "Cat L · Safety warning")
 }
