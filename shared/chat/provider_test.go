@@ -1,4 +1,4 @@
-package app_test
+package chat_test
 
 import (
 	"net/http"
@@ -18,13 +18,13 @@ func TestThinkingWithOnlyAClosingTagIsNotKept(t *testing.T) {
 	o := w.Owner("a")
 	w.Model.Reply(llmtest.Response{Text: "<urgency>emergency</urgency>马上送医。"})
 	for _, message := range []string{"它好像吃了百合", "它有点不对劲"} {
-		r := listen(t, o, message).result
+		r := Listen(t, o, message).Result
 		if want := r.Urgent.Advice + "\n\n马上送医。"; r.Reply != want {
 			t.Errorf("got %q, want %q", r.Reply, want)
 		}
 		stored := o.Send("GET /pets/"+o.PetID+"/conversations/"+*r.ConversationID, nil).Body.String()
-		wantIn(t, stored, "马上送医")
-		wantNotIn(t, stored, llmtest.Thought)
+		WantIn(t, stored, "马上送医")
+		WantNotIn(t, stored, llmtest.Thought)
 	}
 }
 
@@ -90,9 +90,9 @@ func TestOwnersGetWholeAnswersFromTheSecondProvider(t *testing.T) {
 			const question = "猫砂多久换一次？"
 			for way, ask := range map[string]func() (text string, degraded bool){
 				"whole":    func() (string, bool) { r := o.Ask(question); return r.Reply, r.Degraded },
-				"streamed": func() (string, bool) { r := listen(t, o, question).result; return r.Reply, r.Degraded },
+				"streamed": func() (string, bool) { r := Listen(t, o, question).Result; return r.Reply, r.Degraded },
 				"summary": func() (string, bool) {
-					r := Do[chat.Summary](o, "POST /functions/summarizeHistory", JSON{"messages": said("它很怕吸尘器")})
+					r := Do[chat.Summary](o, "POST /functions/summarizeHistory", JSON{"messages": Said("它很怕吸尘器")})
 					return r.Summary, r.Degraded
 				},
 			} {
@@ -103,8 +103,8 @@ func TestOwnersGetWholeAnswersFromTheSecondProvider(t *testing.T) {
 				}
 			}
 			w.Advance(2 * time.Minute)
-			wantIn(t, o.Send("POST /functions/extractMemory", JSON{"messages": said("它很怕吸尘器")}).Body.String(), `"done"`, `"content":"怕吸尘器"`)
-			if r := o.Send(askVet, JSON{"message": question}); r.Fault() != fault.QuotaExceeded {
+			WantIn(t, o.Send("POST /functions/extractMemory", JSON{"messages": Said("它很怕吸尘器")}).Body.String(), `"done"`, `"content":"怕吸尘器"`)
+			if r := o.Send(AskVet, JSON{"message": question}); r.Fault() != fault.QuotaExceeded {
 				t.Errorf("four calls were not four charges: %s", r.Body)
 			}
 		})
@@ -116,8 +116,8 @@ func TestAPhotoIsNotSentToTheSecondProviderButItsQuestionIs(t *testing.T) {
 	o := w.Owner("a")
 	w.Model.Reply(llmtest.Response{Hang: true})
 	w, second := withSecond(t, w, Settings{"LLM_VISION": "true", "ANSWER_TIMEOUT": "3s", "DAILY_MODEL_LIMIT": "1"})
-	r := Do[chat.Result](o.On(w), askVet, JSON{"message": "爪子这样了", "images": []string{llmtest.Photo()}})
-	if wantIn(t, r.Reply, secondsAnswer, unseen); r.Degraded || r.ImagesSeen || len(second.Requests()[0].Messages[0].Images) > 0 {
+	r := Do[chat.Result](o.On(w), AskVet, JSON{"message": "爪子这样了", "images": []string{llmtest.Photo()}})
+	if WantIn(t, r.Reply, secondsAnswer, unseen); r.Degraded || r.ImagesSeen || len(second.Requests()[0].Messages[0].Images) > 0 {
 		t.Errorf("got %+v", r)
 	}
 }
