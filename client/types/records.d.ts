@@ -284,6 +284,8 @@ export interface NewCheckin extends CheckinFields {
 
 export interface Checkin extends CheckinFields {
   date: string
+  /** Who wrote which part of `note`; absent if the caller wrote it all. Send only your own part back. */
+  notes?: { text: string; by?: string; yours?: boolean }[]
 }
 
 export interface CheckinResult extends Checkin {

@@ -117,11 +117,11 @@ func (s Service) write(ctx context.Context, tx *store.Tx, ledger *alert.Ledger, 
 		}
 	}
 	today := s.today(a)
-	if c, err = clean(e.over(days[i]), today); err != nil {
-		return c, nil, err
+	if c = e.over(days[i]); e.Note != nil {
+		c = s.note(tx, a, c, *e.Note)
 	}
-	if c.Note != days[i].Note {
-		s.enqueueNote(tx, a, c)
+	if c, err = clean(c, today); err != nil {
+		return c, nil, err
 	}
 	d, err := ledger.Draft(ctx)
 	if err != nil {
@@ -143,18 +143,24 @@ func (s Service) write(ctx context.Context, tx *store.Tx, ledger *alert.Ledger, 
 	tx.PutCheckin(c)
 	tx.NoteCheckedIn(s.Store.Now().Add(watchedFor))
 	raised, err = days.review(ctx, ledger, a.Pet, day, today)
-	return readingsOf(d.Series()).day(c).Checkin, append(raised, lost...), err
+	return readingsOf(d.Series()).day(a.ViewCheckin(c)).Checkin, append(raised, lost...), err
 }
 
-// enqueueNote has c's note read into memory if it has priority. Its 昨天 counts
-// from the day of the check-in, however late that is filled in.
-func (s Service) enqueueNote(tx *store.Tx, a store.Access, c store.Checkin) {
+// note makes text the person's note in c, and has it read into memory if it is new
+// and has priority. Its 昨天 counts from the day of the check-in, however late that
+// is filled in.
+func (s Service) note(tx *store.Tx, a store.Access, c store.Checkin, text string) store.Checkin {
+	c, changed := a.WithNote(c, text)
+	if !changed {
+		return c
+	}
 	now := s.Store.Now().In(a.Zone())
 	said := now
 	if c.Date < civil.DateOf(now) {
 		said = c.Date.Start(a.Zone())
 	}
-	extract.EnqueueNote(tx, a, memory.FromCheckin, passage.Message{Text: c.Note, Time: said}, now)
+	extract.EnqueueNote(tx, a, memory.FromCheckin, passage.Message{Text: text, Time: said}, now)
+	return c
 }
 
 // review settles what follows from a change to one day.

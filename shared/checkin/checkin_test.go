@@ -3,6 +3,7 @@ package checkin_test
 import (
 	"context"
 	"errors"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -43,7 +44,7 @@ func TestCheckinChangesOnlyWhatItNames(t *testing.T) {
 			}
 		}
 		got := apptest.All[store.Checkin](o, "/pets/{pet}/checkins")[3]
-		if want := (store.Checkin{Date: "2026-03-11", Appetite: "low", Note: "有点蔫"}); got != want {
+		if want := (store.Checkin{Date: "2026-03-11", Appetite: "low", Note: "有点蔫"}); !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 	})

@@ -56,7 +56,7 @@ func (s Service) Days(ctx context.Context, a store.Access, from, to string, p st
 	page = store.Page[Day]{Items: []Day{}, NextCursor: rows.NextCursor}
 	known := readingsOf(set.Series())
 	for _, c := range rows.Items {
-		if d := known.day(c); d.Checkin != (store.Checkin{Date: c.Date, Unscored: true}) || len(d.Measurements) > 0 {
+		if d := known.day(a.ViewCheckin(c)); !d.Empty() || len(d.Measurements) > 0 {
 			page.Items = append(page.Items, d)
 		}
 	}

@@ -24,7 +24,7 @@ type Entry struct {
 	Score    *int            `json:"score,omitempty" doc:"From 0 to 100" example:"85"`
 	Unscored bool            `json:"unscored,omitempty" doc:"True removes the score"`
 	Appetite *store.Appetite `json:"appetite,omitempty" doc:"normal, low or none; empty removes it" example:"normal"`
-	Note     *string         `json:"note,omitempty"`
+	Note     *string         `json:"note,omitempty" doc:"The caller's own; empty removes it. Other people's stay"`
 
 	WeightKg   *float64 `json:"weightKg,omitempty" doc:"0 removes it"`
 	Weight     *string  `json:"weight,omitempty" doc:"In place of weightKg, as it was typed: 4,3 or 8斤半 or 9 lb 8 oz. Empty removes it"`
@@ -105,14 +105,13 @@ func fitWeight(kg *float64) error {
 	return nil
 }
 
-// over returns c with the score, appetite and note that e names.
+// over returns c with the score and appetite that e names.
 func (e Entry) over(c store.Checkin) store.Checkin {
 	if e.Score != nil || e.Unscored {
 		c.Score, c.Unscored = 0, e.Score == nil
 	}
 	set(&c.Score, e.Score)
 	set(&c.Appetite, e.Appetite)
-	set(&c.Note, e.Note)
 	return c
 }
 

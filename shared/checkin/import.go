@@ -27,6 +27,7 @@ func (s Service) imported(a store.Access, c store.Checkin) (_ store.Checkin, err
 	if c.Note != "" && !a.Consents() {
 		return c, store.ErrNoConsent
 	}
+	c.Notes = nil // their writers are not imported
 	return clean(c, s.today(a))
 }
 

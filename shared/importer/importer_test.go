@@ -51,7 +51,7 @@ func TestSamples(t *testing.T) {
 		if f.Confidence != 90 || f.MentionCount != 3 || f.Origin != memory.FromHealthChat || f.Source != memory.UserStated {
 			t.Errorf("the event's details were lost: %+v", f)
 		}
-		if days := apptest.All[store.Checkin](o, "/pets/{pet}/checkins"); len(days) != 3 || days[1] != (store.Checkin{Date: "2026-03-09", Score: 40}) {
+		if days := apptest.All[store.Checkin](o, "/pets/{pet}/checkins"); len(days) != 3 || !reflect.DeepEqual(days[1], store.Checkin{Date: "2026-03-09", Score: 40}) {
 			t.Errorf("check-ins %+v", days)
 		}
 		if inbox := apptest.All[struct{}](o, "/me/notifications"); len(inbox) > 0 {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"petlore/shared/account"
@@ -189,7 +190,7 @@ func (w writer) checkins(ctx context.Context, a store.Access, s *subject, ids ma
 			w.problem(c.at, in("a check-in with a note", w.mayStoreText(a)))
 		case err != nil:
 			w.problem(c.at, err)
-		case twice && earlier.value != c.value:
+		case twice && !reflect.DeepEqual(earlier.value, c.value):
 			w.problem(c.at, fmt.Errorf("the pet has another check-in for %s at %s, which is kept", c.value.Date, earlier.at))
 		case twice:
 			valid++

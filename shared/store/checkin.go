@@ -26,8 +26,14 @@ type Checkin struct {
 	Unscored bool       `json:"unscored,omitempty"`
 	Appetite Appetite   `json:"appetite,omitempty"`
 	WeightKg float64    `json:"weightKg,omitempty"`
-	Note     string     `json:"note,omitempty"`
+	Note     string     `json:"note,omitempty" doc:"What everyone wrote, each from a new line"`
+	Notes    []Note     `json:"notes,omitempty" doc:"Who wrote which part of note; absent if the caller wrote it all"`
 	MemoryID string     `json:"memoryId,omitempty"` // the fact that holds the weight
+}
+
+// Empty reports whether nothing is said in c.
+func (c Checkin) Empty() bool {
+	return c.Unscored && c.Appetite == "" && c.WeightKg == 0 && c.Note == ""
 }
 
 // Appetite is how well a pet ate. It is empty when the owner did not say.

@@ -22,6 +22,7 @@ func (a Account) exported() []holding {
 		for _, q := range []table.Query{prefixed(table.Memories, partition, factRows), prefixed(table.Checkins, partition, occurrenceRows)} {
 			all = append(all, holding{name: string(q.Table) + "/" + p.ID, petID: p.ID, query: q, memberID: p.memberID})
 		}
+		all = append(all, holding{name: "notes/" + p.ID, petID: p.ID, query: prefixed(table.Checkins, partition, dayRows), memberID: p.memberID})
 	}
 	slices.SortFunc(all, func(x, y holding) int { return cmp.Compare(x.name, y.name) })
 	return all
@@ -53,6 +54,13 @@ func (a Access) exportShared(h holding, item table.Item, r *Record) (keep bool, 
 		}
 		a.hideChats(&f)
 		r.Kind, part = "sharedMemory", f
+	case strings.HasPrefix(item.Sort, dayRows):
+		c, err := decode[Checkin](item)
+		i := slices.IndexFunc(c.Notes, a.answersFor)
+		if i < 0 {
+			return false, err
+		}
+		r.Kind, part = "sharedCheckin", Checkin{Date: c.Date, Unscored: true, Note: c.Notes[i].Text}
 	default:
 		e, err := decode[Occurrence](item)
 		if err != nil || e.MarkedBy != h.memberID {

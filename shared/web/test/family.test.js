@@ -133,3 +133,35 @@ test("a viewer abroad pastes an invitation, is offered no changes, mutes reminde
   await see(page, ".toast", "You have left");
   assert.equal((await owner.api("GET", `${owner.path}/members`)).items.length, 1);
 });
+
+test("each person's note is kept, and a carer records the flea dose from its alert", async () => {
+  const { url } = await world.serveAt("2026-03-11T10:00:00+08:00");
+  const [ann, bo] = [await newOwner(world, url, "noter", { nickname: "小安" }), await logIn(url, "second noter")];
+  await bo.api("PUT", "me", { consent: true, nickname: "爸爸" });
+  await bo.api("POST", "me/invites/accept", { code: (await ann.api("POST", `${ann.path}/invites`, { role: "carer" })).code });
+  await ann.api("POST", `${ann.path}/memories`, { slot: "deworm_date", value: { kind: "external", date: "2026-02-09" } });
+  await ann.api("PUT", `${ann.path}/checkins/2026-03-11`, { note: "早上吐了一次" });
+
+  const { page, errors } = await world.open(`${url}/#token=${bo.token}`);
+  await visit(page, "打卡");
+  await see(page, ".day-note", "小安：早上吐了一次");
+  await page.getByLabel("备注").fill("晚上没事");
+  await press(page, /更新/);
+  await see(page, ".toast", "已保存");
+  assert.equal(await page.getByLabel("备注").inputValue(), "晚上没事");
+  await look(page, "two notes");
+  const { items: [{ notes }] } = await ann.api("GET", `${ann.path}/checkins`);
+  assert.deepEqual(notes, [{ text: "早上吐了一次", by: "小安", yours: true }, { text: "晚上没事", by: "爸爸" }]);
+
+  await visit(page, "消息");
+  await see(page, ".letter h2", "该做体外驱虫了");
+  await look(page, "flea alert");
+  await press(page, "做过了，记一笔");
+  await page.locator("dialog[open] form").waitFor();
+  await look(page, "flea dose");
+  await press(page, "保存");
+  await see(page, ".toast", "体外驱虫");
+  const { items } = await ann.api("GET", `${ann.path}/due`);
+  assert.deepEqual(items.map(({ kind, due }) => [kind, due]), [["external", "2026-04-10"]]);
+  assert.deepEqual(errors, []);
+});

@@ -262,7 +262,7 @@ const en = {
     title: (name) => `How was ${name}’s day?`,
     score: "Mood", unscored: "Slide to score, if you like", clearScore: "Clear score", levels: ["Unwell", "Low", "So-so", "Good", "Wonderful"],
     appetite: "Appetite", appetites: { normal: "Normal", low: "Eating less", none: "Not eating" },
-    unknown: "Not sure", colon: ": ",
+    unknown: "Not sure", colon: ": ", wrote: (name) => `${name}: `,
     unit: "Unit",
     more: "Breathing and water",
     measures: {
@@ -320,8 +320,10 @@ const en = {
     settings: (name) => `Alerts for ${name}`, settingsButton: "Choose alerts",
     kinds: {
       low_mood: "Low mood", declining: "Getting worse", weight_loss: "Weight loss", not_eating: "Not eating",
-      vaccine_due: "Vaccine due", deworm_due: "Deworming due", birthday: "Birthday", reminder: "Reminder", follow_up: "How are things now?",
+      vaccine_due: "Vaccine due", deworm_due: "Parasite care due", birthday: "Birthday", reminder: "Reminder", follow_up: "How are things now?",
     },
+    care: { core: "Core vaccine due", rabies: "Rabies vaccine due", other: "Vaccine due", internal: "Deworming due", external: "Flea and tick treatment due" },
+    record: "Record the dose",
     otherKinds: { custom: "Message" },
     unread: "New", withdrawn: "Withdrawn", whyWithdrawn: "The entry that this rested on has been corrected.",
     open: { today: "Mark it", chat: "Reply", checkin: "See the check-ins" },

@@ -269,7 +269,7 @@ export default {
     title: (/** @type {string} */ name) => `${name}今天好吗？`,
     score: "状态", unscored: "滑动打分，也可以不打", clearScore: "清除分数", levels: ["很不好", "没精神", "一般", "不错", "好极了"],
     appetite: "胃口", appetites: { normal: "正常", low: "吃得少", none: "不吃" },
-    unknown: "没留意", colon: "",
+    unknown: "没留意", colon: "", wrote: (/** @type {string} */ name) => `${name}：`,
     unit: "单位",
     more: "呼吸和饮水",
     measures: {
@@ -328,6 +328,8 @@ export default {
       low_mood: "状态低落", declining: "持续变差", weight_loss: "体重下降", not_eating: "不吃东西",
       vaccine_due: "该打疫苗了", deworm_due: "该驱虫了", birthday: "生日", reminder: "定时提醒", follow_up: "现在怎么样了？",
     },
+    care: { core: "该打核心疫苗了", rabies: "该打狂犬疫苗了", other: "该打疫苗了", internal: "该做体内驱虫了", external: "该做体外驱虫了" },
+    record: "做过了，记一笔",
     otherKinds: { custom: "通知" },
     unread: "未读", withdrawn: "已撤回", whyWithdrawn: "相关记录已经更正。",
     open: { today: "去标记", chat: "去说说", checkin: "查看记录" },

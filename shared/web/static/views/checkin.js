@@ -8,7 +8,7 @@ import { formatDate, formatTime, t, word } from "../i18n.js";
 import { caresFor, pathOf, today } from "../session.js";
 import { button, card, field, form, paged, sheet } from "../ui.js";
 import { pointsInOwnUnit, sayWeight, unitName } from "../weight.js";
-import { BEST, dayForm, draftKeyOf, faceOf, moodOf, weightsOf } from "./day.js";
+import { BEST, dayForm, draftKeyOf, faceOf, moodOf, noteLine, weightsOf } from "./day.js";
 
 /** @import { Page } from "../api.js" */
 /** @import { Checkin, Mood, Pet, Series } from "../types.js" */
@@ -75,7 +75,7 @@ function pastDays(pet, checkins) {
 }
 
 /** @param {Pet} pet @param {Checkin} checkin */
-function dayRow(pet, { date, score, appetite, weightKg, note, measurements = [] }) {
+function dayRow(pet, { date, score, appetite, weightKg, note, notes = note ? [{ text: note }] : [], measurements = [] }) {
   const figures = [
     score !== undefined && moodOf(score),
     appetite && `${t.checkin.appetite}${t.checkin.colon}${word(t.checkin.appetites, appetite)}`,
@@ -84,7 +84,7 @@ function dayRow(pet, { date, score, appetite, weightKg, note, measurements = [] 
   ];
   return h("li", {}, button([
     emoji(faceOf(score)),
-    h("span", { class: "grow" }, formatDate(date), h("small", {}, figures.filter(Boolean).join(" · ")), note && h("span", { class: "day-note" }, note)),
+    h("span", { class: "grow" }, formatDate(date), h("small", {}, figures.filter(Boolean).join(" · ")), ...notes.map(noteLine)),
     caresFor(pet) && icon("next"),
   ], () => editDay(pet, date), { id: `day-${date}`, class: "row", disabled: !caresFor(pet) }));
 }

@@ -30,6 +30,9 @@ export const faceOf = (score) => (score === undefined ? "🐾" : FACES[levelOf(s
 /** @param {number} score */
 export const moodOf = (score) => `${t.checkin.levels[levelOf(score)]} · ${score}`;
 
+/** @param {{text: string, by?: string}} note */
+export const noteLine = ({ text, by }) => h("span", { class: "day-note" }, by && h("strong", {}, t.checkin.wrote(by)), text);
+
 /** @param {Series[]} series */
 export const weightsOf = (series) => series.find(({ name }) => name === "weight")?.points ?? [];
 
@@ -64,12 +67,14 @@ export const dayForm = (pet, day, close) =>
 
 /** @param {Day} day */
 function fields(day) {
-  const { score, appetite = "", note } = day.checkin ?? {};
+  const { score, appetite = "", note, notes } = day.checkin ?? {};
+  const own = notes ? notes.find(({ yours }) => yours)?.text : note;
   return [
     moodSlider(score),
     choice(t.checkin.appetite, "appetite", { ...t.checkin.appetites, "": t.checkin.unknown }, appetite),
     weightFields(t.checkin.weight, amountOn(weightsOf(day.series), day.date)),
-    consents() ? field(t.checkin.note, h("textarea", { name: "note", rows: 2, maxlength: MAX_NOTE }, note)) : h("p", { class: "notice" }, t.checkin.figuresOnly),
+    ...(notes ?? []).filter(({ yours }) => !yours).map(noteLine),
+    consents() ? field(t.checkin.note, h("textarea", { name: "note", rows: 2, maxlength: MAX_NOTE }, own)) : h("p", { class: "notice" }, t.checkin.figuresOnly),
     consents() && measureFields(day),
   ];
 }

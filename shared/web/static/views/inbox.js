@@ -4,8 +4,9 @@ import { call, get } from "../api.js";
 import { emoji, h } from "../dom.js";
 import { editor } from "../editor.js";
 import { formatTime, t, withDates } from "../i18n.js";
-import { choosePet, loadSession, pathOf, session } from "../session.js";
+import { choosePet, loadSession, pathOf, session, today, writesFor } from "../session.js";
 import { button, checkbox, empty, paged, sheet, toast } from "../ui.js";
+import { addFact } from "./entry.js";
 
 /** @import { Page } from "../api.js" */
 /** @import { Notice, Pet } from "../types.js" */
@@ -20,6 +21,9 @@ const GLYPHS = {
 
 /** The tab where an entry is acted on. @type {Record<string, "today" | "chat" | "checkin" | undefined>} */
 const TABS = { reminder: "today", follow_up: "chat", low_mood: "checkin", declining: "checkin", weight_loss: "checkin", not_eating: "checkin" };
+
+/** The slot in which care that is due is recorded. @type {Record<string, string | undefined>} */
+const SLOTS = { vaccine_due: "vaccine_date", deworm_due: "deworm_date" };
 
 /** @param {Pet} pet */
 export const inboxView = async (pet) => [
@@ -44,10 +48,10 @@ export async function markUnread(tab) {
 }
 
 /** @param {Notice} notice */
-function letter({ petId, kind, message, createdAt, unread, withdrawn }) {
-  const title = /** @type {Record<string, string>} */ ({ ...t.inbox.otherKinds, ...t.inbox.kinds })[kind] ?? t.inbox.otherKinds.custom;
+function letter({ petId, kind, message, createdAt, unread, withdrawn, care, careName }) {
+  const title = /** @type {Record<string, string>} */ ({ ...t.inbox.otherKinds, ...t.inbox.kinds, ...t.inbox.care })[care ?? kind] ?? t.inbox.otherKinds.custom;
   const pet = session.pets.find(({ id }) => id === petId);
-  const tab = TABS[kind];
+  const [tab, slot] = [TABS[kind], SLOTS[kind]];
   return h("article", { class: "card letter" },
     emoji(GLYPHS[kind] ?? "✉️", "avatar"),
     h("div", { class: "grow" },
@@ -59,6 +63,8 @@ function letter({ petId, kind, message, createdAt, unread, withdrawn }) {
       withdrawn && h("p", {}, t.inbox.whyWithdrawn),
       h("div", { class: "spread" },
         h("small", {}, formatTime(createdAt)),
+        pet && slot && !withdrawn && writesFor(pet) &&
+          button(t.inbox.record, () => addFact(pet, "pet", { slot, value: { kind: care, name: careName, date: today() }, title: `${pet.name} · ${t.inbox.record}` }), { class: "link" }),
         pet && tab && !withdrawn && h("a", { class: "link", href: `#/${tab}`, onclick: () => choosePet(pet) }, t.inbox.open[tab]))));
 }
 

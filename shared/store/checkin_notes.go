@@ -1,0 +1,71 @@
+package store
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Note is what one person wrote in a day's check-in.
+type Note struct {
+	Text      string `json:"text"`
+	Signature string `json:"signature,omitempty" hidden:"true"` // for [Access.NameOf]; only in the stored row
+	By        string `json:"by,omitempty" doc:"Absent if they have left, or the note was imported"`
+	Yours     bool   `json:"yours,omitempty" doc:"The caller's next note takes its place"`
+}
+
+// notes returns the parts of c's note. An imported one is unsigned, as are those
+// from before notes were signed.
+func (c Checkin) notes() []Note {
+	if len(c.Notes) == 0 && c.Note != "" {
+		return []Note{{Text: c.Note}}
+	}
+	return slices.Clone(c.Notes)
+}
+
+func (a Access) noteSignature() string { return cmp.Or(a.MemberID(), a.ID) }
+
+// answersFor reports whether a note is the person's to change. An unsigned one is the owner's.
+func (a Access) answersFor(n Note) bool {
+	return cmp.Or(n.Signature, a.Subject().OwnerID) == a.noteSignature()
+}
+
+// WithNote returns c with text, or for "" nothing, as the person's own note, and
+// reports whether that is a change. Everyone else's stays. The whole of c's note,
+// sent back as it was read, is no change.
+func (a Access) WithNote(c Checkin, text string) (_ Checkin, changed bool) {
+	notes := c.notes()
+	i := slices.IndexFunc(notes, a.answersFor)
+	if i < 0 {
+		i, notes = len(notes), append(notes, Note{})
+	}
+	if text = strings.TrimSpace(text); text == c.Note || text == notes[i].Text {
+		return c, false
+	}
+	notes[i] = Note{Text: text, Signature: a.noteSignature()}
+	c.Notes = slices.DeleteFunc(notes, func(n Note) bool { return n.Text == "" })
+	var texts []string
+	for _, n := range c.Notes {
+		texts = append(texts, n.Text)
+	}
+	c.Note = strings.Join(texts, "\n")
+	return c, true
+}
+
+// ViewCheckin returns a check-in as the person sees it: with who wrote each note,
+// unless they wrote them all.
+func (a Access) ViewCheckin(c Checkin) Checkin {
+	stored, others := c.notes(), false
+	c.Notes = nil
+	for _, n := range stored {
+		view := Note{Text: n.Text, Yours: a.answersFor(n)}
+		if n.Signature != "" {
+			view.By = a.NameOf(n.Signature)
+		}
+		c.Notes, others = append(c.Notes, view), others || !view.Yours
+	}
+	if !others {
+		c.Notes = nil
+	}
+	return c
+}
