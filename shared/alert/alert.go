@@ -96,6 +96,7 @@ func (al Alert) words(a store.Access) wording[string] {
 		"{pet}", a.Pet.Name, "{care}", al.CareName(lang), "{from}", string(al.From), "{to}", string(al.To),
 		"{days}", strconv.Itoa(al.From.DaysUntil(al.To) + 1),
 		"{count}", strconv.Itoa(al.Count), "{was}", number(al.Was), "{now}", number(al.Now),
+		"{weighed}", a.Weight(al.Was), "{weighs}", a.Weight(al.Now), // a fact is the family's, and stays in kilograms
 	}
 	w := texts().Alerts[al.Kind]
 	if longer, ok := texts().Longer[al.Kind]; ok && al.From < al.To {

@@ -126,7 +126,7 @@ func (al Alert) episode(factID, entryID string) store.Episode {
 // their entries share.
 func (l *Ledger) post(ctx context.Context, al Alert) (string, error) {
 	id := ids.At(l.now)
-	everyone, err := l.tx.Everyone(ctx, l.access)
+	everyone, err := l.everyone(ctx)
 	for _, to := range everyone {
 		words := al.words(to)
 		n := store.Notification{ID: id, PetID: to.Pet.ID, Kind: al.Kind, Title: words.Title, Message: words.Message, CreatedAt: l.now.UTC()}
@@ -143,6 +143,18 @@ func (l *Ledger) post(ctx context.Context, al Alert) (string, error) {
 		}
 	}
 	return id, err
+}
+
+// everyone returns the pet's family. The person acting is as this update has them,
+// which may be with a unit of weight that is not stored yet.
+func (l *Ledger) everyone(ctx context.Context) ([]store.Access, error) {
+	all, err := l.tx.Everyone(ctx, l.access)
+	for i := range all {
+		if all[i].ID == l.access.ID {
+			all[i].Profile = l.access.Profile
+		}
+	}
+	return all, err
 }
 
 // Hold writes the ledger, changed or not, so that of two updates which hold it

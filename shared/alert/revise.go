@@ -49,7 +49,7 @@ func (l *Ledger) reviseFact(ctx context.Context, e *store.Episode, al Alert) err
 }
 
 func (l *Ledger) reviseEntries(ctx context.Context, e store.Episode, al Alert) error {
-	everyone, err := l.tx.Everyone(ctx, l.access)
+	everyone, err := l.everyone(ctx)
 	for _, to := range everyone {
 		err = errors.Join(err, l.reviseEntry(ctx, to, e, al))
 	}

@@ -96,6 +96,9 @@ func (s Service) save(ctx context.Context, a store.Access, date string, e Entry)
 	if e, err = e.read(a); err != nil {
 		return c, nil, err
 	}
+	if unit, ok := language.WeightUnitOf(e.WeightUnit); ok && e.WeightKg != nil {
+		a.WeightUnit = unit // for the alert that this very weight may raise
+	}
 	err = alert.Update(ctx, s.Store, a, func(tx *store.Tx, ledger *alert.Ledger) (err error) {
 		c, raised, err = s.write(ctx, tx, ledger, a, day, e)
 		return err
