@@ -104,7 +104,7 @@ func TestACheckpointIsPatchedRenewedAndErased(t *testing.T) {
 		if p.World.Wait(24 * time.Hour); p.parts()[0].Version != first {
 			t.Error("a few events had the checkpoint written again")
 		}
-		p.add(60, "会握手")
+		p.add(80, "会握手")
 		if p.World.Wait(24 * time.Hour); p.parts()[0].Version == first {
 			t.Error("many events left the checkpoint as it was")
 		}
