@@ -93,9 +93,9 @@ func TestALossIsWordedInEachPersonsUnit(t *testing.T) {
 		o := w.Owner("ann")
 		bob := carerOf(o, "bob")
 		apptest.Do[store.Profile](bob, "PUT /me", `{"language":"en","weightUnit":"lb"}`)
-		checkIn(o, 5, apptest.JSON{"weightKg": 5})
-		r := checkIn(o, 0, apptest.JSON{"weight": "8.6斤"})
-		for got, want := range map[string]string{r.Alerts[0].Message: "的8.6斤，", inboxOf(o)[0].Message: "的8.6斤，", inboxOf(bob)[0].Message: " lb on 2026-03-11"} {
+		apptest.CheckIn(o, 5, apptest.JSON{"weightKg": 5})
+		r := apptest.CheckIn(o, 0, apptest.JSON{"weight": "8.6斤"})
+		for got, want := range map[string]string{r.Alerts[0].Message: "的8.6斤，", apptest.InboxOf(o)[0].Message: "的8.6斤，", apptest.InboxOf(bob)[0].Message: " lb on 2026-03-11"} {
 			if !strings.Contains(got, want) {
 				t.Errorf("got %q, want %q in it", got, want)
 			}

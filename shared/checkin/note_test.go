@@ -15,11 +15,10 @@ const notedDay = "PUT /pets/{pet}/checkins/2026-03-11"
 
 // couple returns an owner and a carer of one cat.
 func couple(w *apptest.World) (ann, bob apptest.Owner) {
-	ann, bob = w.Owner("ann"), w.Owner("bob")
+	ann = w.Owner("ann")
+	bob = carerOf(ann, "bob")
 	apptest.Do[store.Profile](ann, "PUT /me", `{"nickname":"小安"}`)
 	apptest.Do[store.Profile](bob, "PUT /me", `{"nickname":"阿波"}`)
-	invite := apptest.Do[struct{ Code string }](ann, "POST /pets/{pet}/invites", `{"role":"carer"}`)
-	bob.PetID = apptest.Do[store.Pet](bob, "POST /me/invites/accept", apptest.JSON{"code": invite.Code}).ID
 	return ann, bob
 }
 
