@@ -77,6 +77,7 @@ type turn struct {
 	advised  []advice // from past chats, if the owner asks about it
 
 	result   Result
+	author   memory.Author // of the model's latest words
 	reply    strings.Builder
 	writing  bool   // the reply ends in a paragraph that the model is still adding to
 	asked    string // the topic of the follow-up, if it is a new one

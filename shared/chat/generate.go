@@ -129,6 +129,9 @@ func (t *turn) call(ctx context.Context, req llm.Request, said *strings.Builder)
 		said.Reset()
 		filter.write(reply.Text)
 	}
+	if err == nil || reply.Text != "" {
+		t.author = memory.Author{Model: reply.Model, Prompt: t.promptHash()}
+	}
 	t.result.Usage = t.result.Usage.Plus(reply.Usage)
 	return reply, err
 }

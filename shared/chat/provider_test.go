@@ -10,6 +10,7 @@ import (
 	"petlore/shared/chat"
 	"petlore/shared/fault"
 	"petlore/shared/llm/llmtest"
+	"petlore/shared/reading"
 	"petlore/shared/store/tabletest"
 )
 
@@ -23,7 +24,7 @@ func TestThinkingWithOnlyAClosingTagIsNotKept(t *testing.T) {
 			t.Errorf("got %q, want %q", r.Reply, want)
 		}
 		stored := o.Send("GET /pets/"+o.PetID+"/conversations/"+*r.ConversationID, nil).Body.String()
-		WantIn(t, stored, "马上送医")
+		WantIn(t, stored, "马上送医", `"writtenBy":{"model":"qwq-32b","prompt":"`)
 		WantNotIn(t, stored, llmtest.Thought)
 	}
 }
@@ -103,7 +104,8 @@ func TestOwnersGetWholeAnswersFromTheSecondProvider(t *testing.T) {
 				}
 			}
 			w.Advance(2 * time.Minute)
-			WantIn(t, o.Send("POST /functions/extractMemory", JSON{"messages": Said("它很怕吸尘器")}).Body.String(), `"done"`, `"content":"怕吸尘器"`)
+			WantIn(t, o.Send("POST /functions/extractMemory", JSON{"messages": Said("它很怕吸尘器")}).Body.String(), `"done"`, `"content":"怕吸尘器"`,
+				`"readBy":{"model":"second","prompt":"`+reading.PromptHash())
 			if r := o.Send(AskVet, JSON{"message": question}); r.Fault() != fault.QuotaExceeded {
 				t.Errorf("four calls were not four charges: %s", r.Body)
 			}

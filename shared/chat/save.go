@@ -103,6 +103,7 @@ func (t *turn) place(ctx context.Context, tx *store.Tx, c *store.Conversation) (
 	stored := store.Turn{
 		At: t.now.UTC(), RequestID: cmp.Or(t.RequestID, ids.New()), Message: t.Message, Reply: t.result.Reply,
 		FollowUp: t.result.FollowUp, Degraded: t.result.Degraded, Urgency: string(t.result.urgency()), Recalled: t.pointers(),
+		WrittenBy: t.author,
 	}
 	if warning := cmp.Or(t.result.Urgent, t.result.Caution); warning != nil {
 		stored.Urgent, stored.Caution, stored.Reason = t.result.Urgent != nil, t.result.Caution != nil, warning.Reason

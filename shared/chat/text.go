@@ -2,6 +2,8 @@ package chat
 
 import (
 	"embed"
+	"fmt"
+	"hash/crc32"
 	"strings"
 
 	"petlore/shared/embedded"
@@ -19,6 +21,11 @@ var (
 // text returns an embedded file, such as text("vet", "zh") for text/vet.zh.md.
 func text(name string, lang language.Lang) string {
 	return strings.TrimSpace(embedded.File(textFiles, "text/"+name+"."+string(lang)+".md"))
+}
+
+// promptHash tells one wording of the advisors' instructions from another.
+func (a *Advisor) promptHash() string {
+	return fmt.Sprintf("%08x", embedded.Checksum(crc32.ChecksumIEEE(append([]byte(a.Persona), phrasesJSON...)), textFiles))
 }
 
 // phrases are the fixed sentences. {pet} stands for a pet's name.

@@ -207,7 +207,9 @@ func sharesTerm(a, b string) bool {
 func (b *toolbox) change(ctx context.Context, petID string, apply func(*memory.Draft) (memory.Fact, error)) (toolResult, error) {
 	var f memory.Fact
 	err := b.Store.Update(ctx, b.access.TextScope(), func(tx *store.Tx) error {
-		draft, err := tx.DraftFor(ctx, petID, b.occasion())
+		occasion := b.occasion()
+		occasion.ReadBy = b.author
+		draft, err := tx.DraftFor(ctx, petID, occasion)
 		if err == nil {
 			f, err = apply(draft)
 		}

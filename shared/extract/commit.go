@@ -33,7 +33,7 @@ func (s Service) commit(ctx context.Context, access store.Access, ch chunk, foun
 		var w writer
 		err := s.Store.Update(ctx, access.TextScope(), func(tx *store.Tx) error {
 			w = writer{tx: tx, access: access, chunk: ch, occasion: memory.Occasion{
-				Now: s.Store.Now().In(access.Zone()), Origin: ch.conversation.Origin, ConversationID: ch.conversation.ID,
+				Now: s.Store.Now().In(access.Zone()), Origin: ch.conversation.Origin, ConversationID: ch.conversation.ID, ReadBy: found.Author(),
 			}}
 			return w.write(ctx, batch, last)
 		})

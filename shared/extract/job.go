@@ -76,7 +76,12 @@ func (s Service) read(ctx context.Context, access store.Access, p passage.Passag
 	var found reading.Result
 	err := reading.ErrUnreadable
 	for ask := 0; ask < asks && errors.Is(err, reading.ErrUnreadable); ask++ {
-		found, err = reading.Ask(p, func(system, user string) (string, bool, error) { return s.ask(ctx, access, system, user) })
+		var reply llm.Reply
+		found, err = reading.Ask(p, func(system, user string) (_ string, _ bool, err error) {
+			reply, err = s.ask(ctx, access, system, user)
+			return reply.Text, reply.Cut, err
+		})
+		found.Model = reply.Model
 	}
 	switch unreadable := errors.Is(err, reading.ErrUnreadable); {
 	case errors.Is(err, llm.ErrRefused), unreadable && lastResort:
@@ -88,18 +93,18 @@ func (s Service) read(ctx context.Context, access store.Access, p passage.Passag
 }
 
 // ask makes one model call, on the owner's quota.
-func (s Service) ask(ctx context.Context, access store.Access, system, user string) (text string, cut bool, err error) {
+func (s Service) ask(ctx context.Context, access store.Access, system, user string) (llm.Reply, error) {
 	if err := s.Quota.ChargeJob(ctx, access.Identity); err != nil {
-		return "", false, err
+		return llm.Reply{}, err
 	}
 	reply, err := s.Model.Generate(ctx, llm.Request{
 		System: system, Messages: []llm.Message{{Role: llm.User, Content: user}}, MaxTokens: replyTokens, Temperature: 0.1, JSON: true,
 	})
 	if err != nil {
 		s.Quota.Failed(ctx, access.Identity, err)
-		return "", false, fmt.Errorf("%w: %w", errModel, err)
+		return llm.Reply{}, fmt.Errorf("%w: %w", errModel, err)
 	}
-	return reply.Text, reply.Cut, nil
+	return reply, nil
 }
 
 // keepRisks stores the risks that the unread turns state plainly, for the model

@@ -31,6 +31,7 @@ type Occasion struct {
 	Origin         Origin
 	ConversationID string
 	MemberID       string // of the carer who makes the change; "" for the owner
+	ReadBy         Author // if it is made from someone's words
 }
 
 // Draft starts a change to s, which holds facts about subject. newID names the
@@ -44,7 +45,7 @@ func (s *Set) Draft(subject SubjectKind, o Occasion, newID func() string) *Draft
 		newID:   newID,
 		facts:   slices.Clone(s.facts),
 		set:     s,
-		event:   Event{Seq: s.seq + 1, At: o.Now.UTC(), Origin: o.Origin, ConversationID: o.ConversationID, MemberID: o.MemberID},
+		event:   Event{Seq: s.seq + 1, At: o.Now.UTC(), Origin: o.Origin, ConversationID: o.ConversationID, MemberID: o.MemberID, ReadBy: o.ReadBy},
 	}
 }
 
@@ -126,6 +127,9 @@ func (d *Draft) save(action Action, f Fact, cause string) Fact {
 	}
 	if reworded := before == nil || cmp.Or(f.Quote, f.Content) != cmp.Or(before.Quote, before.Content); reworded && action != Undo {
 		f.MemberID = d.event.MemberID
+	}
+	if (Change{Action: action, Before: before, After: f}).authored() {
+		f.ReadBy = d.event.ReadBy
 	}
 	change := &d.event.Changes[i]
 	f.Version, f.Seq, f.UpdatedAt = 1, d.event.Seq, d.event.At

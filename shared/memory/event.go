@@ -11,6 +11,7 @@ type Event struct {
 	ConversationID string    `json:"conversationId,omitempty"`
 	MemberID       string    `json:"memberId,omitempty"` // of the carer who made it, if not the owner
 	Changes        []Change  `json:"changes,omitempty"`  // each fact at most once
+	ReadBy         Author    `json:"readBy,omitzero"`    // if it was made from someone's words
 
 	// Bookkeeping, which owners do not see in their log.
 	Mentions   map[string]Mentions `json:"mentions,omitempty"` // by fact id

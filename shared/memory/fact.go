@@ -34,6 +34,7 @@ type Fact struct {
 	MemberID   string      `json:"memberId,omitempty"` // of the carer whose words they are, if not the owner's
 	Cues       []string    `json:"cues,omitempty"`     // the situations in which it will matter, in a word or two each
 	Cued       bool        `json:"cued,omitempty"`     // upkeep has asked for Cues, even if it got none
+	ReadBy     Author      `json:"readBy,omitzero"`    // until a person changes what it says
 
 	Status         Status `json:"status"`
 	OutdatedReason Action `json:"outdatedReason,omitempty"` // Conflict or Correct; Merge for an archived duplicate

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"strings"
 	"sync"
 
@@ -26,6 +27,9 @@ var systemPrompt = sync.OnceValue(func() string {
 	}
 	return strings.Replace(promptFile, "{slots}", strings.Join(slots, "\n"), 1)
 })
+
+// PromptHash tells one wording of the instructions from another.
+func PromptHash() string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(systemPrompt()))) }
 
 // Prompt returns the messages that ask a model for what p tells and asks. system
 // is the same on every call, so that providers can cache it.

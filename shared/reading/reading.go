@@ -24,6 +24,15 @@ type Result struct {
 	Actions  []Action // to be done after the findings, as a reminder may follow a new medicine
 	Declined []Action // those that failed a check, and have no Deed; the owner should be told
 	Skipped  []Skip
+	Model    string // the name of the one that read it, which its caller knows; "" for the rules
+}
+
+// Author names what read the passage.
+func (r Result) Author() memory.Author {
+	if r.Model == "" {
+		return memory.Rules
+	}
+	return memory.Author{Model: r.Model, Prompt: PromptHash()}
 }
 
 // Finding is a claim that has passed the checks.

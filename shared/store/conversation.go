@@ -75,6 +75,8 @@ type Turn struct {
 	Caution   bool      `json:"caution,omitempty"`   // a line of the reply stands for a warning that the model doubted
 	Urgency   string    `json:"urgency,omitempty"`   // the model's verdict
 	Recalled  *Recalled `json:"recalled,omitempty"`
+
+	WrittenBy memory.Author `json:"writtenBy,omitzero"` // if a model wrote any of the reply
 }
 
 // Recalled points at the memories that the model was shown for a turn.
