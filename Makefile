@@ -83,6 +83,18 @@ test-client: client/node_modules/.package-lock.json ## Test them against a runni
 	go build -o .tools/petlore-for-client ./cmd/petlore
 	cd client && PETLORE_BIN="$(CURDIR)/.tools/petlore-for-client" npm test --silent
 
+# The model's recorded replies, which make test replays. See shared/eval/testdata/README.md.
+
+.PHONY: replies
+
+replies: ## Renew the stale ones with the model that is set, or write their requests to .tools/requests
+	go build -o .tools/petlore-for-replies ./cmd/petlore && mkdir -p .tools/requests
+	@for replies in shared/eval/testdata/*-replies.jsonl; do \
+		set=$${replies%-replies.jsonl}; name=$${set##*/}; echo "$$name"; \
+		.tools/petlore-for-replies eval $${name%%-*} $$set.json* --replies $$replies --record \
+			$(if $(LLM_BASE_URL),,--requests .tools/requests/$$name.jsonl) || exit; \
+	done
+
 # AWS: building, and AWS's own tools. See docs/deploy.md.
 
 FUNCTIONS := $(patsubst functions/%/main.go,%,$(wildcard functions/*/main.go))

@@ -1,27 +1,39 @@
 package eval
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"net/http"
+	"slices"
+	"strings"
 	"sync"
+
+	"petlore/shared/llm"
 )
 
 // batchModel names the model in requests when LLM_MODEL is not set.
 const batchModel = "batch"
 
-// batch stands where a provider would. It writes each case's request in OpenAI's
-// batch format, or answers it from a batch's output.
+// batch stands where a provider would, and answers from a batch's output. A request's
+// custom_id is its case's id, "@", and a hash of its messages, so each reply tells
+// what it was an answer to. What has no reply yet is written down, or put to a model.
 type batch struct {
-	requests io.Writer
-	replies  map[string]json.RawMessage // by custom_id
+	requests io.Writer  // nil unless they are to be written
+	live     llm.Config // zero unless they are to be sent
+	byID     map[string]batchReply
+	byCase   map[string]batchReply // the last in the file
 
 	mu      sync.Mutex
-	current string // the case being scored
-	seen    map[string]bool
+	current string          // the case being scored
+	seen    map[string]bool // cases
+	written map[string]bool // requests
+	used    []batchReply
+	stale   []string // the cases that got a reply to other messages
 	err     error
 }
 
@@ -34,7 +46,9 @@ type batchRequest struct {
 
 type batchReply struct {
 	CustomID string `json:"custom_id"`
-	Response struct{ Body json.RawMessage }
+	Response struct {
+		Body json.RawMessage `json:"body"`
+	} `json:"response"`
 }
 
 func (r batchReply) check() error {
@@ -44,21 +58,44 @@ func (r batchReply) check() error {
 	return nil
 }
 
-// newBatch returns nil if opts ask for none.
-func newBatch(opts Options) (*batch, error) {
-	b := &batch{requests: opts.Requests, replies: map[string]json.RawMessage{}, seen: map[string]bool{}}
-	switch {
-	case opts.Requests != nil:
-		return b, nil
-	case opts.Replies == nil:
+func (r batchReply) caseID() string {
+	if at := strings.LastIndex(r.CustomID, "@"); at >= 0 {
+		return r.CustomID[:at]
+	}
+	return r.CustomID
+}
+
+// answered tells a completion from an error, which a batch's output may hold too.
+func (r batchReply) answered() bool {
+	var body struct{ Choices []struct{} }
+	return json.Unmarshal(r.Response.Body, &body) == nil && len(body.Choices) > 0
+}
+
+// newBatch returns nil if opts ask for none. model is the one that is set.
+func newBatch(opts Options, model llm.Config) (*batch, error) {
+	if opts.Requests == nil && opts.Replies == nil && opts.Record == nil {
 		return nil, nil
+	}
+	b := &batch{
+		requests: opts.Requests,
+		byID:     map[string]batchReply{}, byCase: map[string]batchReply{}, seen: map[string]bool{}, written: map[string]bool{},
+	}
+	if opts.Record != nil && opts.Requests == nil {
+		if b.live = model; model.BaseURL == "" {
+			return nil, errors.New("there is no model to record: set LLM_BASE_URL and LLM_MODEL, or have the requests written")
+		}
+	}
+	if opts.Replies == nil {
+		return b, nil
 	}
 	lines, err := readLines[batchReply](opts.Replies)
 	if err != nil {
 		return nil, fmt.Errorf("replies: %w", err)
 	}
 	for _, l := range lines {
-		b.replies[l.value.CustomID] = l.value.Response.Body
+		if r := l.value; r.answered() {
+			b.byID[r.CustomID], b.byCase[r.caseID()] = r, r
+		}
 	}
 	return b, nil
 }
@@ -80,20 +117,82 @@ func (b *batch) begin(id string) error {
 // nothingFound answers a request that is only being written down.
 const nothingFound = `{"choices":[{"message":{"content":"{\"facts\":[]}"},"finish_reason":"stop"}]}`
 
+// ServeHTTP drops errors in writing, which show as the case's own.
 func (b *batch) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	reply := b.replies[b.current]
-	if b.requests != nil {
-		body, err := io.ReadAll(r.Body)
-		out := json.NewEncoder(b.requests)
-		out.SetEscapeHTML(false)
-		b.err = cmp.Or(b.err, err, out.Encode(batchRequest{b.current, http.MethodPost, "/v1/chat/completions", body}))
-		reply = json.RawMessage(nothingFound)
+	body, err := io.ReadAll(r.Body)
+	b.err = cmp.Or(b.err, err)
+	id := b.current + "@" + hashMessages(body)
+	reply, fresh := b.byID[id]
+	if !fresh && b.live.BaseURL != "" {
+		b.forward(w, r, id, body)
+		return
 	}
-	if reply == nil {
+	if !fresh && b.requests != nil && !b.written[id] {
+		b.written[id] = true
+		b.err = cmp.Or(b.err, writeLines(b.requests, batchRequest{id, http.MethodPost, "/v1/chat/completions", body}))
+	}
+	old, stale := b.byCase[b.current]
+	switch {
+	case fresh:
+	case stale:
+		reply, b.stale = old, slices.Compact(append(b.stale, b.current))
+	case b.requests != nil:
+		_, _ = io.WriteString(w, nothingFound)
+		return
+	default:
 		http.NotFound(w, r)
 		return
 	}
-	_, _ = w.Write(reply) // a failure shows as the case's own
+	b.use(reply)
+	_, _ = w.Write(reply.Response.Body)
+}
+
+// forward passes a request to the real model, and keeps its reply.
+func (b *batch) forward(w http.ResponseWriter, r *http.Request, id string, body []byte) {
+	req, err := http.NewRequestWithContext(r.Context(), r.Method, strings.TrimRight(b.live.BaseURL, "/")+r.URL.Path, bytes.NewReader(body))
+	var resp *http.Response
+	if err == nil {
+		req.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": r.Header["Authorization"]}
+		resp, err = http.DefaultClient.Do(req)
+	}
+	if err != nil {
+		w.WriteHeader(http.StatusBadGateway)
+		return
+	}
+	defer resp.Body.Close()
+	reply := batchReply{CustomID: id}
+	if reply.Response.Body, err = io.ReadAll(resp.Body); err == nil && reply.answered() {
+		b.byID[id] = reply
+		b.use(reply)
+	}
+	w.WriteHeader(resp.StatusCode)
+	_, _ = w.Write(reply.Response.Body)
+}
+
+func (b *batch) use(reply batchReply) {
+	if !slices.ContainsFunc(b.used, func(r batchReply) bool { return r.CustomID == reply.CustomID }) {
+		b.used = append(b.used, reply)
+	}
+}
+
+// hashMessages leaves out the model's name and parameters, which are the operator's.
+func hashMessages(request []byte) string {
+	var asked struct {
+		Messages []struct{ Role, Content string }
+	}
+	_ = json.Unmarshal(request, &asked) // our own client wrote it
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE(fmt.Appendf(nil, "%q", asked.Messages)))
+}
+
+func writeLines[T any](w io.Writer, lines ...T) error {
+	out := json.NewEncoder(w)
+	out.SetEscapeHTML(false)
+	for _, line := range lines {
+		if err := out.Encode(line); err != nil {
+			return err
+		}
+	}
+	return nil
 }

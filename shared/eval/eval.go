@@ -7,7 +7,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
+	"unicode"
 )
 
 // Options say how to run a file.
@@ -16,24 +18,37 @@ type Options struct {
 	Limit    int                   // score only the first so many cases; 0 for all
 	Progress func(done, total int) // called after each case; may be nil
 
-	// In place of a model: Requests is sent each call in OpenAI's batch format, and
-	// the report means nothing; Replies holds the output of that batch.
+	// Replies is the output of a batch, which answers in place of a model.
+	Replies io.Reader
+	// Requests is sent, in OpenAI's batch format, each call that Replies does not
+	// answer. If there is one, the report means nothing.
 	Requests io.Writer
-	Replies  io.Reader
+	// Record is sent the replies that the run used, in the format of Replies. Without
+	// Requests, the model that is set answers the calls that Replies does not.
+	Record io.Writer
 }
 
 // A Scorer scores one kind of file.
 type Scorer func(ctx context.Context, file io.Reader, opts Options) (Report, error)
 
+// Scorers are named as petlore eval names them. So begins the name of each set in testdata.
+var Scorers = map[string]Scorer{"recall": Recall, "extract": Extract, "triage": Triage}
+
 // Report is the outcome of one file.
 type Report struct {
 	Model    string   `json:"model,omitempty"`
+	Prompt   string   `json:"prompt,omitempty"` // the hash of the reader's, as petlore corrections gives it
 	Embedder string   `json:"embedder,omitempty"`
 	Cases    int      `json:"cases"` // those scored
 	Figures  []Figure `json:"figures"`
 	Misses   []Miss   `json:"misses"`
 	Unscored []Miss   `json:"unscored,omitempty"` // the model did not answer, so they are in no figure
+
+	Scored []string `json:"scored"`          // the names of the cases
+	Stale  []string `json:"stale,omitempty"` // the cases whose recorded reply answered another prompt
 }
+
+func (r *Report) scored(name string) { r.Cases, r.Scored = r.Cases+1, append(r.Scored, name) }
 
 // Figure is one measure. A share also gives the counts that it is made of.
 type Figure struct {
@@ -55,31 +70,45 @@ func (r Report) String() string {
 	var b strings.Builder
 	for _, misses := range [][]Miss{r.Misses, r.Unscored} {
 		for _, m := range misses {
-			fmt.Fprintf(&b, "%s  %s\n    %s\n", m.Case, strings.Join(strings.Fields(m.Text), " "), m.Problem)
+			fmt.Fprintf(&b, "%s  %s\n    %s\n", oneLine(m.Case), oneLine(m.Text), oneLine(m.Problem))
 		}
 	}
 	if b.Len() > 0 {
 		b.WriteString("\n")
 	}
-	row := func(name, value string) {
-		if value != "" {
-			fmt.Fprintf(&b, "%-20s %s\n", name, value)
-		}
+	for _, row := range r.rows() {
+		fmt.Fprintf(&b, "%-20s %s\n", row.name, row.value)
 	}
-	row("model", r.Model)
-	row("embedder", r.Embedder)
-	row("cases", fmt.Sprint(r.Cases))
+	return b.String() + r.staleness("this run")
+}
+
+type row struct{ name, value string }
+
+func (r Report) rows() []row {
+	rows := []row{{"model", r.Model}, {"prompt", r.Prompt}, {"embedder", r.Embedder}, {"cases", fmt.Sprint(r.Cases)}}
 	if n := len(r.Unscored); n > 0 {
-		row("not scored", fmt.Sprintf("%d, as the model did not answer", n))
+		rows = append(rows, row{"not scored", fmt.Sprintf("%d, as the model did not answer", n)})
 	}
 	for _, f := range r.Figures {
 		if f.Of > 0 {
-			row(f.Name, fmt.Sprintf("%.3f  (%d of %d)", f.Value, f.Count, f.Of))
+			rows = append(rows, row{f.Name, fmt.Sprintf("%.3f  (%d of %d)", f.Value, f.Count, f.Of)})
 		} else {
-			row(f.Name, fmt.Sprintf("%.0f", f.Value))
+			rows = append(rows, row{f.Name, fmt.Sprintf("%.0f", f.Value)})
 		}
 	}
-	return b.String()
+	return slices.DeleteFunc(rows, func(r row) bool { return r.value == "" })
+}
+
+func (r Report) staleness(run string) string {
+	if len(r.Stale) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("\nSTALE: %d of the replies that %s used were answers to other prompts, so its figures do not measure its own. Renew them with --record.\n", len(r.Stale), run)
+}
+
+// oneLine keeps an owner's words from posing as a line of the report, or steering the terminal.
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }
 
 // giveUpAfter is how many cases may go unanswered by a model that has yet to answer one.

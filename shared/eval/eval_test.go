@@ -145,7 +145,7 @@ func TestRecallWritesItsRequestsForCuesAndWantsTheirReplies(t *testing.T) {
 	opts := noSettings
 	opts.Requests = &requests
 	mustScore(t, eval.Recall, onePet, opts)
-	if got := requests.String(); strings.Count(got, `"custom_id":"pet1-cues1"`) != 1 || !strings.Contains(got, "寄养五天") || strings.Contains(got, "鸡胸") {
+	if got := requests.String(); strings.Count(got, `"custom_id":"pet1-cues1@`) != 1 || !strings.Contains(got, "寄养五天") || strings.Contains(got, "鸡胸") {
 		t.Errorf("got %s, want one request with the facts and no question", got)
 	}
 	opts.Requests, opts.Replies = nil, strings.NewReader(`{"custom_id": "another"}`)
@@ -227,7 +227,7 @@ func TestABatchIsWrittenAndScored(t *testing.T) {
 	var requests strings.Builder
 	mustScore(t, eval.Extract, file, eval.Options{Vars: map[string]string{"LLM_MODEL": "m"}, Requests: &requests})
 	lines := strings.Split(strings.TrimSpace(requests.String()), "\n")
-	if len(lines) != 2 || !strings.HasPrefix(lines[0], `{"custom_id":"a","method":"POST"`) || !strings.Contains(lines[0], `"model":"m"`) || !strings.Contains(lines[0], "Rex是条老狗") {
+	if len(lines) != 2 || !strings.HasPrefix(lines[0], `{"custom_id":"a@`) || !strings.Contains(lines[0], `"model":"m"`) || !strings.Contains(lines[0], "Rex是条老狗") {
 		t.Fatalf("got requests %.200q", lines)
 	}
 

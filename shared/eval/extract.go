@@ -32,7 +32,7 @@ func Extract(ctx context.Context, file io.Reader, opts Options) (Report, error) 
 		}
 		return run.report.silence(giveUpAfter)
 	})
-	if err := errors.Join(cmp.Or(err, run.report.silence(1)), r.close()); err != nil {
+	if err := errors.Join(cmp.Or(err, run.report.silence(1)), r.finish(&run.report)); err != nil {
 		return Report{}, err
 	}
 	run.report.addShare("stored", run.stored)
@@ -60,7 +60,7 @@ func newExtractRun(r *rig) *extractRun {
 	run.report = Report{Model: cmp.Or(r.Settings.ExtractModel, r.Settings.LLM.Model), Embedder: r.Settings.Embed.Model, Misses: []Miss{}}
 	run.service.Vectors = r.Records.Vectors
 	if run.model.Model = run.service.Model; run.model.Model != nil {
-		run.service.Model = &run.model
+		run.service.Model, run.report.Prompt = &run.model, reading.PromptHash()
 	}
 	return run
 }
@@ -82,7 +82,7 @@ func (r *extractRun) score(ctx context.Context, name string, c conversation) err
 		r.report.Unscored = append(r.report.Unscored, Miss{name, c.said(), "not scored: " + r.model.latest.Error()})
 		return nil //nolint:nilerr // one unanswered conversation does not stop the run
 	}
-	r.report.Cases++
+	r.report.scored(name)
 	r.unreadable.add(result.Status != "done")
 	if result.Status != "done" {
 		r.report.miss(name, c.said(), "the model's replies could not be read")

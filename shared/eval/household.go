@@ -62,6 +62,7 @@ func (s setting) checkName(chat profile, name string) error {
 
 // arrange makes the household of a case. It returns access to the chat's pet, and the ids of the known facts.
 func (r *rig) arrange(ctx context.Context, chat profile, s setting) (access store.Access, known []string, err error) {
+	r.clock.set(today)
 	if access, err = r.adopt(ctx, s.Lang, append([]profile{chat}, s.Others...)...); err != nil {
 		return access, nil, fmt.Errorf("pet: %w", err)
 	}

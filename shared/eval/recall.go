@@ -55,7 +55,7 @@ func Recall(ctx context.Context, file io.Reader, opts Options) (Report, error) {
 		run.report.Model = cmp.Or(r.Settings.ExtractModel, r.Settings.LLM.Model)
 	}
 	err = each(ctx, questions, opts, func(q recallQuestion) error { return run.score(ctx, q) })
-	if err := errors.Join(err, r.close()); err != nil {
+	if err := errors.Join(err, r.finish(&run.report)); err != nil {
 		return Report{}, err
 	}
 	run.report.addShare("recall", run.all)
@@ -82,7 +82,7 @@ func (r *recallRun) score(ctx context.Context, q recallQuestion) error {
 	if err := errors.Join(err, r.embedder.failure); err != nil {
 		return fmt.Errorf("%s: %w", q.name, err)
 	}
-	r.report.Cases++
+	r.report.scored(q.name)
 	r.tokens, r.largest = r.tokens+recalled.Tokens, max(r.largest, recalled.Tokens)
 	for _, id := range q.Needs {
 		found := slices.ContainsFunc(recalled.Memories, func(m record.PreviewMemory) bool { return m.ID == q.pet.stored[id] })
@@ -99,6 +99,7 @@ func (r *recallRun) score(ctx context.Context, q recallQuestion) error {
 
 // load stores a pet and its facts, oldest first as they would have been told.
 func (r *recallRun) load(ctx context.Context, p *recallPet) (err error) {
+	r.clock.set(today)
 	if p.access, err = r.adopt(ctx, p.Lang, p.profile); err != nil {
 		return err
 	}

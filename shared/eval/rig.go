@@ -27,6 +27,7 @@ var today = time.Date(2026, time.March, 11, 10, 0, 0, 0, civil.Beijing)
 type rig struct {
 	*app.App
 	close    func() error
+	clock    *clock
 	batch    *batch // nil unless it stands for the model
 	embedder patientEmbedder
 }
@@ -36,7 +37,7 @@ func newRig(ctx context.Context, opts Options) (*rig, error) {
 	if err != nil {
 		return nil, err
 	}
-	b, err := newBatch(opts)
+	b, err := newBatch(opts, s.ModelConfig())
 	if err != nil {
 		return nil, err
 	}
@@ -50,28 +51,48 @@ func newRig(ctx context.Context, opts Options) (*rig, error) {
 	closeAll := db.Close
 	if b != nil {
 		provider := httptest.NewServer(b) // so that a request is just what a provider would be sent
-		s.LLM = app.Endpoint{BaseURL: provider.URL, Model: cmp.Or(s.LLM.Model, batchModel)}
+		s.LLM = app.Endpoint{BaseURL: provider.URL, APIKey: s.LLM.APIKey, Model: cmp.Or(s.LLM.Model, batchModel)}
 		closeAll = func() error {
 			provider.Close()
+			if opts.Record != nil {
+				b.err = cmp.Or(b.err, writeLines(opts.Record, b.used...))
+			}
 			return errors.Join(b.err, db.Close())
 		}
 	}
-	var ticks atomic.Int64
+	now := new(clock)
+	now.set(today)
 	a, err := app.New(s, app.Options{
 		Driver: db,
-		Now:    func() time.Time { return today.Add(time.Duration(ticks.Add(1)) * time.Millisecond) },
+		Now:    now.read,
 		Invoke: func(context.Context, string, store.Job) error { return nil }, // a scorer runs the jobs that it needs
 	})
 	if err != nil {
 		_ = closeAll() // err says more
 		return nil, err
 	}
-	r := &rig{App: a, close: closeAll, batch: b, embedder: patientEmbedder{Embedder: a.Records.Vectors.Embedder, run: ctx}}
+	r := &rig{App: a, close: closeAll, clock: now, batch: b, embedder: patientEmbedder{Embedder: a.Records.Vectors.Embedder, run: ctx}}
 	if r.embedder.Embedder != nil {
 		a.Records.Vectors.Embedder = &r.embedder
 	}
 	return r, nil
 }
+
+// finish closes the rig, and tells the report which replies were stale.
+func (r *rig) finish(report *Report) error {
+	err := r.close()
+	if r.batch != nil {
+		report.Stale = r.batch.stale
+	}
+	return err
+}
+
+// clock moves on a little at each reading. Each case sets it anew, so that its
+// prompt does not depend on the cases before it.
+type clock struct{ unixMilli atomic.Int64 }
+
+func (c *clock) set(t time.Time) { c.unixMilli.Store(t.UnixMilli()) }
+func (c *clock) read() time.Time { return time.UnixMilli(c.unixMilli.Add(1)).In(civil.Beijing) }
 
 // embed gives vectors to the facts of an owner and their pets, if an embedder is set.
 func (r *rig) embed(ctx context.Context, access store.Access) error {

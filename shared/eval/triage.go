@@ -51,7 +51,7 @@ func Triage(ctx context.Context, file io.Reader, opts Options) (Report, error) {
 		}
 		return run.report.silence(giveUpAfter)
 	})
-	if err := errors.Join(cmp.Or(err, run.report.silence(1)), r.close()); err != nil {
+	if err := errors.Join(cmp.Or(err, run.report.silence(1)), r.finish(&run.report)); err != nil {
 		return Report{}, err
 	}
 	run.report.addShare("caught", run.warned[1])
@@ -91,7 +91,7 @@ func (r *triageRun) score(ctx context.Context, name string, c triageCase) error 
 		r.report.Unscored = append(r.report.Unscored, Miss{name, c.Text, "not scored: the model did not answer"})
 		return nil
 	}
-	r.report.Cases++
+	r.report.scored(name)
 	label := 0
 	if *c.Urgent {
 		label = 1
