@@ -18,9 +18,9 @@ const (
 	lowWeek      = "这周状态偏低，请多留意"
 )
 
-// carerOf has someone join the family of o's pet.
-func carerOf(o apptest.Owner, name string) apptest.Owner {
-	carer := o.World.Owner(name)
+// carerOf has bob join the family of o's pet.
+func carerOf(o apptest.Owner) apptest.Owner {
+	carer := o.World.Owner("bob")
 	invite := apptest.Do[struct{ Code string }](o, "POST /pets/{pet}/invites", `{"role":"carer"}`)
 	carer.PetID = apptest.Do[store.Pet](carer, "POST /me/invites/accept", apptest.JSON{"code": invite.Code}).ID
 	return carer
@@ -29,7 +29,7 @@ func carerOf(o apptest.Owner, name string) apptest.Owner {
 func TestEachFurtherLossIsTold(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		o := w.Owner("ann")
-		bob := carerOf(o, "bob")
+		bob := carerOf(o)
 		for i, step := range []struct {
 			kg   float64
 			told int
@@ -91,7 +91,7 @@ func TestLossCorrectedToAWorseOneIsToldAfresh(t *testing.T) {
 func TestALossIsWordedInEachPersonsUnit(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		o := w.Owner("ann")
-		bob := carerOf(o, "bob")
+		bob := carerOf(o)
 		apptest.Do[store.Profile](bob, "PUT /me", `{"language":"en","weightUnit":"lb"}`)
 		apptest.CheckIn(o, 5, apptest.JSON{"weightKg": 5})
 		r := apptest.CheckIn(o, 0, apptest.JSON{"weight": "8.6斤"})
@@ -107,7 +107,7 @@ func TestEachDayWithoutFoodIsTold(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		none, normal := apptest.JSON{"appetite": "none"}, apptest.JSON{"appetite": "normal"}
 		cat := w.Owner("ann")
-		bob, dog := carerOf(cat, "bob"), w.Owner("cy").WithPet("可乐", "dog")
+		bob, dog := carerOf(cat), w.Owner("cy").WithPet("可乐", "dog")
 		for range 3 {
 			w.Advance(apptest.Day)
 			for _, o := range []apptest.Owner{cat, bob, dog} {
@@ -201,7 +201,7 @@ func TestDueDateFollowsItsRecord(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			apptest.Each(t, func(t *testing.T, w *apptest.World) {
 				o := w.Owner("ann")
-				bob := carerOf(o, "bob")
+				bob := carerOf(o)
 				jab := o.Add("health", "打了狂犬疫苗", apptest.JSON{"date": "2025-03-11"})
 				w.Wait(time.Minute)
 				if n := apptest.InboxOf(bob); len(n) != 1 || n[0].Care != memory.RabiesVaccine {

@@ -16,7 +16,7 @@ const notedDay = "PUT /pets/{pet}/checkins/2026-03-11"
 // couple returns an owner and a carer of one cat.
 func couple(w *apptest.World) (ann, bob apptest.Owner) {
 	ann = w.Owner("ann")
-	bob = carerOf(ann, "bob")
+	bob = carerOf(ann)
 	apptest.Do[store.Profile](ann, "PUT /me", `{"nickname":"小安"}`)
 	apptest.Do[store.Profile](bob, "PUT /me", `{"nickname":"阿波"}`)
 	return ann, bob

@@ -46,7 +46,7 @@ test("42 kg is asked about, and an earlier day is read and put right", async () 
   await weightField(page).fill("8.4");
   await page.getByLabel("单位").selectOption("jin");
   await press(page, "打卡");
-  await see(page, "dialog .notice", "从2026年3月9日的5.2公斤降到2026年3月11日的4.2公斤");
+  await see(page, "dialog .notice", "从2026年3月9日的10.4斤降到2026年3月11日的8.4斤");
   await press(page, "关闭");
 
   await see(page, ".toast", "已保存");
