@@ -2,33 +2,26 @@ package memory
 
 import (
 	"cmp"
-	"embed"
 	"encoding/binary"
 	"hash/crc32"
 	"math"
 	"slices"
-	"sync"
-
-	"petlore/shared/embedded"
-	"petlore/shared/language"
-	"petlore/shared/reading/slottext"
 )
 
 // A packed set is its facts, index and vectors in a form that takes next to no work to read:
 //
 //	checksum  seq  facts  index  vectors
 //
-// The format needs no version and is never migrated. The checksum starts from one of the source
-// that decides the bytes, so to any other source they are damaged, and are packed again.
+// It is never migrated. The checksum starts from packVersion, so to any other version the bytes
+// are damaged, and are packed again.
 
-//go:embed pack.go index.go fact.go value.go vector.go read.go slots.json
-var packSource embed.FS
+// packVersion is raised whenever the same facts would pack differently: with a new field of [Fact],
+// or a change in how words are indexed. TestPackVersion says when.
+const packVersion = 1
 
-var edition = sync.OnceValue(func() uint32 {
-	return embedded.Checksum(language.Edition(), packSource, packingSource, searchSource, slottext.Source)
-})
-
-func checksum(body []byte) uint32 { return crc32.Update(edition(), crc32.IEEETable, body) }
+func checksum(version uint32, body []byte) uint32 {
+	return crc32.Update(version, crc32.IEEETable, body)
+}
 
 // Pack returns s as [Unpack] reads it.
 func (s *Set) Pack() []byte {
@@ -47,15 +40,15 @@ func (s *Set) Pack() []byte {
 			w.Uint32(math.Float32bits(v.Scale))
 		}
 	}
-	binary.LittleEndian.PutUint32(w.Buf, checksum(w.Buf[crc32.Size:]))
+	binary.LittleEndian.PutUint32(w.Buf, checksum(packVersion, w.Buf[crc32.Size:]))
 	return w.Buf
 }
 
 // Unpack returns the set that was packed, which goes on using data. It returns false if data is
-// damaged, or was packed by other code or with other word lists.
+// damaged, or was packed by another version.
 func Unpack(data []byte) (*Set, bool) {
 	r := unpacker{Buf: data}
-	if len(data) <= crc32.Size || r.Uint32() != checksum(data[crc32.Size:]) {
+	if len(data) <= crc32.Size || r.Uint32() != checksum(packVersion, data[crc32.Size:]) {
 		return nil, false
 	}
 	s := &Set{seq: int64(r.Number()), facts: unpackStructs[Fact](&r), index: unpackIndex(&r)}

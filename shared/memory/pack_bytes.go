@@ -1,14 +1,8 @@
 package memory
 
 import (
-	"embed"
 	"encoding/binary"
 )
-
-// packingSource is the code that decides the bytes.
-//
-//go:embed pack_bytes.go pack_structs.go
-var packingSource embed.FS
 
 // A packer appends values to Buf.
 type packer struct {
@@ -16,7 +10,8 @@ type packer struct {
 	known map[string]int // the texts so far, numbered from 0
 }
 
-// A unpacker takes values off the front of Buf, in the order in which they were written.
+// An unpacker takes values off the front of Buf, in the order in which they were written. It checks
+// nothing, and panics on bytes that a packer of the same version did not write.
 type unpacker struct {
 	Buf   []byte
 	known []string

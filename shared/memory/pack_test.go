@@ -1,7 +1,9 @@
 package memory
 
 import (
+	"encoding/binary"
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"testing"
 	"time"
@@ -18,28 +20,30 @@ func unpacked(t *testing.T, s *Set) *Set {
 	return got
 }
 
+// full returns a fact in which every field is set.
+func full(n int) *Fact {
+	var f Fact
+	for i, field := range packedFields(&f) {
+		switch v := field.Addr().Interface().(type) {
+		case *time.Time:
+			*v = tidyNow.Add(time.Duration(i * n))
+		case *[]string:
+			*v = []string{"猫", "", fmt.Sprint(i * n)}
+		case *bool:
+			*v = true
+		case *int, *int64:
+			field.SetInt(int64(i - n))
+		case *float64:
+			*v = float64(i) / float64(n)
+		default:
+			field.SetString(fmt.Sprint(n, "文", i))
+		}
+	}
+	return &f
+}
+
 // A new field of Fact is packed by itself, unless it is of a new kind.
 func TestPackKeepsEveryField(t *testing.T) {
-	full := func(n int) *Fact {
-		var f Fact
-		for i, field := range packedFields(&f) {
-			switch v := field.Addr().Interface().(type) {
-			case *time.Time:
-				*v = tidyNow.Add(time.Duration(i * n))
-			case *[]string:
-				*v = []string{"猫", "", fmt.Sprint(i * n)}
-			case *bool:
-				*v = true
-			case *int, *int64:
-				field.SetInt(int64(i - n))
-			case *float64:
-				*v = float64(i) / float64(n)
-			default:
-				field.SetString(fmt.Sprint(n, "文", i))
-			}
-		}
-		return &f
-	}
 	facts := []*Fact{{ID: "0"}, full(1), full(2), {ID: "3"}, full(40)}
 	set := NewSet(7, facts, []Embedding{{facts[2].ID, NewVector("m", []float32{1, -2, 3})}})
 	got := unpacked(t, set)
@@ -94,10 +98,8 @@ func TestUnpackRefuses(t *testing.T) {
 			}
 		}
 	}
-	ours := edition
-	defer func() { edition = ours }()
-	edition = func() uint32 { return ours() + 1 }
+	binary.LittleEndian.PutUint32(data, checksum(packVersion+1, data[crc32.Size:]))
 	if _, ok := Unpack(data); ok {
-		t.Error("another edition unpacks it")
+		t.Error("another version's bytes unpack")
 	}
 }

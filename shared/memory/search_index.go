@@ -20,7 +20,7 @@ type document struct {
 type searchIndex struct {
 	lists    map[uint32]int32 // by the hash of a term: its place in postings
 	postings []postings       // [0] stays empty, for unknown terms
-	entries  []posting
+	entries  []indexEntry
 	entryAt  []int32 // by position: the document's current entry
 	length   float32 // of all current entries
 }
@@ -29,7 +29,7 @@ type searchIndex struct {
 // of the one before, plus its place. Most take a byte, and a packed index is searched as it is.
 type postings struct {
 	key   uint32
-	last  int32 // posting
+	last  int32 // entry
 	steps []byte
 }
 
@@ -42,7 +42,7 @@ const (
 	inQuote // counts as a cue, and only if the content lacks the term
 )
 
-type posting struct {
+type indexEntry struct {
 	pos    int32
 	length float32 // in terms
 }
@@ -87,7 +87,7 @@ func (x *searchIndex) Put(pos int, d document) {
 	if d.Topic != "" {
 		x.post(topicKey(d.Topic), at, inContent)
 	}
-	x.entries = append(x.entries, posting{int32(pos), length})
+	x.entries = append(x.entries, indexEntry{int32(pos), length})
 	x.length += length
 }
 

@@ -1,14 +1,5 @@
 package memory
 
-import (
-	"embed"
-)
-
-// searchSource is the code that decides the bytes of a packed index.
-//
-//go:embed search_index.go search_pack.go
-var searchSource embed.FS
-
 // packIndex writes a new index of docs, in which each entry has the number of its position.
 func packIndex(w *packer, docs []document) {
 	x := newSearchIndex(docs)
@@ -27,9 +18,9 @@ func packIndex(w *packer, docs []document) {
 // unpackIndex reads what [packIndex] wrote. The index goes on using the reader's bytes.
 func unpackIndex(r *unpacker) *searchIndex {
 	n := r.Number()
-	x := &searchIndex{entries: make([]posting, n), entryAt: make([]int32, n)}
+	x := &searchIndex{entries: make([]indexEntry, n), entryAt: make([]int32, n)}
 	for pos := range int32(n) {
-		x.entries[pos], x.entryAt[pos] = posting{pos, float32(r.Number())}, pos
+		x.entries[pos], x.entryAt[pos] = indexEntry{pos, float32(r.Number())}, pos
 		x.length += x.entries[pos].length
 	}
 	x.postings = make([]postings, r.Number())

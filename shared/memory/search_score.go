@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 )
 
+// A score is counted in rare words: sharing a word that no other document has is worth about 1,
+// among ten documents as among ten thousand.
 const (
 	saturation    = 0.7  // BM25's k1
 	lengthPenalty = 0.25 // BM25's b; low, since a longer document says more rather than rambles

@@ -15,14 +15,12 @@ import (
 	"petlore/shared/language"
 )
 
-// Source is the code and the word lists that decide what is read.
-//
-//go:embed slottext.go clause.go read.go things.go value.go words
-var Source embed.FS
+//go:embed words
+var wordFiles embed.FS
 
 var (
-	nameWords    = language.NewLexicon(embedded.File(Source, "words/names.txt"))
-	grammarWords = language.NewLexicon(embedded.File(Source, "words/grammar.txt"))
+	nameWords    = language.NewLexicon(embedded.File(wordFiles, "words/names.txt"))
+	grammarWords = language.NewLexicon(embedded.File(wordFiles, "words/grammar.txt"))
 )
 
 // Slot is the name of a slot.
