@@ -9,78 +9,35 @@ linters:
     depguard:
       rules:
         basics:
-          files:
-            - "**/shared/{civil,embedded,fault,ids,logs,metrics,internal/packing}/**.go"
-            - "!$test"
+          files: ["**/shared/{civil,embedded,fault,ids,observe}/**.go", "!$test"]
+          list-mode: lax
+          allow: [petlore/shared/fault]
+          deny: [{pkg: petlore/}]
+        pure:
+          files: ["**/shared/{care,language,memory,reading,triage}/**.go", "!$test"]
           list-mode: lax
           allow: [
             petlore/shared/civil, petlore/shared/embedded, petlore/shared/fault, petlore/shared/ids,
-            petlore/shared/logs, petlore/shared/metrics]
-          deny: [{pkg: petlore/, desc: it is in a higher layer; see shared/README.md}]
-        rules:
-          files:
-            - "**/shared/{language,memory,transcript,triage,extract/reading,importer/rows}/**.go"
-            - "**/shared/internal/{allergen,amount,household,phrase,prompt,reading,search,slottext,wording}/**.go"
-            - "!$test"
-          list-mode: lax
-          allow: [
-            petlore/shared/civil, petlore/shared/embedded, petlore/shared/fault, petlore/shared/ids,
-            petlore/shared/logs, petlore/shared/metrics, petlore/shared/language, petlore/shared/memory,
-            petlore/shared/transcript, petlore/shared/triage, petlore/shared/extract/reading,
-            petlore/shared/importer/rows, petlore/shared/internal/allergen, petlore/shared/internal/amount,
-            petlore/shared/internal/household, petlore/shared/internal/phrase, petlore/shared/internal/prompt,
-            petlore/shared/internal/reading, petlore/shared/internal/packing, petlore/shared/internal/search,
-            petlore/shared/internal/slottext, petlore/shared/internal/wording]
-          deny: [{pkg: petlore/, desc: it is in a higher layer; see shared/README.md}]
-        adapters:
-          files:
-            - "**/shared/{llm,store,web,wechat}/**.go"
-            - "!**/shared/web/test/**"
-            - "!$test"
-          list-mode: lax
-          allow: [
-            petlore/shared/civil, petlore/shared/embedded, petlore/shared/fault, petlore/shared/ids,
-            petlore/shared/logs, petlore/shared/metrics, petlore/shared/language, petlore/shared/memory,
-            petlore/shared/transcript, petlore/shared/triage, petlore/shared/extract/reading,
-            petlore/shared/importer/rows, petlore/shared/internal/allergen, petlore/shared/internal/amount,
-            petlore/shared/internal/household, petlore/shared/internal/phrase, petlore/shared/internal/prompt,
-            petlore/shared/internal/reading, petlore/shared/internal/packing, petlore/shared/internal/search,
-            petlore/shared/internal/slottext, petlore/shared/internal/wording, petlore/shared/llm, petlore/shared/store,
-            petlore/shared/web, petlore/shared/wechat]
-          deny: [{pkg: petlore/, desc: it is in a higher layer; see shared/README.md}]
+            petlore/shared/care, petlore/shared/language, petlore/shared/memory, petlore/shared/reading, petlore/shared/triage]
+          deny: [{pkg: petlore/}]
+        # Each of the rest names a layer, and the layers below that may not import it.
         services:
-          files:
-            - "**/shared/{alert,embedding,habit,jobs,notify,quota,internal/cues,internal/media,internal/spending}/**.go"
-            - "!$test"
-          deny:
-            - pkg: petlore/shared/account
-            - pkg: petlore/shared/chat
-            - pkg: petlore/shared/checkin
-            - pkg: petlore/shared/demo
-            - pkg: petlore/shared/extract
-            - pkg: petlore/shared/importer
-            - pkg: petlore/shared/record
-            - pkg: petlore/shared/reminder
-            - pkg: petlore/shared/report
-            - pkg: petlore/shared/upkeep
-            - pkg: petlore/shared/api
-            - pkg: petlore/shared/app
-            - pkg: petlore/shared/eval
-        features:
-          files:
-            - "**/shared/{account,chat,checkin,demo,extract,importer,record,reminder,report,upkeep}/**.go"
-            - "!$test"
-          deny:
-            - pkg: petlore/shared/api
-            - pkg: petlore/shared/app
-            - pkg: petlore/shared/eval
-        api:
-          files:
-            - "**/shared/api/*.go"
-            - "!$test"
-          deny:
-            - pkg: petlore/shared/app
-            - pkg: petlore/shared/eval
+          files: ["**/shared/{llm,store,web,wechat}/**.go", "!$test"]
+          deny: [
+            {pkg: petlore/shared/alert}, {pkg: petlore/shared/embedding}, {pkg: petlore/shared/jobs},
+            {pkg: petlore/shared/notify}, {pkg: petlore/shared/quota}]
+        record:
+          files: ["**/shared/{llm,store,web,wechat,alert,embedding,jobs,notify,quota}/**.go", "!$test"]
+          deny: [{pkg: petlore/shared/record}]
+        use-cases:
+          files: ["**/shared/{llm,store,web,wechat,alert,embedding,jobs,notify,quota,record}/**.go", "!$test"]
+          deny: [
+            {pkg: petlore/shared/account}, {pkg: petlore/shared/chat}, {pkg: petlore/shared/checkin},
+            {pkg: petlore/shared/demo}, {pkg: petlore/shared/extract}, {pkg: petlore/shared/importer},
+            {pkg: petlore/shared/reminder}, {pkg: petlore/shared/report}, {pkg: petlore/shared/upkeep}]
+        ways-in:
+          files: ["**/shared/**.go", "!**/shared/{api,app,eval,web/test}/**", "!$test"]
+          deny: [{pkg: petlore/shared/api}, {pkg: petlore/shared/app}, {pkg: petlore/shared/eval}]
   exclusions:
     presets: [std-error-handling]
     rules:

@@ -1,5 +1,8 @@
-// Package chat answers an owner with the pet's memory in view, and keeps long
-// conversations short enough to send.
+// Package chat holds an owner's conversation with an advisor, with the pet's memory in view.
+//
+// An [Advisor] answers a message. Around it, a [Transcriber] turns speech or a label into a message,
+// a [Summarizer] keeps a long conversation short enough to send, and habit.go learns how the owner
+// likes to be answered.
 package chat
 
 import (

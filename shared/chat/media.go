@@ -10,6 +10,8 @@ import (
 	"petlore/shared/llm"
 )
 
+// This file checks the photos and recordings that owners send. None is ever stored or logged.
+
 var imageTypes = []string{"image/jpeg", "image/jpg", "image/png", "image/webp"}
 
 // audioFormats gives the file extension, which is what providers go by, for each

@@ -1,4 +1,4 @@
-// Package extract turns conversations into memory. Package internal/reading decides what
+// Package extract turns conversations into memory. Package reading decides what
 // the words mean; this one decides which words are new, and commits the result.
 //
 // There is one path. Messages that a client sends are first stored as a

@@ -1,7 +1,7 @@
 // Package importer moves data in from a WeChat cloud database, or from Petlore's
 // own export.
 //
-// It works in three steps. Package rows reads the files. A [plan] maps the rows
+// It works in three steps. [readTable] reads each file. A [plan] maps the rows
 // to owners, pets and facts, and touches no store. A [writer] then adds what the
 // store has never held, so an import can be repeated or interrupted.
 package importer

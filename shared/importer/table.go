@@ -13,6 +13,9 @@ import (
 	"petlore/shared/language"
 )
 
+// The table files read JSON Lines, a JSON array or CSV as rows of text cells, and the dates and
+// numbers in those cells. They know nothing of what the rows mean.
+
 // tableRow is one record of a file.
 type tableRow struct {
 	Line  int // where it starts

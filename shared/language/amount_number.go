@@ -128,7 +128,7 @@ func (r *amountReader) digitsFollow(marks ...string) bool {
 	return slices.Contains(marks, r.peek(0)) && r.touches(1) && isNumeral(r.peek(1))
 }
 
-func isNumeral(s string) bool { return s != "" && isDigitToken(rune(s[0])) }
+func isNumeral(s string) bool { return s != "" && isDigit(rune(s[0])) }
 
 // parseNumber returns the value of digits, and 0 for anything else or for more of them than any amount has.
 func parseNumber(digits string) float64 {

@@ -18,9 +18,9 @@ func tokenize(text string) []token {
 	for start := 0; start < len(text); {
 		r, size := utf8.DecodeRuneInString(text[start:])
 		r, end := foldNumeral(r), start+size
-		for isDigitToken(r) || isLetterToken(r) {
+		for isDigit(r) || isLetter(r) {
 			next, size := utf8.DecodeRuneInString(text[end:])
-			if next = foldNumeral(next); isDigitToken(next) != isDigitToken(r) || isLetterToken(next) != isLetterToken(r) {
+			if next = foldNumeral(next); isDigit(next) != isDigit(r) || isLetter(next) != isLetter(r) {
 				break
 			}
 			end += size
@@ -48,10 +48,6 @@ func foldNumeral(r rune) rune {
 	}
 	return unicode.ToLower(r)
 }
-
-func isDigitToken(r rune) bool { return '0' <= r && r <= '9' }
-
-func isLetterToken(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Han, r) }
 
 // A amountReader walks through tokens. A method that finds nothing leaves it where it was.
 type amountReader struct {

@@ -1,5 +1,6 @@
-// Package language reads what pet owners write, in simplified Chinese, traditional Chinese and
-// English: it folds text for comparison, splits it, and finds cues, dates and topics in it.
+// Package language handles text in simplified Chinese, traditional Chinese and English, knowing
+// nothing of facts or storage. It folds and splits what owners write; finds the amounts, dates, cues,
+// topics, allergens and pets in it; and escapes it for a prompt. Petlore's own words are each a [Phrase].
 //
 // Everything here is pure and safe for concurrent use. What the package knows about words is in the
 // embedded files under words/, each parsed on first use.

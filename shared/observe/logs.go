@@ -1,4 +1,6 @@
-// Package observe tells an operator what is happening, in log lines and in metrics published as log lines.
+// Package observe tells an operator what the product is doing. Each log line carries the ids of its
+// request and owner. Metrics are log lines too, in CloudWatch's embedded metric format, which costs
+// no API call and no permission; a [Listener] also hears them.
 package observe
 
 import (

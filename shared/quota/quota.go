@@ -1,5 +1,5 @@
-// Package quota bounds the bill: every call made to a model for an owner is
-// counted against a daily limit.
+// Package quota meters the calls made to a model for an owner: a [Meter] holds them
+// to a daily limit, and [Track] records what they used.
 package quota
 
 import (

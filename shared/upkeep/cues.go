@@ -24,7 +24,8 @@ const (
 // errNoCues means that a reply gave cues for none of the facts asked about.
 var errNoCues = errors.New("the model's reply holds no readable cues")
 
-// CueWriter gives facts their cues. With a nil Model it does nothing.
+// A CueWriter asks a model in which situations a fact will matter, for the facts that came without
+// cues: typed, imported or read by the rules. With a nil Model it does nothing.
 type CueWriter struct {
 	Store *store.Store
 	Model llm.Model

@@ -1,6 +1,6 @@
 // Package upkeep is the background work that looks after the data itself:
-// finishing erasures, archiving and merging facts, and measuring how healthy
-// memory is.
+// finishing erasures, archiving and merging facts, giving them their cues, and
+// measuring how healthy memory is.
 package upkeep
 
 import (

@@ -14,7 +14,7 @@ import (
 	"petlore/shared/reading/passage"
 )
 
-// These patterns only find where the times of a request are. Package amount reads
+// These patterns only find where the times of a request are. Package language reads
 // their numbers, and language.When their dates.
 const (
 	numeral = `(?:\d+|[零一二两三四五六七八九十]+|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b)`

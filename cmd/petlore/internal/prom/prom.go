@@ -29,7 +29,7 @@ var (
 	wordStart = regexp.MustCompile(`[A-Z]`)
 )
 
-// Figures is a observe.Listener.
+// Figures is an observe.Listener.
 type Figures struct {
 	registry *prometheus.Registry
 	requests *prometheus.HistogramVec
