@@ -20,7 +20,7 @@ import (
 
 const (
 	maxContent = 4000             // characters
-	headStart  = 30 * time.Second // that a request has on the sweep, to send its own message
+	headStart  = 30 * time.Second // that a message's maker has on the sweep, to send it
 )
 
 // Service sends messages.

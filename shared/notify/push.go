@@ -7,6 +7,9 @@ import (
 	"log/slog"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
+	"petlore/shared/fault"
 	"petlore/shared/observe"
 	"petlore/shared/store"
 	"petlore/shared/wechat"
@@ -24,32 +27,64 @@ type outcome struct {
 	reason string
 }
 
-// Job pushes one notification. WeChat cannot recognise a repeat, so the entry is
-// marked Unknown before the call, and only a sure "nothing was sent" puts it
-// back in the queue.
+// inFlight bounds the messages of a process that are marked Unknown and not yet
+// answered. They are all that a kill can leave in doubt.
+var inFlight = semaphore.NewWeighted(32)
+
+// Job pushes one notification.
 func (s Service) Job(ctx context.Context, job store.Job) error {
 	a, err := s.Store.Open(ctx, job.OwnerID, job.PetID)
+	if errors.Is(err, fault.Disabled) {
+		return nil // by the time that they are let in again, it is old news
+	}
 	if err != nil {
 		return err
 	}
-	n, taken, err := s.move(ctx, a, job.Ref, store.Queued, func(_ *store.Tx, n store.Notification) outcome { return s.beforeCall(n) })
-	if err != nil || !taken || n.Status != store.Unknown {
-		return err
-	}
-	result, sendErr := s.call(ctx, a, n, job.Attempts)
-	err = s.record(ctx, a, n.ID, func(*store.Tx, store.Notification) outcome { return result })
-	if err == nil && result.status == store.Queued {
-		return sendErr
-	}
-	return err
+	later, err := s.push(ctx, a, job, func(*store.Tx, outcome) {})
+	return cmp.Or(err, later)
 }
 
-// call hands WeChat a notification that has been marked Unknown.
-func (s Service) call(ctx context.Context, a store.Access, n store.Notification, attempts int) (outcome, error) {
-	sendErr := s.notify(ctx, a, n)
-	result := afterCall(sendErr, attempts)
-	report(ctx, n, result, sendErr)
-	return result, sendErr
+// push sends a job's notification if it is queued, and commits the result together
+// with whatever also writes. later is why it is still queued, if it is.
+//
+// WeChat cannot recognise a repeat, so the entry is marked Unknown before the call,
+// once nothing else is left to wait for. Only a sure "nothing was sent" puts it back.
+func (s Service) push(ctx context.Context, a store.Access, job store.Job, also func(*store.Tx, outcome)) (later, err error) {
+	if err := inFlight.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer inFlight.Release(1)
+	var sendErr error
+	if s.WeChat != nil && s.TemplateID != "" {
+		sendErr = s.WeChat.Prepare(ctx)
+	}
+	n, taken, err := s.move(ctx, a, job.Ref, store.Queued, func(_ *store.Tx, n store.Notification) outcome { return s.beforeCall(n) })
+	if err != nil || !taken || n.Status != store.Unknown {
+		return nil, err
+	}
+	if sendErr == nil {
+		sendErr = s.call(ctx, a, n)
+	}
+	result := afterCall(sendErr, job.Attempts)
+	if report(ctx, n, result, sendErr); result.status == store.Queued {
+		later = sendErr
+	}
+	return later, s.record(ctx, a, n.ID, func(tx *store.Tx, _ store.Notification) outcome {
+		also(tx, result)
+		return result
+	})
+}
+
+// call hands WeChat a notification. It keeps to a deadline, but a shutdown waits
+// for it: cut off, it would be in doubt.
+func (s Service) call(ctx context.Context, a store.Access, n store.Notification) error {
+	deadline, limited := ctx.Deadline()
+	if ctx = context.WithoutCancel(ctx); limited {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, deadline)
+		defer cancel()
+	}
+	return s.notify(ctx, a, n)
 }
 
 // record stores the result of a call, and tries hard to: no later run could know it.

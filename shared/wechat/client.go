@@ -32,7 +32,7 @@ const (
 
 	// idleTimeout is short because a message written to a connection that died
 	// while a Lambda was frozen has an unknown outcome, and so is lost.
-	idleConnections = 128 // as many as send reminders at once
+	idleConnections = 32 // as many as send reminders at once
 	idleTimeout     = 10 * time.Second
 )
 

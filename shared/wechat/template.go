@@ -146,6 +146,18 @@ func (t Template) Data(n Notice, chosen Fields) map[string]string {
 	return data
 }
 
+// Prepare fetches what [Client.Notify] needs, if the client lacks it, so that Notify
+// is then one call. Its errors are Send's, and nothing has been sent.
+func (c *Client) Prepare(ctx context.Context) error {
+	if _, err := c.currentToken(ctx, nil); err != nil {
+		return fmt.Errorf("wechat send: get an access token: %w", err)
+	}
+	if c.templates.Load() == nil {
+		_, _ = c.Templates(ctx) // Notify has ways to do without
+	}
+	return nil
+}
+
 // Notify sends m with n in the fields of its template. If WeChat will not list
 // them, the chosen fields are used, or else the usual ones. Its errors are Send's.
 func (c *Client) Notify(ctx context.Context, m Message, n Notice, chosen Fields) error {
