@@ -16,19 +16,20 @@ import (
 )
 
 const (
-	maxRun      = 4 * time.Minute
-	leaseMargin = 10 * time.Second // a lease outlives the run's deadline by this much
-	settleTime  = 2 * time.Second  // kept back from the caller's deadline to record the outcome
-	firstPause  = 30 * time.Second
-	maxPause    = time.Hour
-	parkAfter   = 12 // failures, which is about five hours of them
-	parkedPause = 24 * time.Hour
-	joinPoll    = 25 * time.Millisecond
+	maxRun        = 4 * time.Minute
+	leaseMargin   = 10 * time.Second // a lease outlives the run's deadline by this much
+	settleTime    = 2 * time.Second  // kept back from the caller's deadline to record the outcome
+	firstPause    = 30 * time.Second
+	maxPause      = time.Hour
+	parkAfter     = 12 // failures, which is about five hours of them
+	parkedPause   = 24 * time.Hour
+	disabledPause = time.Hour
+	joinPoll      = 25 * time.Millisecond
 )
 
 // Handler does a job. It must be safe to run twice, and should stop before the
 // deadline of ctx, returning [Resume] if work is left. An error that is
-// [fault.Gone] ends the job; any other is retried.
+// [fault.Gone] ends the job, unless its owner is only disabled; any other is retried.
 type Handler func(context.Context, store.Job) error
 
 // Resume is what a Handler returns to be run again, with no blame.
@@ -42,11 +43,17 @@ func (Resume) Error() string { return "the job has more to do" }
 // Run does the job that ref identifies, if it is due and nobody else has it. A
 // failure of the job is recorded for a retry and not returned.
 func Run(ctx context.Context, st *store.Store, ref store.Job, handle Handler) error {
+	ctx = context.WithValue(ctx, unattendedKey{}, true)
 	if ref.IsSpan() {
 		return runSpan(ctx, st, ref, handle)
 	}
 	return runLeased(ctx, st, ref, handle)
 }
+
+type unattendedKey struct{}
+
+// Unattended reports whether ctx is that of a job that nobody is waiting for.
+func Unattended(ctx context.Context) bool { return ctx.Value(unattendedKey{}) != nil }
 
 func runLeased(ctx context.Context, st *store.Store, ref store.Job, handle Handler) error {
 	job, state, err := take(ctx, st, ref, false)
@@ -116,6 +123,9 @@ func work(ctx context.Context, st *store.Store, job store.Job, handle Handler) (
 	runCtx, cancel := context.WithTimeout(ctx, timeLeft(ctx)-settleTime)
 	defer cancel()
 	outcome := handle(runCtx, job)
+	if errors.Is(outcome, fault.Disabled) { // they may be let in again
+		outcome = Resume{At: st.Now().Add(disabledPause), Cursor: job.Cursor}
+	}
 	return outcome == nil || fault.Gone(outcome), settle(ctx, st, job, outcome)
 }
 

@@ -124,3 +124,12 @@ func TestAJobResumesAtItsCursorAndEndsWhenItsDataIsGone(t *testing.T) {
 		}
 	})
 }
+
+func TestADisabledOwnersJobWaitsForThem(t *testing.T) {
+	eachDesk(t, func(d *desk) {
+		d.run(func(store.Job) error { return store.ErrDisabled })
+		if d.now = d.now.Add(time.Hour); !d.run(succeed) {
+			d.Error("the job was dropped")
+		}
+	})
+}

@@ -20,12 +20,15 @@ import (
 // The day's counters. Calls that fail and embeddings have limits of their own.
 const (
 	answers    = "usage"
+	background = "usage#jobs" // those of the answers that nobody waited for
 	failures   = "failures"
 	embeddings = "embeddings"
 )
 
 const (
 	embeddingsPerCall = 3  // for a turn's question, its extraction and the new facts
+	jobShare          = 2  // jobs that nobody waits for take one in so many of the calls
+	spareShare        = 4  // and stop sooner for work that can wait a day
 	leastFailures     = 50 // that are forgiven in a day, however low the limit
 	refundTimeout     = time.Second
 )
@@ -36,29 +39,47 @@ type Meter struct {
 	Limit int
 }
 
-// Charge counts one call, or fails with [fault.QuotaExceeded].
+// Charge counts one call, or fails with [fault.QuotaExceeded]. Jobs that nobody
+// waits for get half of the limit, so that the owner can always ask.
 func (m Meter) Charge(ctx context.Context, identity string) error {
+	return m.charge(ctx, identity, jobShare)
+}
+
+// ChargeJob is Charge for background work, which waits for the next day
+// instead of failing.
+func (m Meter) ChargeJob(ctx context.Context, identity string) error {
+	return m.Postpone(m.charge(ctx, identity, jobShare))
+}
+
+// ChargeSpare is ChargeJob for work that must also leave calls for the day's other jobs.
+func (m Meter) ChargeSpare(ctx context.Context, identity string) error {
+	return m.Postpone(m.charge(ctx, identity, spareShare))
+}
+
+func (m Meter) charge(ctx context.Context, identity string, share int) error {
 	used, limit, err := m.count(ctx, identity, answers)
-	if err != nil || used <= limit {
+	over := used > limit
+	if err == nil && jobs.Unattended(ctx) {
+		used, err = m.Store.AddCount(ctx, identity, background, m.today(), 1)
+		over = over || used > max(limit/share, 1)
+	}
+	if err != nil || !over {
 		return err
 	}
 	m.Refund(ctx, identity) // or a later refund would not free a call
 	return m.exceeded("the daily limit of %d model calls is used up", limit)
 }
 
-// ChargeJob is Charge for background work, which waits for the next day
-// instead of failing.
-func (m Meter) ChargeJob(ctx context.Context, identity string) error {
-	return m.Postpone(m.Charge(ctx, identity))
-}
-
 // ChargeEmbedding counts one use of the embedding model, or fails with [fault.QuotaExceeded].
 func (m Meter) ChargeEmbedding(ctx context.Context, identity string) error {
 	used, limit, err := m.count(ctx, identity, embeddings)
-	if err != nil || used <= embeddingsPerCall*limit {
+	if limit *= embeddingsPerCall; jobs.Unattended(ctx) {
+		limit -= limit / embeddingsPerCall // which are for the owner's questions
+	}
+	if err != nil || used <= limit {
 		return err
 	}
-	return m.exceeded("the daily limit of %d embeddings is used up", embeddingsPerCall*limit)
+	return m.exceeded("the daily limit of %d embeddings is used up", limit)
 }
 
 // Postpone makes a job that has met a limit wait for the next day.
@@ -71,7 +92,11 @@ func (m Meter) Postpone(err error) error {
 
 // Refund takes back the charge for a call that was never made.
 func (m Meter) Refund(ctx context.Context, identity string) {
-	if _, err := m.Store.AddCount(ctx, identity, answers, m.today(), -1); err != nil {
+	_, err := m.Store.AddCount(ctx, identity, answers, m.today(), -1)
+	if err == nil && jobs.Unattended(ctx) {
+		_, err = m.Store.AddCount(ctx, identity, background, m.today(), -1)
+	}
+	if err != nil {
 		slog.WarnContext(ctx, "quota not refunded", "error", err)
 	}
 }

@@ -88,7 +88,7 @@ func (s CueWriter) Job(ctx context.Context, job store.Job) error {
 
 // Give asks for the cues of one batch, and stores them.
 func (s CueWriter) Give(ctx context.Context, access store.Access, facts []memory.Fact) error {
-	if err := s.Quota.ChargeJob(ctx, access.Identity); err != nil {
+	if err := s.Quota.ChargeSpare(ctx, access.Identity); err != nil {
 		return err
 	}
 	reply, err := s.Model.Generate(ctx, cueRequest(access.Pet.Type, facts))
