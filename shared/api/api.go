@@ -15,6 +15,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"petlore/shared/account"
+	"petlore/shared/chat"
 	"petlore/shared/fault"
 	"petlore/shared/memory"
 	"petlore/shared/observe"
@@ -34,11 +35,12 @@ const StreamFactor = 4
 
 // Config is what every route needs.
 type Config struct {
-	Sessions account.Sessions
-	Timeout  time.Duration // of a buffered answer
-	Origins  []string      // whose pages may call from a browser
-	Media    Media
-	Writable func() error // says why the data cannot be written; nil where that cannot be known
+	Sessions  account.Sessions
+	Timeout   time.Duration // of a buffered answer
+	Origins   []string      // whose pages may call from a browser
+	Media     Media
+	Moderator chat.Moderator // of the text that others will see; nil for none
+	Writable  func() error   // says why the data cannot be written; nil where that cannot be known
 }
 
 // Routes adds one function's routes to a handler.
@@ -135,6 +137,9 @@ func private[In, Out any](r *router, rt route, handle func(context.Context, stor
 	public(r, r.authenticated(rt), func(ctx context.Context, in *In) (out Out, err error) {
 		v := visitorOf(ctx)
 		access, err := r.Sessions.Store.Open(ctx, v.OwnerID, v.petID)
+		if err == nil {
+			err = moderate(ctx, r.Moderator, access, in)
+		}
 		if err != nil {
 			return out, err
 		}

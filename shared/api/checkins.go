@@ -39,6 +39,9 @@ func dayRoutes(r *router, service checkin.Service) {
 		Body    checkin.Entry
 	}
 	// The service reads the account itself, after it has triaged the note.
+	service.Screen = func(ctx context.Context, a store.Access, e checkin.Entry) error {
+		return moderate(ctx, r.Moderator, a, body[checkin.Entry]{e})
+	}
 	public(r, r.authenticated(route{pattern: "PUT /pets/{id}/checkins/{date}", summary: "Make or correct a day's check-in"}),
 		func(ctx context.Context, in *dayInput) (checkin.Result, error) {
 			v := visitorOf(ctx)

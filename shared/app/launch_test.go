@@ -90,10 +90,11 @@ func TestABadSettingIsRefusedByName(t *testing.T) {
 func TestAMissingVerdictIsNotBlamedOnTheText(t *testing.T) {
 	for errcode, want := range map[int]string{45009: "审核服务暂时不可用", 61010: "重新打开小程序"} {
 		wx := wechattest.New(t)
-		wx.Fail(wechattest.Moderate, errcode, errcode)
 		w := New(t, tabletest.Bolt(t), WithWeChat(wx), Settings{"WECHAT_MODERATION": "true"})
 		w.Model.Reply(llmtest.Response{Text: "两周换一次。"})
-		reply := w.Owner("a").Ask("猫砂多久换一次？").Reply
+		o := w.Owner("a")
+		wx.Fail(wechattest.Moderate, errcode, errcode)
+		reply := o.Ask("猫砂多久换一次？").Reply
 		WantIn(t, reply, want)
 		WantNotIn(t, reply, "两周换一次", "没能通过")
 	}

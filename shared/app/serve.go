@@ -50,8 +50,12 @@ func (a *App) apiConfig() api.Config {
 	if file, ok := a.opts.Driver.(interface{ Writable() error }); ok {
 		writable = file.Writable
 	}
-	return api.Config{
+	cfg := api.Config{
 		Sessions: a.Sessions, Timeout: a.Settings.AnswerTimeout, Origins: a.Settings.origins(), Writable: writable,
 		Media: api.Media{Photos: a.Settings.LLMVision, Speech: a.speech != nil},
 	}
+	if a.Settings.WeChat.Moderation {
+		cfg.Moderator = a.wechat
+	}
+	return cfg
 }

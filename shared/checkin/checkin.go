@@ -25,7 +25,12 @@ const urgentTimeout = 2 * time.Second // an emergency does not wait for a sick s
 
 // Service works on the check-ins and mood readings of the pet that an Access is
 // open on.
-type Service struct{ Store *store.Store }
+type Service struct {
+	Store *store.Store
+
+	// Screen, if set, may refuse an entry for its words. It is asked after triage.
+	Screen func(context.Context, store.Access, Entry) error
+}
 
 // Result is a check-in and what came of it.
 type Result struct {
@@ -62,7 +67,10 @@ func (s Service) Put(ctx context.Context, ownerID, petID, date string, e Entry) 
 	if err == nil && e.Note != nil {
 		record, err = s.Store.Memory(ctx, a.Subject())
 	}
-	if r.Urgent = s.assess(e, a, record); err == nil {
+	if r.Urgent = s.assess(e, a, record); err == nil && s.Screen != nil {
+		err = s.Screen(ctx, a, e)
+	}
+	if err == nil {
 		e.Confirmed = e.Confirmed || r.Urgent != nil // no time for a question
 		r.Checkin, r.Alerts, err = s.save(ctx, a, date, e)
 	}

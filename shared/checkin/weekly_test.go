@@ -36,7 +36,7 @@ func resident(i int) store.Subject {
 }
 
 func serviceAt(d table.Driver, now time.Time) Service {
-	return Service{store.New(d, store.Options{Now: func() time.Time { return now }})}
+	return Service{Store: store.New(d, store.Options{Now: func() time.Time { return now }})}
 }
 
 func (w town) must(err error) {
