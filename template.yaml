@@ -307,8 +307,8 @@ Resources:
         - !Ref Start
         - !Ref UseQuota
         - Statement:
-            - Effect: Allow # to note what the call cost
-              Action: [dynamodb:GetItem, dynamodb:PutItem]
+            - Effect: Allow # to note what the call cost, and take that back if its owner has just been erased
+              Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:DeleteItem]
               Resource: !GetAtt Jobs.Arn
       Events:
         Call: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /functions/transcribe}}

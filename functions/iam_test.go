@@ -131,6 +131,17 @@ func TestRolesMayReadWhatTheyWrite(t *testing.T) {
 	}
 }
 
+// What a call cost is put in Jobs, and taken out again if its owner was erased
+// meanwhile, which only a race would show.
+func TestRolesMayTakeBackASpending(t *testing.T) {
+	tp := expand(t)
+	for id := range tp.functions(t) {
+		if role := tp.role(t, id); role[onTable("PutItem", stack+"-Jobs")] && !role[onTable("DeleteItem", stack+"-Jobs")] {
+			t.Errorf("%s may put a row in Jobs, but not delete it", id)
+		}
+	}
+}
+
 // Each row takes one permission from a role, and the stack must be caught without it.
 func TestMissingPermissionIsCaught(t *testing.T) {
 	c := deploy(t)
