@@ -17,6 +17,7 @@ func importFiles(ctx context.Context, c *call) error {
 	var im importer.Importer
 	dry := c.Bool("dry-run", false, "report what would happen, and change nothing")
 	c.BoolVar(&im.Consent, "consent", false, "the owners consented, in the old app, to their words being stored")
+	c.BoolVar(&im.Erased, "erased", false, "bring back the pets and accounts in the files that were erased after an earlier import")
 	c.StringVar(&im.Collection, "collection", "", "the `collection` of any file whose name and columns do not settle it")
 	c.StringVar(&im.Encoding, "encoding", "", "the `encoding` of the files that have no byte-order mark, such as gbk (default UTF-8)")
 	where := c.targetFlags()

@@ -7,15 +7,13 @@ import (
 	"petlore/shared/store"
 )
 
-// Exists reports whether an openid has an account or a ban. Unlike
-// [Sessions.Owner] it makes none.
-func (s Sessions) Exists(ctx context.Context, openID string) (bool, error) {
-	var known store.Identity
-	err := s.Store.Update(ctx, store.Scope{}, func(tx *store.Tx) (err error) {
+// Identity returns what is known of an openid. Unlike [Sessions.Owner] it makes no account.
+func (s Sessions) Identity(ctx context.Context, openID string) (known store.Identity, err error) {
+	err = s.Store.Update(ctx, store.Scope{}, func(tx *store.Tx) (err error) {
 		known, err = tx.Identity(ctx, s.hash(openID))
 		return err
 	})
-	return known != store.Identity{}, err
+	return known, err
 }
 
 // ImportPet is AddPet for a pet that had formerID in another system. One former

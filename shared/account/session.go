@@ -98,14 +98,15 @@ func (s Sessions) Owner(ctx context.Context, openID string) (store.Owner, error)
 	}
 	var known store.Identity
 	err := s.Store.Update(ctx, store.Scope{}, func(tx *store.Tx) (err error) {
-		if known, err = tx.Identity(ctx, owner.Identity); err == nil && known == (store.Identity{}) {
-			tx.PutIdentity(owner.Identity, store.Identity{OwnerID: owner.ID})
-			tx.PutOwner(owner)
+		if known, err = tx.Identity(ctx, owner.Identity); err != nil || known.Taken() {
+			return err
 		}
-		return err
+		tx.PutIdentity(owner.Identity, store.Identity{OwnerID: owner.ID, ErasedImport: known.ErasedImport})
+		tx.PutOwner(owner)
+		return tx.UseKey(ctx, s.hash)
 	})
 	switch {
-	case err != nil || known == store.Identity{}:
+	case err != nil || !known.Taken():
 		return owner, err
 	case known.Banned:
 		return store.Owner{}, store.ErrDisabled

@@ -108,13 +108,9 @@ func logRoute(r *router, st *store.Store, subject string) {
 	}
 	private(r, route{pattern: "GET " + subject + "/events", summary: "List the changes to memory, newest first"},
 		func(ctx context.Context, a store.Access, in *input) (store.Page[store.LogEntry], error) {
-			page, err := st.Log(ctx, a.Subject(), in.paging(), func(e store.LogEntry) bool {
+			return st.ViewLog(ctx, a, in.paging(), func(e store.LogEntry) bool {
 				return (e.Correction || !in.Correction) && cmp.Or(in.MemoryID, e.MemoryID) == e.MemoryID
 			})
-			for i, e := range page.Items {
-				page.Items[i] = a.ViewEntry(e)
-			}
-			return page, err
 		})
 }
 

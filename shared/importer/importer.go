@@ -33,6 +33,9 @@ type Importer struct {
 	// stored. It never overrides an owner who has withdrawn.
 	Consent bool
 
+	// Erased lets in the pets and accounts that were erased after an earlier import.
+	Erased bool
+
 	// Collection is what to take a file for when neither its name nor its
 	// columns say. It may be empty.
 	Collection string

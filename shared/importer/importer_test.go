@@ -86,8 +86,8 @@ func TestALaterRunNeedsTheOwner(t *testing.T) {
 	runClean(t, w, onePet)
 	r := run(t, w, file("checkins.csv", "petId,date,score,_openid", "p,2026-03-01,70,", "p,2026-03-02,70,o", "p,2026-03-03,70,other", "q,2026-03-04,70,stranger"))
 	wantRemarks(t, r.Problems, "checkins.csv:2: give the pets file", "checkins.csv:4: another _openid", "checkins.csv:5: give the pets file")
-	if exists, _ := w.App.Sessions.Exists(t.Context(), "stranger"); exists || r.Checkins.Added != 1 {
-		t.Errorf("stranger has an account: %v; check-ins %+v", exists, r.Checkins)
+	if known, _ := w.App.Sessions.Identity(t.Context(), "stranger"); known.Taken() || r.Checkins.Added != 1 {
+		t.Errorf("stranger has an account: %v; check-ins %+v", known, r.Checkins)
 	}
 }
 
@@ -130,7 +130,8 @@ func TestErasureLeavesNoTrace(t *testing.T) {
 		w.Login("o-sam").Send("DELETE /me?confirm=true", nil)
 		w.Wait(time.Minute)
 		for _, item := range tabletest.Dump(t, w.Driver) {
-			if schedule := strings.HasPrefix(item.Sort, "##"); !schedule {
+			nobodys := strings.HasPrefix(item.Sort, "##") || item.Partition == "store"
+			if !nobodys && string(item.Data) != `{"erasedImport":true}` {
 				t.Errorf("%v is left", item.Key)
 			}
 		}

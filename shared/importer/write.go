@@ -22,7 +22,9 @@ const lowScale = 10
 var (
 	errNoConsent = fault.New(fault.ConsentRequired, "the owner has not consented; if they did in the old app, run again with --consent")
 	errWithdrawn = fault.New(fault.ConsentRequired, "the owner has withdrawn consent, or needs a guardian's, and --consent cannot override that")
-	errErased    = fault.New(fault.NotFound, "the owner has erased this pet")
+	errErased    = fault.New(fault.NotFound, "the owner has erased this pet; if they ask for it back, give --erased")
+
+	errErasedAccount = fault.New(fault.NotFound, "the owner has erased their account; if they ask for it back, give --erased")
 )
 
 // writer stores what a plan holds. Its methods report each refusal, and return
@@ -70,10 +72,14 @@ func (w writer) owner(ctx context.Context, o *owner) error {
 // account opens an owner's account, with the profile and consent that the import
 // brings. Rows that only refer to a pet make no account.
 func (w writer) account(ctx context.Context, o *owner) (store.Access, error) {
-	if o.profile == nil && !slices.ContainsFunc(o.pets, func(s *subject) bool { return s.pet != nil }) {
-		if exists, err := w.Sessions.Exists(ctx, o.openID); err != nil || !exists {
-			return store.Access{}, cmp.Or(err, errNoPetRow)
-		}
+	known, err := w.Sessions.Identity(ctx, o.openID)
+	switch {
+	case err != nil:
+		return store.Access{}, err
+	case known.ErasedImport && !w.Erased:
+		return store.Access{}, errErasedAccount
+	case !known.Taken() && o.profile == nil && !slices.ContainsFunc(o.pets, func(s *subject) bool { return s.pet != nil }):
+		return store.Access{}, errNoPetRow
 	}
 	here, err := w.Sessions.Owner(ctx, o.openID)
 	if err != nil {
@@ -83,6 +89,12 @@ func (w writer) account(ctx context.Context, o *owner) (store.Access, error) {
 		_, err = w.Records.UpdateProfile(ctx, store.Access{Account: store.Account{Owner: here}}, account.ProfileChange{
 			Nickname: &p.Nickname, Role: &p.Role, Birthday: new(string(p.Birthday)), Phone: &p.Phone,
 			Timezone: &p.Timezone, Language: &p.Language, GuardianConsent: &p.GuardianConsent,
+		})
+	}
+	if err == nil && o.profile != nil && !known.Taken() { // an export may have no pet to show that it came
+		err = w.Records.Store.Update(ctx, store.Scope{OwnerID: here.ID}, func(tx *store.Tx) error {
+			tx.PutImported("", store.Imported{})
+			return nil
 		})
 	}
 	if err == nil && w.Consent && (o.profile == nil || o.profile.Consents()) {
@@ -160,7 +172,7 @@ func (w writer) pet(ctx context.Context, a store.Access, s *subject) (pet store.
 	case absent == nil && here.MemberID() == "":
 		pet = here.Pet
 		w.count(&w.report.Pets, Tally{Known: 1})
-	case link.PetID != "":
+	case link.PetID != "", link.Erased && !w.Erased:
 		err = errErased
 	case s.pet == nil:
 		err = errNoPetRow

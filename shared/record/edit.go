@@ -87,6 +87,9 @@ func (s Service) UndoMemory(ctx context.Context, a store.Access, t Target) (memo
 func (s Service) alter(ctx context.Context, a store.Access, scope store.Scope, t Target, do func(*memory.Draft, memory.Fact) (memory.Fact, error)) (view memory.View, err error) {
 	err = s.change(ctx, a, scope, func(d *memory.Draft) error {
 		f, err := d.Get(t.ID)
+		if err == nil {
+			err = s.Store.Reach(ctx, a, &f)
+		}
 		if err != nil {
 			return err
 		}

@@ -30,7 +30,7 @@ type Filter struct {
 // Memories lists facts, newest first or by relevance.
 func (s Service) Memories(ctx context.Context, a store.Access, filter Filter, p store.Paging) (store.Page[memory.View], error) {
 	page := store.Page[memory.View]{Items: []memory.View{}}
-	keep, err := filter.compile(a.Subject().Kind())
+	wanted, err := filter.compile(a.Subject().Kind())
 	if err != nil {
 		return page, err
 	}
@@ -38,6 +38,7 @@ func (s Service) Memories(ctx context.Context, a store.Access, filter Filter, p 
 	if err != nil {
 		return page, err
 	}
+	keep := func(f *memory.Fact) bool { return a.Sees(f) && wanted(f) }
 	var facts []memory.Fact
 	if filter.Query == "" {
 		facts, page.NextCursor, err = newest(set, keep, p)
@@ -146,7 +147,7 @@ func (s Service) Memory(ctx context.Context, a store.Access, id string) (memory.
 	if !ok {
 		return memory.View{}, fault.New(fault.NotFound, "there is no such memory")
 	}
-	return a.View(f, s.Store.Now()), nil
+	return a.View(f, s.Store.Now()), s.Store.Reach(ctx, a, &f)
 }
 
 // Preview is what a turn would put in front of the model.

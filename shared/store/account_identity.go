@@ -16,7 +16,14 @@ const identityRow = "owner"
 type Identity struct {
 	OwnerID string `json:"ownerId,omitempty"`
 	Banned  bool   `json:"banned,omitempty"`
+
+	// ErasedImport says that an account which an import filled has been erased, so
+	// that the same files do not bring it back.
+	ErasedImport bool `json:"erasedImport,omitempty"`
 }
+
+// Taken reports whether the identity has an account or a ban.
+func (id Identity) Taken() bool { return id.OwnerID != "" || id.Banned }
 
 // Caller is who a request comes from, as its token says.
 type Caller struct {

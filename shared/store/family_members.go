@@ -55,39 +55,6 @@ func (a Access) NameOf(signature string) string {
 	return ""
 }
 
-// View returns a fact as the person sees it at a moment.
-func (a Access) View(f memory.Fact, now time.Time) memory.View {
-	a.hideChats(&f)
-	view := f.View(now)
-	if a.Pet.Members > 0 && f.Subject == memory.Pet && f.Source != memory.Inferred {
-		view.By = a.NameOf(f.MemberID)
-	}
-	return view
-}
-
-// ViewEntry returns an entry of the log as the person sees it.
-func (a Access) ViewEntry(e LogEntry) LogEntry {
-	if a.MemberID() != "" || e.MemberID != "" {
-		e.ConversationID = ""
-	}
-	if a.hideChats(&e.After); e.Before != nil {
-		e.Before = new(*e.Before)
-		a.hideChats(e.Before)
-	}
-	if a.Pet.Members > 0 && e.Origin != memory.FromUpkeep && e.After.Source != memory.Inferred {
-		e.By = a.NameOf(e.MemberID)
-	}
-	return e
-}
-
-// hideChats keeps the ids of the owner's conversations from a member. Those of a
-// member's never reach the record; see [Access.sign].
-func (a Access) hideChats(f *memory.Fact) {
-	if a.MemberID() != "" {
-		f.MentionedIn = nil
-	}
-}
-
 // sign makes an occasion a's own. A member's conversation goes by a hash, which is
 // enough to count a mention once.
 func (a Access) sign(o memory.Occasion) memory.Occasion {

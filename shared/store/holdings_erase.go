@@ -17,6 +17,10 @@ const erasePage = 500 // rows
 func (tx *Tx) Erase(ctx context.Context) error {
 	ownerID, petID := tx.scope.OwnerID, tx.scope.PetID
 	tx.Enqueue(Job{Kind: Erase, OwnerID: ownerID, PetID: petID})
+	imported, err := tx.eraseImported(ctx)
+	if err != nil {
+		return err
+	}
 	if petID != "" {
 		_, err := tx.Pet(ctx)
 		tx.delete(accountKey(ownerID, petRows+petID))
@@ -27,7 +31,7 @@ func (tx *Tx) Erase(ctx context.Context) error {
 		return err
 	}
 	identity, err := tx.Identity(ctx, owner.Identity)
-	tx.PutIdentity(owner.Identity, Identity{Banned: identity.Banned})
+	tx.PutIdentity(owner.Identity, Identity{Banned: identity.Banned, ErasedImport: identity.ErasedImport || imported})
 	tx.PutDailyLimit(owner.Identity, nil)
 	tx.delete(accountKey(ownerID, profileRow))
 	tx.delete(accountKey(ownerID, consentRow))

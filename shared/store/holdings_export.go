@@ -127,6 +127,9 @@ func (s *Store) record(a Account, h holding, item table.Item) (Record, int, erro
 			return r, 0, err
 		}
 		e.Embeddings = nil
+		for i := range e.Changes {
+			about.hideChatsIn(&e.Changes[i])
+		}
 		r.Data, _ = json.Marshal(e) // it has just been decoded
 	}
 	if keep, err := about.exportShared(h, item, &r); !keep {

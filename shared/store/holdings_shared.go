@@ -45,15 +45,17 @@ func (a Access) exportShared(h holding, item table.Item, r *Record) (keep bool, 
 			PetName string   `json:"petName"`
 			Muted   []string `json:"muted"`
 		}{members[slices.IndexFunc(members, func(m Member) bool { return m.You })], a.Pet.Name, a.Pet.Muted}
-	case h.memberID == "":
-		return true, nil
-	case item.Table == table.Memories:
+	case r.Kind == MemoryRecord:
 		f, err := decode[memory.Fact](item)
-		if err != nil || f.MemberID != h.memberID {
+		if err != nil || h.memberID != "" && !a.wrote(&f) {
 			return false, err
 		}
 		a.hideChats(&f)
-		r.Kind, part = "sharedMemory", f
+		if part = f; h.memberID != "" {
+			r.Kind = "sharedMemory"
+		}
+	case h.memberID == "":
+		return true, nil
 	case strings.HasPrefix(item.Sort, dayRows):
 		c, err := decode[Checkin](item)
 		i := slices.IndexFunc(c.Notes, a.answersFor)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,6 +53,9 @@ func (s *Store) DumpByOwner(ctx context.Context, scanner table.Scanner, emit fun
 					if err != nil {
 						return err
 					}
+					if items, err = relinked(items); err != nil {
+						return err
+					}
 					return emitAll(items...)
 				})
 			}
@@ -62,6 +66,30 @@ func (s *Store) DumpByOwner(ctx context.Context, scanner table.Scanner, emit fun
 		return nil
 	})
 	return g.Wait()
+}
+
+// relinked returns an owner's rows with the links that lead to their families, in
+// place of those that lead to other people's. A link lies with its member, who is
+// read at another moment, so a copied one might not agree with its family.
+func relinked(items []table.Item) ([]table.Item, error) {
+	var out []table.Item
+	for _, item := range items {
+		if !strings.HasPrefix(item.Sort, linkRows) {
+			out = append(out, item)
+		}
+		if !strings.HasPrefix(item.Sort, familyRows) {
+			continue
+		}
+		f, err := decode[family](item)
+		if err != nil {
+			return nil, err
+		}
+		to, _ := json.Marshal(link{ownerOfRow(item), f.PetID}) // it is two strings
+		for _, m := range f.Members {
+			out = append(out, table.Item{Key: linkKey(m.PersonID, f.PetID), Version: item.Version, Data: to})
+		}
+	}
+	return out, nil
 }
 
 // ownerOfRow returns the owner among whose rows ownersRows finds this one, or "".

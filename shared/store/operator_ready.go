@@ -57,6 +57,19 @@ func (s *Store) Ready(ctx context.Context, hash func(openID string) string, scan
 	return s.proveKey(ctx, hash, scanner)
 }
 
+// UseKey refuses an account that is about to be made under another identity key
+// than the others. The first account settles the key.
+func (tx *Tx) UseKey(ctx context.Context, hash func(openID string) string) error {
+	proof, noted, err := load[keyProof](ctx, tx, proofKey)
+	switch {
+	case !noted:
+		tx.put(table.Item{Key: proofKey}, keyProof{hash("")})
+	case proof.Hash != hash(""):
+		return ErrWrongKey
+	}
+	return err
+}
+
 func (s *Store) proveKey(ctx context.Context, hash func(string) string, scanner table.Scanner) error {
 	profiles := s.profilesWithJobs(ctx)
 	if scanner != nil {

@@ -5,14 +5,22 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"time"
 
 	"petlore/shared/store/table"
 )
 
-// A restore's commit holds this much at most, which leaves room for its mark.
+// A restore's commit holds this much at most, which leaves room for its mark, and
+// stays within the 1,000 write units a second that a partition of DynamoDB takes.
 const (
 	restoreRows  = table.MaxWrites - 1
-	restoreBytes = 1 << 20
+	restoreBytes = 256 << 10
+)
+
+// A new table takes up to half an hour to grow to a restore's pace.
+const (
+	throttlePause = time.Second
+	throttleTries = 1800
 )
 
 // restoreMark exists while a restore is unfinished, and keeps the store from being served.
@@ -31,7 +39,7 @@ type Restore struct {
 // takes up a restore of it that was cut short.
 func (s *Store) BeginRestore(ctx context.Context, scanner table.Scanner, backupID string) (*Restore, error) {
 	r := &Restore{store: s}
-	err := s.Update(ctx, Scope{}, func(tx *Tx) error {
+	err := s.updatePatiently(ctx, func(tx *Tx) error {
 		mark, begun, err := load[restoreMark](ctx, tx, restoreKey)
 		switch {
 		case err != nil:
@@ -48,6 +56,21 @@ func (s *Store) BeginRestore(ctx context.Context, scanner table.Scanner, backupI
 		return requireEmpty(ctx, scanner)
 	})
 	return r, err
+}
+
+// updatePatiently is an update that outwaits throttling.
+func (s *Store) updatePatiently(ctx context.Context, fn func(*Tx) error) error {
+	for try := 1; ; try++ {
+		err := s.Update(ctx, Scope{}, fn)
+		if try == throttleTries || !errors.Is(err, table.ErrThrottled) {
+			return err
+		}
+		select {
+		case <-time.After(throttlePause):
+		case <-ctx.Done():
+			return errors.Join(ctx.Err(), err)
+		}
+	}
 }
 
 // requireEmpty overlooks what a store gathers by just running: its schedules, its
@@ -105,7 +128,7 @@ func (r *Restore) Run(ctx context.Context, rows iter.Seq2[table.Item, error], pr
 			if seen++; seen <= r.mark.Done {
 				continue
 			}
-			if len(batch) == restoreRows || size+len(item.Data) > restoreBytes {
+			if len(batch) == restoreRows || len(batch) > 0 && size+len(item.Data) > restoreBytes {
 				if err := r.commit(ctx, batch, false); err != nil {
 					return err
 				}
@@ -121,7 +144,7 @@ func (r *Restore) Run(ctx context.Context, rows iter.Seq2[table.Item, error], pr
 // commit writes rows together with the mark that counts them.
 func (r *Restore) commit(ctx context.Context, batch []table.Item, last bool) error {
 	next := restoreMark{r.mark.Backup, r.mark.Done + len(batch)}
-	err := r.store.Update(ctx, Scope{}, func(tx *Tx) error {
+	err := r.store.updatePatiently(ctx, func(tx *Tx) error {
 		mark, _, err := load[restoreMark](ctx, tx, restoreKey)
 		if err == nil && mark != r.mark {
 			err = errors.New("another restore is running on this store")

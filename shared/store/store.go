@@ -27,7 +27,7 @@
 //	                                  inbox#<notification>, imported#<hash>,
 //	                                  account#family#<own pet>, account#shared#<another's pet>
 //	               invite#<hash>      pet
-//	               identity#<hash>    owner, usage#<day>, limit
+//	               identity#<hash>    owner, usage#<day>, usage#jobs#<day>, limit
 //	               store              identity-key, restore
 //	Memories       <owner>#<subject>  #checkpoint#<part>, #head, fact#<fact>, vector#<fact>
 //	MemoryEvents   <owner>#<subject>  <seq>

@@ -73,7 +73,7 @@ func (db *DB) get(ctx context.Context, key table.Key) (attributes, error) {
 	})
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("get from %s: %w", key.Table, err)
+		return nil, fmt.Errorf("get from %s: %w", key.Table, throttled(err))
 	case len(out.Item) == 0:
 		return nil, table.ErrNotFound
 	}

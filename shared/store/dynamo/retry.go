@@ -3,14 +3,19 @@ package dynamo
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
+	awsretry "github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
+
+	"petlore/shared/store/table"
 )
 
 // The waits add up to 2.5 s at most.
@@ -27,7 +32,7 @@ func retry(ctx context.Context, call func() error) error {
 	for attempt, backoff := 1, firstBackoff; ; attempt, backoff = attempt+1, backoff*2 {
 		err := call()
 		if attempt == maxAttempts || !contended(err) {
-			return err
+			return throttled(err)
 		}
 		select {
 		case <-time.After(rand.N(backoff)):
@@ -48,6 +53,16 @@ func contended(err error) bool {
 		}
 		return false
 	})
+}
+
+// throttled marks an error that says that the tables are taking too much, or that
+// the SDK has stopped retrying after too many such.
+func throttled(err error) error {
+	_, spent := errors.AsType[ratelimit.QuotaExceededError](err)
+	if spent || contended(err) || awsretry.IsErrorThrottles(awsretry.DefaultThrottles).IsErrorThrottle(err).Bool() {
+		return fmt.Errorf("%w: %w", table.ErrThrottled, err)
+	}
+	return err
 }
 
 func cancellationReasons(err error) []types.CancellationReason {
