@@ -11,6 +11,8 @@ const EXPLANATIONS = {
   conflict: '内容已有变化，请再看一下',
   invalid: '填写的内容有误，请检查',
   calendar_refused: '没有加入日历，请在设置里允许使用日历',
+  push_off: '微信通知被关掉了，可以在右上角的设置里打开。',
+  push_failed: '这次没能开启微信通知。',
   no_camera: '打不开相机或相册，请在设置里允许',
   no_microphone: '用不了麦克风，请在设置里允许',
   too_large: '内容太长了',

@@ -4,6 +4,8 @@
 
 const { Failure } = require('./failure')
 
+const USUAL_ZONE = 'Asia/Shanghai'
+
 // WeChat refuses a button of more than four characters.
 const DIALOGS = {
   zh: {
@@ -30,12 +32,25 @@ const DIALOGS = {
  * @param {(profile: Profile) => boolean | Promise<boolean>} ask
  */
 async function obtainConsent(me, ask = showDialog) {
-  const profile = await me.get()
+  /** @type {Profile} */
+  let profile = await me.get()
   const child = profile.role === 'child'
   if (profile.consent && (!child || profile.guardianConsent)) return true
+  if (!profile.timezoneSet && profile.timezone === USUAL_ZONE) profile = await adoptLocale(me, profile)
   if (!(await ask(profile))) return false
   await me.update(child ? { consent: true, guardianConsent: true } : { consent: true })
   return true
+}
+
+/**
+ * Gives the phone's language and time zone to an owner who has only the defaults.
+ * @param {Me} me
+ * @param {Profile} profile
+ */
+async function adoptLocale(me, profile) {
+  const language = wx.getAppBaseInfo && !wx.getAppBaseInfo().language.startsWith('zh') ? 'en' : profile.language
+  const timezone = typeof Intl === 'undefined' ? undefined : Intl.DateTimeFormat().resolvedOptions().timeZone // not every phone has Intl
+  return me.update({ language, timezone }).catch(() => profile) // the owner's page tries again
 }
 
 /**

@@ -24,8 +24,8 @@ async function readPhoto(filePath) {
     pen.fillStyle = 'white' // or what is transparent turns black
     pen.fillRect(0, 0, width, height)
     pen.drawImage(image, 0, 0, width, height)
-    const small = await wx.canvasToTempFilePath({ canvas, destWidth: width, destHeight: height, fileType: 'jpg', quality: QUALITY })
-    return dataUrl('image/jpeg', small.tempFilePath)
+    // wx.canvasToTempFilePath refuses an offscreen canvas on some iPhones and Macs.
+    return /** @type {WechatMiniprogram.Canvas} */ (canvas).toDataURL('image/jpeg', QUALITY)
   } catch (_) {
     throw new Failure('invalid', 'the file cannot be opened as a photo')
   }
@@ -35,14 +35,6 @@ async function readPhoto(filePath) {
 async function readSpeech(filePath) {
   const type = AUDIO_TYPES[filePath.slice(filePath.lastIndexOf('.') + 1).toLowerCase()]
   if (!type) throw new Failure('invalid', 'the recording must be mp3, m4a, aac or wav')
-  return dataUrl(type, filePath)
-}
-
-/**
- * @param {string} type
- * @param {string} filePath
- */
-function dataUrl(type, filePath) {
   try {
     return `data:${type};base64,${wx.getFileSystemManager().readFileSync(filePath, 'base64')}`
   } catch (_) {

@@ -5,14 +5,20 @@
 const { Failure } = require('./failure')
 
 const LAST_MONTHLY_DAY = 28 // that WeChat's calendar takes
+const SWITCHED_OFF = 20004 // all subscription messages, in the mini program's settings
 
-/** @param {string} templateId */
-async function requestPush(templateId) {
+/**
+ * @param {string} templateId
+ * @param {{ onFail?: (failure: Failure) => void }} [options]
+ */
+async function requestPush(templateId, { onFail } = {}) {
   if (!templateId) return false
   try {
     return (await wx.requestSubscribeMessage({ tmplIds: [templateId] }))[templateId] === 'accept'
-  } catch (_) {
-    return false // switched off in WeChat's settings; messages still reach the inbox
+  } catch (error) {
+    const { errCode, errMsg } = /** @type {{ errCode?: number, errMsg: string }} */ (error)
+    if (onFail) onFail(new Failure(errCode === SWITCHED_OFF ? 'push_off' : 'push_failed', errMsg))
+    return false // messages still reach the inbox
   }
 }
 

@@ -189,12 +189,14 @@ describe('check-in', () => {
 
   async function submit(value) {
     const page = openPage('checkin', { petId })
+    await until(() => page.text('.day'))
+    await page.tap('.submit')
     await page.fire('.form', 'submit', { value: { score: 80, appetite: 'normal', note: '', ...value } })
     await until(() => page.text('.outcome') || wx.toasts.length > 0)
     return page
   }
 
-  for (const [subscription, promise] of [['accept', /微信通知/], ['reject', /完整档案/], ['off', /完整档案/]]) {
+  for (const [subscription, promise] of [['accept', /微信通知/], ['reject', /完整档案/], ['off', /完整档案.*设置里/]]) {
     test(`is saved when the subscription is ${subscription}`, async () => {
       wx.subscription = subscription
       const page = await submit({ score: 65 })
@@ -211,8 +213,19 @@ describe('check-in', () => {
     assert.deepEqual([score, appetite, note, weightKg], [65, 'low', '有点蔫', 4.3])
   })
 
+  test("opens on the owner's own day and unit", async () => {
+    for (const timezone of ['Pacific/Kiritimati', 'Pacific/Pago_Pago']) {
+      await cloud.me.update({ timezone, weightUnit: 'jin' })
+      const page = openPage('checkin', { petId })
+      await until(() => page.text('.day'))
+      assert.ok(page.text('.day').startsWith((await cloud.me.today()).date))
+      assert.equal(page.attribute('.unit-jin', 'checked'), true)
+    }
+  })
+
   test('asks about an unlikely weight, and saves to the day chosen', async () => {
     const page = openPage('checkin', { petId })
+    await until(() => page.text('.day'))
     await page.fire('.day', 'change', { value: '2026-03-01' })
     wx.answers.push({ confirm: true })
     await page.fire('.form', 'submit', { value: { score: 80, weight: '42' } })

@@ -10,7 +10,7 @@ const backend = useBackend((url) => ({ LLM_VISION: 'true', SPEECH_BASE_URL: url,
 const { model } = backend
 mock.method(globalThis.console, 'warn', () => {})
 
-const FILES = { 'wxfile://small.jpg': '/9j/AAAA', 'wxfile://voice.mp3': 'SUQz' }
+const FILES = { 'wxfile://voice.mp3': 'SUQz' }
 
 /** The phone's camera, canvas, recorder and files. */
 function media() {
@@ -19,6 +19,10 @@ function media() {
     chooseMedia: async () => ({ tempFiles: [{ tempFilePath: 'wxfile://large.jpg' }] }),
     createOffscreenCanvas: () => ({
       getContext: () => ({ fillRect() {}, drawImage() {} }),
+      toDataURL(type) {
+        wx.drawn = [this.width, this.height]
+        return `data:${type};base64,/9j/AAAA`
+      },
       createImage: () => ({
         width: 3000,
         height: 4000,
@@ -27,7 +31,8 @@ function media() {
         },
       }),
     }),
-    canvasToTempFilePath: mock.fn(async () => ({ tempFilePath: 'wxfile://small.jpg' })),
+    // As on the iPhones and Macs where it takes only a <canvas> component.
+    canvasToTempFilePath: () => Promise.reject({ errMsg: 'canvasToTempFilePath:fail invalid viewId' }),
     getFileSystemManager: () => ({ readFileSync: (path) => FILES[path] ?? assert.fail('no such file') }),
     getRecorderManager: () => ({
       onStop: (listener) => (heard.stop = listener),
@@ -57,8 +62,7 @@ test('the example shrinks a photo and sends it once', async () => {
   await until(() => page.attribute('.waiting', 'src'))
   await page.tap('.send')
   await until(() => page.text('.reply') && !page.attribute('.send', 'loading'))
-  const { destWidth, destHeight } = wx.canvasToTempFilePath.mock.calls[0].arguments[0]
-  assert.deepEqual([destWidth, destHeight], [1200, 1600])
+  assert.deepEqual(wx.drawn, [1200, 1600])
   assert.equal(model.messages.at(-1).content[0].image_url.url, 'data:image/jpeg;base64,/9j/AAAA')
   assert.equal(page.attribute('.waiting', 'src'), undefined)
 })
@@ -71,6 +75,8 @@ test('speech and a label become the draft, and are not sent', async () => {
   await page.tap('.read')
   await until(() => page.attribute('.draft', 'value') === '它吐了\n每天两次')
   assert.match(page.text('.hint'), /核对/)
+  await page.fire('.draft', 'confirm') // the keyboard's Enter
+  assert.equal(page.text('.message'), '')
   assert.equal(wx.sent('askVet').length, 0)
 })
 

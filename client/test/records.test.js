@@ -102,6 +102,31 @@ describe('ensureConsent', () => {
     assert.equal((await cloud.me.get()).consent, false)
   })
 
+  test("gives a new owner the phone's language and zone, and leaves a chosen one", async (t) => {
+    t.after(() => (process.env.TZ = 'Asia/Shanghai'))
+    const locale = () => cloud.me.get().then(({ language, timezone }) => [language, timezone])
+    process.env.TZ = 'America/Los_Angeles'
+    wx.language = 'en'
+    wx.answers.push({ confirm: false })
+    await cloud.ensureConsent()
+    assert.equal(wx.dialogs[0].title, 'May we remember?')
+    assert.deepEqual(await locale(), ['en', 'America/Los_Angeles'])
+
+    await cloud.me.update({ language: 'zh', timezone: 'Asia/Shanghai' })
+    await cloud.ensureConsent({ ask: () => true })
+    assert.deepEqual(await locale(), ['zh', 'Asia/Shanghai'])
+  })
+
+  test('leaves the zone to the page on a phone that cannot name its own', async (t) => {
+    const { Intl } = globalThis
+    t.after(() => Object.assign(globalThis, { Intl }))
+    delete globalThis.Intl
+    wx.language = 'en'
+    await cloud.ensureConsent({ ask: () => true })
+    const { language, timezoneSet, consent } = await cloud.me.get()
+    assert.deepEqual([language, timezoneSet, consent], ['en', undefined, true])
+  })
+
   test("asks a child's guardian", async () => {
     await cloud.me.update({ role: 'child', consent: true })
     wx.answers.push({ confirm: true })

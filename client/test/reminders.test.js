@@ -37,6 +37,7 @@ test('the example sets and marks a reminder, asking for a grant with each tap', 
   await page.tap('.give')
   await until(() => page.text('.by') === '主人已完成')
   assert.deepEqual(wx.subscriptions, ['template', 'template', 'template'])
+  assert.match(page.text('.no-push'), /设置里/)
 
   await page.tap('.undo')
   await until(() => page.text('.skip'))

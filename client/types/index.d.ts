@@ -45,9 +45,10 @@ export function ensureConsent(options?: { ask?: (profile: Profile) => boolean | 
 
 /**
  * Asks the owner to allow one more WeChat message, and reports whether they did. WeChat allows this
- * only straight from a tap, so await nothing before it. It never fails.
+ * only straight from `bindtap`, not from a form's `bindsubmit`, so await nothing before it.
+ * It never rejects: if WeChat would not ask, `onFail` gets `push_off` or `push_failed`.
  */
-export function requestPush(templateId: string): Promise<boolean>
+export function requestPush(templateId: string, options?: { onFail?: (failure: Failure) => void }): Promise<boolean>
 
 /**
  * Puts a reminder in the phone's own calendar, with alarms; `title` is by default its label. The calendar repeats
@@ -136,4 +137,6 @@ export type ErrorCode =
   | 'bad_response'
   | 'stream_broken'
   | 'aborted'
+  | 'push_off'
+  | 'push_failed'
   | 'calendar_refused'

@@ -90,6 +90,8 @@ export interface Profile {
   birthday?: string
   phone?: string
   timezone: string
+  /** Whether the zone was ever given, or is only the default. Read only. */
+  timezoneSet?: boolean
   language: 'zh' | 'en'
   /** The one last chosen, or typed into a check-in. Kilograms if absent. */
   weightUnit?: 'kg' | 'jin' | 'lb' | 'g'

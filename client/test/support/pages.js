@@ -30,9 +30,11 @@ function openPage(name, query = {}) {
   page.instance.onLoad?.(query)
   page.instance.onShow?.()
 
-  const fire = (selector, event, detail) => {
+  const fire = async (selector, event, detail) => {
+    wx.tapping = event === 'tap'
     page.querySelector(selector).dispatchEvent(event, { detail })
-    return tick()
+    await tick()
+    wx.tapping = false
   }
   return {
     fire,

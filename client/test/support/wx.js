@@ -6,6 +6,8 @@ const { setTimeout: sleep } = require('node:timers/promises')
 
 const MAX_BUTTON_LENGTH = 4
 
+process.env.TZ = 'Asia/Shanghai' // the phone's
+
 /**
  * @typedef {object} Fault what befalls the next request whose path has `on` in it
  * @property {string} on
@@ -28,6 +30,9 @@ class Wx {
   /** What the owner answers to each dialog. */
   answers = []
   subscription = 'accept'
+  /** Whether a bindtap handler is running. */
+  tapping = false
+  language = 'zh_CN'
 
   logins = 0
   requests = []
@@ -37,6 +42,7 @@ class Wx {
   /** The phone's events, or null if the owner keeps the mini program out of it. */
   calendar = []
 
+  getAppBaseInfo = () => ({ language: this.language })
   getStorageSync = (key) => this.storage.get(key) ?? ''
   setStorageSync = (key, value) => this.storage.set(key, value)
   reLaunch = async ({ url }) => (this.relaunched = url)
@@ -58,8 +64,9 @@ class Wx {
   }
 
   async requestSubscribeMessage({ tmplIds }) {
+    if (!this.tapping) throw { errMsg: 'requestSubscribeMessage:fail can only be invoked by user TAP gesture.' }
     this.subscriptions.push(...tmplIds)
-    if (this.subscription === 'off') throw { errCode: 20004 }
+    if (this.subscription === 'off') throw { errCode: 20004, errMsg: 'requestSubscribeMessage:fail The main switch is switched off' }
     return { [tmplIds[0]]: this.subscription }
   }
 

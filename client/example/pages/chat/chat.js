@@ -156,9 +156,9 @@ Component({
     async ask(index, again) {
       this.stop()
       const { petId, advisor, conversationKey, conversationId, turns } = this.data
-      const { message, photos, requestId } = turns[index]
+      const { message, photos, requestId, urgent } = turns[index]
       /** @type {Turn} */
-      const turn = { message, photos, requestId }
+      const turn = { message, photos, requestId, urgent } // the warning stays, in case this try does not get as far
       /** @param {Partial<Turn>} change Only this turn is sent to the view. */
       const show = (change) => this.setData({ [`turns[${index}]`]: { ...Object.assign(turn, change) } })
       const images = photos.map((path) => /** @type {string} */ (shrunk.get(path)))
@@ -177,6 +177,7 @@ Component({
       try {
         const { result } = await task.done
         this.setData({ conversationId: result.conversationId || '' })
+        if (!result.degraded) show({ urgent: result.urgent || undefined })
         write(result.reply) // without any reasoning that was streamed
         show(answered(result))
       } catch (error) {

@@ -1,16 +1,13 @@
 /** @import { CheckinResult, Failure, NewCheckin } from 'petlore-client' */
 
 const cloud = require('petlore-client')
-const config = require('../../config')
 const { toast } = require('../../feedback')
+const { askForPush } = require('../../push')
 
-const BEIJING_OFFSET_MS = 8 * 60 * 60 * 1000
 const SLIDER_START = 80
 
-/** Returns the date in an owner's default zone, which this example never changes. */
-function today() {
-  return new Date(Date.now() + BEIJING_OFFSET_MS).toISOString().slice(0, 10)
-}
+/** @type {WeakMap<object, Promise<void>>} each page's latest request for a push grant */
+const grants = new WeakMap()
 
 /** @param {string} weight as it was typed */
 async function standsBy(weight) {
@@ -20,11 +17,17 @@ async function standsBy(weight) {
 
 Component({
   properties: { petId: String },
-  data: { date: '', today: '', start: SLIDER_START, scored: false, subscribed: false, result: /** @type {CheckinResult | null} */ (null) },
+  data: { date: '', today: '', start: SLIDER_START, scored: false, unit: 'kg', subscribed: false, noPush: '', result: /** @type {CheckinResult | null} */ (null) },
 
   methods: {
     onLoad() {
-      this.setData({ date: today(), today: today() })
+      const loaded = Promise.all([cloud.me.today({ limit: 1 }), cloud.me.get()])
+      loaded.then(([{ date }, { weightUnit = 'kg' }]) => this.setData({ date, today: date, unit: weightUnit }), toast)
+    },
+
+    /** The button's tap asks for the grant, since WeChat refuses to from the form's submit. */
+    allowPush() {
+      grants.set(this, askForPush(this).then((subscribed) => this.setData({ subscribed })))
     },
 
     /** @param {WechatMiniprogram.CustomEvent<{ value: string }>} event */
@@ -46,8 +49,7 @@ Component({
       }
       this.setData({ result: null })
       try {
-        // The grant comes first, so that an alert raised by this very check-in can use it.
-        this.setData({ subscribed: await cloud.requestPush(config.templateId) })
+        await grants.get(this) // so that an alert raised by this very check-in can use it
         this.setData({ result: await this.save(entry) })
       } catch (error) {
         toast(error)
@@ -57,11 +59,12 @@ Component({
     /** @param {NewCheckin} entry */
     async save(entry) {
       const pet = cloud.pet(this.data.petId)
+      const date = this.data.date || (await cloud.me.today({ limit: 1 })).date
       try {
-        return await pet.checkIn(this.data.date, entry)
+        return await pet.checkIn(date, entry)
       } catch (error) {
         if (/** @type {Failure} */ (error).code !== 'confirmation_required') throw error
-        return (await standsBy(String(entry.weight))) ? pet.checkIn(this.data.date, entry, { confirm: true }) : null
+        return (await standsBy(String(entry.weight))) ? pet.checkIn(date, entry, { confirm: true }) : null
       }
     },
   },

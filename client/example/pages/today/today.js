@@ -1,8 +1,8 @@
 /** @import { Failure, Mark, Occurrence, Pet, Reminder } from 'petlore-client' */
 
 const cloud = require('petlore-client')
-const config = require('../../config')
 const { toast } = require('../../feedback')
+const { askForPush } = require('../../push')
 
 const ALL = { limit: 200 }
 const EARLY_MS = 3 * 3600 * 1000 // a mark this far ahead is probably a tap on the wrong row
@@ -31,6 +31,7 @@ Component({
     occurrences: /** @type {Occurrence[]} */ ([]),
     reminders: /** @type {(Reminder & { petName?: string })[]} */ ([]),
     repeats: REPEATS,
+    noPush: '',
     form: { pet: 0, text: '', repeat: 0, date: '', time: '08:00' },
   },
 
@@ -62,7 +63,7 @@ Component({
 
     /** @param {WechatMiniprogram.TouchEvent<{}, {}, { index: number, status: Mark }>} event */
     async mark({ currentTarget: { dataset } }) {
-      cloud.requestPush(config.templateId) // for the next dose; this one is saved whatever the answer
+      askForPush(this) // for the next dose; this one is saved whatever the answer
       const occurrence = this.data.occurrences[dataset.index]
       if (dataset.status === 'done' && Date.parse(occurrence.due) - Date.now() > EARLY_MS) {
         const content = `现在把“${occurrence.text}”标为完成，到点就不会再提醒了。`
@@ -89,7 +90,7 @@ Component({
     async add() {
       const { pet, text, repeat, date, time } = this.data.form
       if (!text.trim()) return
-      cloud.requestPush(config.templateId)
+      askForPush(this)
       this.setData({ 'form.text': '' }) // so that a second tap adds no twin
       const added = cloud.pet(this.data.pets[pet].id).addReminder({ text, date, times: [time], ...REPEATS[repeat].interval })
       added.then(({ next }) => (next ? undefined : say('时间已经过了，不会提醒')), () => this.setData({ 'form.text': text }))
