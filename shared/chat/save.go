@@ -115,6 +115,7 @@ func (t *turn) place(ctx context.Context, tx *store.Tx, c *store.Conversation) (
 			c.Unsummarized += length(stored) - length(old)
 		}
 		tx.PutTurn(c, stored)
+		tx.DropFeedback(*c, stored.N) // it was about the reply that is gone
 		return stored.N, err
 	}
 

@@ -50,7 +50,7 @@ func Seed(ctx context.Context, sessions account.Sessions, records account.Record
 	if err != nil || len(access.OwnPets()) > 0 {
 		return err
 	}
-	if access.Profile, err = records.UpdateProfile(ctx, access, account.ProfileChange{Consent: new(true)}); err != nil {
+	if access.Profile, err = records.UpdateProfile(ctx, access, account.ProfileChange{Consent: new(true), Timezone: &owner.Timezone}); err != nil {
 		return err
 	}
 	today := civil.DateOf(records.Store.Now().In(owner.Zone()))

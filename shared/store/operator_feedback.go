@@ -31,8 +31,14 @@ type Feedback struct {
 // PutFeedback writes a rating of a turn of c, in place of any earlier one. It is
 // kept as long as the conversation is at present.
 func (tx *Tx) PutFeedback(c Conversation, r Rating) {
-	key := Job{Kind: Rated, OwnerID: tx.scope.OwnerID, PetID: c.PetID, Ref: fmt.Sprintf("%s-%06d", c.ID, r.Turn)}.key()
-	tx.put(table.Item{Key: key, Expires: c.UpdatedAt.Add(conversationLife)}, Feedback{r, tx.scope.OwnerID, c.PetID, c.Advisor, tx.store.Now().UTC()})
+	tx.put(table.Item{Key: tx.feedbackKey(c, r.Turn), Expires: c.UpdatedAt.Add(conversationLife)}, Feedback{r, tx.scope.OwnerID, c.PetID, c.Advisor, tx.store.Now().UTC()})
+}
+
+// DropFeedback removes the rating of a turn of c, if it has one.
+func (tx *Tx) DropFeedback(c Conversation, turn int) { tx.delete(tx.feedbackKey(c, turn)) }
+
+func (tx *Tx) feedbackKey(c Conversation, turn int) table.Key {
+	return Job{Kind: Rated, OwnerID: tx.scope.OwnerID, PetID: c.PetID, Ref: fmt.Sprintf("%s-%06d", c.ID, turn)}.key()
 }
 
 // Ratings lists the owner's ratings that keep accepts.

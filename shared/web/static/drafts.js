@@ -3,7 +3,7 @@
 // owner has.
 
 const DRAFTS = "petlore.drafts";
-const LIFE_MS = 48 * 60 * 60 * 1000;
+export const DRAFT_LIFE_MS = 48 * 60 * 60 * 1000;
 
 /** @typedef {Record<string, string>} Values */
 
@@ -18,7 +18,7 @@ export function draft(key) {
 
 /** Keeps a draft, or with no values drops it. @param {string} key @param {Values} values */
 export function keepDraft(key, values) {
-  const drafts = Object.entries({ ...stored(), [key]: { values, until: Date.now() + LIFE_MS } });
+  const drafts = Object.entries({ ...stored(), [key]: { values, until: Date.now() + DRAFT_LIFE_MS } });
   const live = drafts.filter(([, kept]) => kept.until > Date.now() && Object.keys(kept.values).length);
   localStorage.setItem(DRAFTS, JSON.stringify(Object.fromEntries(live)));
 }

@@ -18,9 +18,10 @@ import { form } from "./ui.js";
  * @param {(record: R) => Child} options.fields
  * @param {(changes: Values, record: R, values: Values) => Promise<S | undefined>} options.save
  *   gives nothing if the owner backed out. An unticked box is "".
- * @param {(saved: S) => unknown} options.done
+ * @param {(saved: S, more: boolean) => unknown} options.done `more` is whether the draft has changes made during the save
  * @param {() => Promise<R>} [options.reload] reads the record again after a conflict
- * @param {string} [options.draftKey] keeps the changes on this device until they are saved
+ * @param {string} [options.draftKey] keeps the changes on this device until they are saved. A form
+ *   without one would lose what is typed during a save, so it takes none.
  */
 export function editor({ label, record, fields, save, done, reload, draftKey }) {
   const body = h("div", { class: "stack" });
@@ -48,13 +49,20 @@ export function editor({ label, record, fields, save, done, reload, draftKey }) 
   show(draftKey ? draft(draftKey) : {});
   body.addEventListener("input", () => keep(changes()));
   return form(label, async () => {
-    const saved = await save(changes(), record, valuesOf(body)).catch(async (error) => {
-      if (reload && is(error, "conflict")) rebase(await reload());
-      throw error;
-    });
-    if (saved === undefined) return;
-    keep({});
-    await done(saved);
+    body.inert = !draftKey;
+    try {
+      const sent = valuesOf(body);
+      const saved = await save(changes(), record, sent).catch(async (error) => {
+        if (reload && is(error, "conflict")) rebase(await reload());
+        throw error;
+      });
+      if (saved === undefined) return;
+      base = sent;
+      keep(changes());
+      await done(saved, Object.keys(changes()).length > 0);
+    } finally {
+      body.inert = false;
+    }
   }, body);
 }
 

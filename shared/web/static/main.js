@@ -3,7 +3,7 @@
 import { hasToken, is, setToken } from "./api.js";
 import { fill, h, icon, root } from "./dom.js";
 import { setLanguage, t } from "./i18n.js";
-import { caresFor, currentPet, entered, loadSession, session, today } from "./session.js";
+import { caresFor, currentPet, entered, followProfile, loadSession, session, today } from "./session.js";
 import { button, empty, explain } from "./ui.js";
 import { ERASED } from "./views/account.js";
 import { careView } from "./views/care.js";
@@ -106,10 +106,15 @@ addEventListener("hashchange", async () => {
   noteInvitation();
   leaveChats();
   scrollTo(0, 0);
-  return draw();
+  await draw();
+  return followProfile();
 });
 addEventListener("pagehide", leaveChats);
-document.addEventListener("visibilitychange", () => !document.hidden && drawn.day && drawn.day !== today() && draw());
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) return;
+  if (drawn.day && drawn.day !== today()) draw();
+  followProfile();
+});
 
 session.refresh = draw;
 setLanguage(navigator.language.startsWith("zh") ? "zh" : "en");

@@ -1,7 +1,8 @@
 // Who is looking at which pet.
 
-import { all, call, get } from "./api.js";
+import { all, call, get, is } from "./api.js";
 import { language, setLanguage, setZone } from "./i18n.js";
+import { deviceZone } from "./zones.js";
 
 /** @import { Pet, Profile } from "./types.js" */
 
@@ -17,19 +18,21 @@ export const session = {
 };
 
 export async function loadSession() {
-  session.me = await get("me");
+  /** @type {Profile} */
+  const me = await get("me");
   session.pets = await all("pets");
-  if (!session.me.timezoneSet && !entered()) await adoptLocale();
-  setZone(session.me.timezone);
-  setLanguage(session.me.language);
+  takeProfile(me.timezoneSet || me.timezone !== DEFAULTS.timezone ? me : await adoptLocale(me));
 }
 
-/** Gives a new owner the browser's language and time zone. From then on only they change either. */
-async function adoptLocale() {
-  if (session.me.timezone !== DEFAULTS.timezone) return; // given before timezoneSet was kept
-  if (session.me.language === DEFAULTS.language) await updateProfile({ language });
-  // A zone that the server does not know leaves the usual one, which can be changed under Me.
-  await updateProfile({ timezone: Intl.DateTimeFormat().resolvedOptions().timeZone }).catch(() => {});
+/**
+ * Gives the browser's language and time zone to an owner who has only the defaults.
+ * From then on only they change either.
+ * @param {Profile} me
+ * @returns {Promise<Profile>}
+ */
+function adoptLocale(me) {
+  const adopt = (/** @type {string} */ timezone) => call("PUT", "me", { timezone, language: me.language === DEFAULTS.language ? language : undefined });
+  return adopt(deviceZone()).catch((error) => (is(error, "invalid") ? adopt(me.timezone) : Promise.reject(error))); // a zone that the server does not know
 }
 
 /** Reads the pets anew, and returns those that are no longer there. */
@@ -50,7 +53,7 @@ export const caresFor = (pet) => pet.role !== "viewer";
 export const writesFor = (pet) => consents() && caresFor(pet);
 
 /** Whether the owner has answered the question of consent, either way. */
-export const entered = () => consents() || sessionStorage.getItem(ENTERED) !== null;
+export const entered = () => sessionStorage.getItem(ENTERED) !== null;
 
 export const enter = () => sessionStorage.setItem(ENTERED, "yes");
 
@@ -63,7 +66,19 @@ export const loadProfile = async () => takeProfile(await get("me"));
 function takeProfile(profile) {
   setZone(profile.timezone);
   setLanguage(profile.language);
-  return (session.me = profile);
+  session.me = profile;
+  if (consents()) enter(); // so that the end of consent does not send them back to the door
+  return profile;
+}
+
+/** Redraws the page if the profile has changed on another device. It never fails. */
+export async function followProfile() {
+  const known = session.me;
+  /** @type {Profile} */
+  const now = known.language ? await get("me").catch(() => known) : known;
+  if (session.me !== known || JSON.stringify(now) === JSON.stringify(known)) return;
+  takeProfile(now);
+  await session.refresh();
 }
 
 /** The chosen pet. Views are only drawn when the owner has one. */

@@ -77,7 +77,7 @@
 
 /**
  * @typedef {object} Snapshot
- * @property {Record<string, Pick<Memory, "content" | "value">[]>} slots
+ * @property {Record<string, Pick<Memory, "id" | "content" | "value">[]>} slots
  * @property {number} completeness
  * @property {("vaccine_date" | "spayed" | "chronic_disease" | "allergy" | "diet_brand")[]} missing
  */

@@ -4,16 +4,18 @@ import { is, Problem } from "./api.js";
 import { catchBack, closeSheets } from "./back.js";
 import { emoji, fill, h, icon, root } from "./dom.js";
 import { t, word } from "./i18n.js";
-import { dropErasedPets, session } from "./session.js";
+import { dropErasedPets, followProfile, session } from "./session.js";
 
 /** @import { Page } from "./api.js" */
 /** @import { Attributes, Child, Icon } from "./dom.js" */
 
 const TOAST_MS = 9000;
+export const DOUBLE_TAP_MS = 500;
 
 /**
  * Says what went wrong, and deals with what no retry could: a session that is
- * over starts the page afresh, and a pet that was erased elsewhere leaves it.
+ * over starts the page afresh, and a pet that was erased or a consent that was
+ * withdrawn elsewhere leaves it.
  * @param {unknown} error
  */
 export function explain(error) {
@@ -22,6 +24,7 @@ export function explain(error) {
     return t.problem.unavailable;
   }
   if (is(error, "unauthenticated")) location.reload();
+  if (is(error, "consent_required")) followProfile();
   if (is(error, "not_found")) leaveErasedPets().catch(() => {}); // the next failure looks again
   return Object.hasOwn(t.reasons, error.reason) ? word(t.reasons, error.reason) : word(t.problem, error.code);
 }
@@ -158,6 +161,16 @@ export async function paged(load, draw) {
   return element;
 }
 
+let settling = 0;
+
+/** Takes no taps for a moment, since one now would be meant for what was there before. */
+function settle() {
+  const { classList } = document.documentElement;
+  classList.add("settling");
+  clearTimeout(settling);
+  settling = setTimeout(() => classList.remove("settling"), DOUBLE_TAP_MS);
+}
+
 /**
  * Opens a modal sheet, which Back closes too, and resolves when it has closed.
  * @param {string} title
@@ -173,7 +186,9 @@ export function sheet(title, build) {
   dialog.addEventListener("mousedown", (event) => event.target === dialog && close()); // on the backdrop
   document.body.append(dialog);
   dialog.showModal();
+  settle();
   catchBack();
+  dialog.addEventListener("close", settle);
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.remove())));
 }
 

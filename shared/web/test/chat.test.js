@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, before, beforeEach, test } from "node:test";
 import { assertAccessible, fact, logIn, Model, start } from "./harness.js";
-import { ask, box, newOwner, press, say, see, visit } from "./owner.js";
+import { ask, box, newOwner, press, say, see, shoot, visit } from "./owner.js";
 
 const model = new Model();
 let world;
@@ -19,7 +19,6 @@ after(() => world?.stop());
 const turnOf = (page, message) => page.locator(".turn", { has: page.locator(".said", { hasText: message }) });
 const answered = (page, message) => turnOf(page, message).locator(".reply-foot .label", { hasText: "AI 生成" }).waitFor();
 const askAgain = (page, message) => turnOf(page, message).getByRole("button", { name: "再问一次" }).click();
-const shoot = (page, name) => process.env.SHOTS && page.screenshot({ path: `${process.env.SHOTS}/${name}.png` });
 
 async function chatting(name, server = url) {
   const owner = await newOwner(world, server, name);

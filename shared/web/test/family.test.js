@@ -33,7 +33,7 @@ test("an owner and a carer share a day of doses, until the carer is removed", as
   await look(ann, "invitation");
   await press(ann, "关闭");
 
-  await (await logIn(url, "bo")).api("PUT", "me", { consent: true });
+  await (await logIn(url, "bo")).api("PUT", "me", { consent: true, timezone: "Asia/Shanghai" });
   const { page: bo } = await world.open(link);
   await bo.locator("input[name=name]").fill("bo");
   await bo.keyboard.press("Enter");

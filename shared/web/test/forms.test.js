@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { assertAccessible, start } from "./harness.js";
-import { newOwner, press, see, visit } from "./owner.js";
+import { newOwner, press, see, shoot, visit } from "./owner.js";
 import { enter, saved } from "./record.js";
 
 let world, url;
@@ -56,4 +56,14 @@ test("8.6 斤 comes back as 8.6 斤, on every device, and is corrected in 斤", 
   await enter(page, "再记一次", { 多重: "9.5", 单位: "磅", 日期: "2026-03-10" });
   await see(page, ".series h2", "最近 9.59 磅");
   assert.equal((await owner.api("GET", "me")).weightUnit, "lb");
+});
+
+test("the opening words of a main food are not saved by themselves", async () => {
+  const owner = await newOwner(world, url, "untouched");
+  const { page } = await owner.open("memory");
+  await press(page, "主粮");
+  await press(page, "保存");
+  await see(page, ".field:has([name=content]) .failure", "这一项要填");
+  await shoot(page, "refusal");
+  assert.deepEqual((await owner.api("GET", `${owner.path}/memories`)).items, []);
 });

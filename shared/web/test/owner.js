@@ -4,6 +4,12 @@ import { logIn } from "./harness.js";
 
 /** @import { BrowserContextOptions, Page } from "playwright-core" */
 
+/** A device with a touch screen and no keyboard. */
+export const PHONE = { hasTouch: true, isMobile: true };
+
+/** Leaves a screenshot in the folder that SHOTS names. @param {Page} page @param {string} name */
+export const shoot = (page, name) => process.env.SHOTS && page.screenshot({ path: `${process.env.SHOTS}/${name}.png` });
+
 /** Clicks a button, in the open sheet if there is one. @param {Page} page @param {string | RegExp} name */
 export const press = (page, name) => page.locator("dialog[open], body:not(:has(dialog[open]))").getByRole("button", { name, exact: true }).last().click();
 
@@ -43,7 +49,7 @@ export async function ask(page, message) {
 export async function newOwner(world, url, name, profile) {
   let login = await logIn(url, name);
   const api = (...request) => login.api(...request);
-  await api("PUT", "me", { consent: true, ...profile });
+  await api("PUT", "me", { consent: true, timezone: "Asia/Shanghai", ...profile });
   const { id } = await api("POST", "pets", { name: "年糕", type: "cat" });
   /** @type {Page[]} */
   const pages = [];

@@ -1,5 +1,6 @@
 // The rights that an owner has even with no pet left: export, erasure and leaving.
 
+import { dropAllPhotos } from "../album.js";
 import { call, get, setToken } from "../api.js";
 import { copier } from "../copier.js";
 import { h } from "../dom.js";
@@ -14,6 +15,8 @@ import { actions, button, confirmed, sheet } from "../ui.js";
 export const ERASED = "#/erased";
 
 export const accountActions = () => actions(button(t.me.export, exportAll), button(t.me.erase, erase, { class: "button danger" }));
+
+export const signOutButton = () => button(t.me.signOut, () => signOut(), { class: "link quiet" });
 
 /** Joins the pages of the export into one file. */
 async function exportAll() {
@@ -35,11 +38,12 @@ async function exportAll() {
 async function erase() {
   if (!(await confirmed(t.me.erase, h("p", {}, t.me.eraseWarning, session.pets.some(({ members }) => members) && t.family.accountErased), t.me.eraseForGood))) return;
   await call("DELETE", "me?confirm=true");
-  signOut(ERASED);
+  await signOut(ERASED);
 }
 
 /** Reloading leaves nothing of this owner in the page. */
-export function signOut(address = location.pathname) {
+async function signOut(address = location.pathname) {
+  await dropAllPhotos();
   setToken(null);
   dropDrafts();
   history.replaceState(null, "", address);

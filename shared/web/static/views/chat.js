@@ -1,14 +1,17 @@
 // The chat view: which chat is open, and the way to the others.
 
+import { dropPhotos } from "../album.js";
 import { get } from "../api.js";
-import { h, icon } from "../dom.js";
+import { fill, h, icon } from "../dom.js";
 import { formatTime, t } from "../i18n.js";
 import { caresFor, consents, pathOf, session } from "../session.js";
 import { button, empty, iconButton, paged, sheet } from "../ui.js";
 import { composer } from "./composer.js";
 import { avatar } from "./pets.js";
+import { keepPlace, placesInDoubt } from "./place.js";
 import { Chat, toEnd } from "./thread.js";
 
+/** @import { Place } from "./place.js" */
 /** @import { Advisor, Conversation, Pet } from "../types.js" */
 
 const ADVISOR = "petlore.advisor";
@@ -55,10 +58,32 @@ export async function chatView(pet) {
         button(t.advisors[each], () => turnTo(each), { id: each, class: "", "aria-pressed": String(each === role) }))),
       iconButton("past", t.chat.past, () => pastChats(pet)),
       iconButton("plus", t.chat.fresh, () => turnTo(role, new Chat(pet, role)))),
+    leftBehind(chat),
     chat.log,
     opening(pet, chat),
     composer(pet, chat),
   ];
+}
+
+/** Points to the questions that went unanswered in the chats that the owner has left. @param {Chat} current */
+function leftBehind(current) {
+  const { pet, role } = current;
+  const element = h("div", { class: "left-behind" });
+  const known = (/** @type {Place} */ place) => [...chats].find(({ key }) => key === place.key);
+  const dismiss = (/** @type {Place} */ place) => {
+    for (const { requestId } of place.inDoubt) dropPhotos(requestId);
+    for (const question of known(place)?.questions ?? []) question.inDoubt = false;
+    keepPlace(pet, role, { ...place, inDoubt: [] }, false);
+    draw();
+  };
+  const notice = (/** @type {Place} */ place) => h("p", { class: "notice spread unanswered" },
+    h("span", { class: "grow" }, h("small", {}, t.chat.leftBehind), place.inDoubt[0].message),
+    button(t.chat.review, async () => turnTo(role, known(place) ?? await Chat.restore(pet, role, place)), { class: "link" }),
+    button(t.chat.dismiss, () => dismiss(place), { class: "link quiet" }));
+  const draw = () => fill(element, placesInDoubt(pet, role).filter((place) => place.key !== current.key && !known(place)?.asking).map(notice));
+  for (const chat of chats) chat.onkeep = draw;
+  draw();
+  return element;
 }
 
 /** Shown while the log is empty. @param {Pet} pet @param {Chat} chat */
@@ -75,10 +100,10 @@ function opening(pet, chat) {
 async function pastChats(pet) {
   let close = () => {};
   const resume = async (/** @type {Conversation} */ { id, key, advisor: role }) => {
-    const chat = [...chats].find((known) => known.id === id || known.key === key) ?? new Chat(pet, role, key);
-    chat.id = id;
-    await chat.load().finally(close);
-    await turnTo(role, chat);
+    const known = [...chats].find((chat) => chat.id === id || chat.key === key);
+    const { inDoubt = [] } = placesInDoubt(pet, role).find((place) => place.key === key) ?? {};
+    const loading = known ? Object.assign(known, { id }).load().then(() => known) : Chat.restore(pet, role, { key, id, inDoubt });
+    await turnTo(role, await loading.finally(close));
   };
   const row = (/** @type {Conversation} */ past) =>
     h("li", {}, button(

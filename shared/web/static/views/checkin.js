@@ -9,6 +9,7 @@ import { caresFor, pathOf, today } from "../session.js";
 import { button, card, field, form, paged, sheet } from "../ui.js";
 import { pointsInOwnUnit, sayWeight, unitName } from "../weight.js";
 import { BEST, dayForm, draftKeyOf, faceOf, moodOf, noteLine, weightsOf } from "./day.js";
+import { warning } from "./warning.js";
 
 /** @import { Page } from "../api.js" */
 /** @import { Checkin, Mood, Pet, Series } from "../types.js" */
@@ -36,6 +37,7 @@ export async function checkinView(pet) {
     h("div", { class: "spread" },
       h("div", {}, h("h1", {}, pet.deceased ? t.tab.checkin : t.checkin.title(pet.name)), h("small", {}, formatDate(date))),
       checkin && h("span", { class: "tag good" }, icon("check"), t.checkin.done)),
+    warning(pet),
     unsaved(pet, daysAgo(1)),
     !pet.deceased && caresFor(pet) && h("div", { class: "card" }, dayForm(pet, { date, checkin, series })),
     moodCard(checkins),

@@ -3,20 +3,20 @@
 import { fill, h, icon } from "../dom.js";
 import { draft, keepDraft } from "../drafts.js";
 import { t } from "../i18n.js";
-import { consents } from "../session.js";
+import { consents, followProfile } from "../session.js";
+import { DOUBLE_TAP_MS } from "../ui.js";
 import { consentNotice } from "./consent.js";
 
 /** @import { Pet } from "../types.js" */
 /** @import { Chat } from "./thread.js" */
 
-const DOUBLE_TAP_MS = 600;
-
 /** @param {Pet} pet @param {Chat} chat */
 export function composer(pet, chat) {
   const key = `message:${pet.id}:${chat.role}`;
+  const enterSends = !matchMedia("(pointer: coarse)").matches; // a phone has no Shift+Enter to start a line with
   // No maxlength: it would cut a pasted text short without a word, perhaps before the emergency in it.
   const input = h("textarea", {
-    id: "message", rows: 1, enterkeyhint: "send", placeholder: t.chat.placeholder(pet.name), "aria-label": t.chat.message,
+    id: "message", rows: 1, enterkeyhint: enterSends ? "send" : "enter", placeholder: t.chat.placeholder(pet.name), "aria-label": t.chat.message,
   }, draft(key).text);
   const control = h("button", { type: "button", class: "button round primary" });
   let justSent = false;
@@ -49,9 +49,10 @@ export function composer(pet, chat) {
   };
 
   input.addEventListener("input", edited);
+  input.addEventListener("focus", followProfile); // what it says of memory must be true before they write
   input.addEventListener("keydown", (event) => {
     // Enter also picks a candidate in a Chinese input method, which Safari reports only as key 229.
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
+    if (!enterSends || event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
     event.preventDefault();
     submit();
   });
@@ -61,7 +62,7 @@ export function composer(pet, chat) {
     input.value = [input.value, text].join("\n").trim();
     edited();
   };
-  chat.onreturn = (message) => {
+  tray.onreturn = (message) => {
     input.value = [message, input.value].join("\n").trim();
     edited();
   };

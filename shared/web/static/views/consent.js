@@ -2,7 +2,7 @@
 
 import { h, icon } from "../dom.js";
 import { t } from "../i18n.js";
-import { enter, session, updateProfile } from "../session.js";
+import { session, updateProfile } from "../session.js";
 import { button, checkbox, choice, form, sheet } from "../ui.js";
 
 /** @import { Profile } from "../types.js" */
@@ -11,7 +11,6 @@ import { button, checkbox, choice, form, sheet } from "../ui.js";
 export function consentForm(close) {
   const agree = async (/** @type {Record<string, string>} */ values) => {
     await updateProfile({ consent: true, ...roleOf(values) });
-    enter();
     close?.();
     await session.refresh();
   };

@@ -9,6 +9,7 @@ import { consents, loadProfile, pathOf, session, today } from "../session.js";
 import { button, choice, confirmed, field, sheet, toast, urgentCard } from "../ui.js";
 import { sayWeight, weightControls } from "../weight.js";
 import { figure, readNumber } from "./slot.js";
+import { keepWarning } from "./warning.js";
 
 /** @import { Values } from "../drafts.js" */
 /** @import { Checkin, CheckinOutcome, Pet, Series } from "../types.js" */
@@ -58,10 +59,10 @@ export const dayForm = (pet, day, close) =>
     draftKey: draftKeyOf(pet, day.date),
     fields,
     save: (changes, _, values) => save(pet, day, changes, values),
-    async done() {
-      close?.();
+    async done(_, more) {
+      if (!more) close?.();
       await session.refresh();
-      toast(day.date === today() ? t.saved : t.checkin.savedFor(formatDate(day.date, false)));
+      toast(more ? t.checkin.savedSoFar : day.date === today() ? t.saved : t.checkin.savedFor(formatDate(day.date, false)));
     },
   });
 
@@ -138,6 +139,7 @@ async function save(pet, day, changes, values) {
   if (!outcome) return undefined;
   const { saved, urgent, alerts } = outcome;
   // A warning is shown first, so that it does not depend on the charts loading.
+  if (urgent) keepWarning(pet, urgent);
   if (urgent || alerts.length) {
     await sheet(t.checkin.heed, () => [urgent && urgentCard(urgent), ...alerts.map(({ message }) => h("p", { class: "notice" }, withDates(message)))]);
   }

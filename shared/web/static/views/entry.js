@@ -86,8 +86,8 @@ function outcome(added) {
 
 /** One memory for each kind that is ticked. A note is left for the server to read, so that no allergy hides in one. @param {SlotForm | undefined} form @param {Values} values */
 function newMemories(form, values) {
-  const { content, category, note, date, vet } = values;
-  const memory = { content, date, source: sourceOf(vet) };
+  const { category, note, date, vet } = values;
+  const memory = { content: contentOf(form, values), date, source: sourceOf(vet) };
   if (!form) return [{ ...memory, category }];
   const [value, kinds] = [readValue(form, values), readKinds(form, values)];
   const named = (/** @type {string} */ kind) => (kinds.includes("other") && kind !== "other" ? "" : value.name);
@@ -147,7 +147,14 @@ function revision(form, { vet, ...changes }, values) {
   if (!form) return { source, slot, content: changes.content, category: changes.category, date: changes.date };
   if (!Object.keys(changes).length) return { source };
   const sameWeight = form.parts.includes("kg") && !slot && !("unit" in changes); // its figure in pounds is rounded
-  return { source, slot, value: { ...readValue(form, values), ...(sameWeight && { amount: undefined, unit: undefined }) }, content: values.content, note: values.note, date: slot ? values.date : changes.date };
+  return { source, slot, value: { ...readValue(form, values), ...(sameWeight && { amount: undefined, unit: undefined }) }, content: contentOf(form, values), note: values.note, date: slot ? values.date : changes.date };
+}
+
+/** Refuses the opening words that a field came with, if nothing follows them. @param {SlotForm | undefined} form @param {Values} values */
+function contentOf(form, { content }) {
+  const lead = form && t.entry.slots[form.slot]?.lead;
+  if (lead?.startsWith(content?.trim())) throw new Problem("invalid", { field: "content", reason: "required" });
+  return content;
 }
 
 /** @param {string | undefined} vet the value of the checkbox */

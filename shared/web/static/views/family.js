@@ -3,7 +3,7 @@
 import { all, call, is, Problem } from "../api.js";
 import { copier } from "../copier.js";
 import { fill, h } from "../dom.js";
-import { formatTime, t } from "../i18n.js";
+import { formatTime, t, word } from "../i18n.js";
 import { choosePet, loadSession, pathOf, session } from "../session.js";
 import { button, choice, confirmed, field, form, sheet, toast } from "../ui.js";
 
@@ -64,15 +64,20 @@ function inviter(pet) {
     const { code, expiresAt } = await call("POST", `${pathOf(pet)}/invites`, { role });
     pet.members ??= 0; // someone may join at any moment
     const link = `${location.origin}${location.pathname}#invite=${code}`;
-    fill(outcome, h("p", {}, t.family.send(formatTime(expiresAt))), h("p", { class: "invitation" }, link), copier(t.family.message(pet.name, link)));
+    fill(outcome,
+      h("p", {}, h("span", { class: "tag" }, word(t.family.invitedAs, role)), " ", t.family.send(formatTime(expiresAt))),
+      h("p", { class: "invitation" }, link),
+      copier(t.family.message(pet.name, link)));
     outcome.scrollIntoView();
   };
   const withdraw = async () => {
     await call("DELETE", `${pathOf(pet)}/invites`);
     fill(outcome, h("p", { role: "status" }, t.family.withdrawn));
   };
+  const roles = choice(t.family.as, "role", t.family.invitedAs, "carer");
+  roles.addEventListener("change", () => fill(outcome)); // that link was for the other role
   return h("div", { class: "stack" },
-    form(t.family.invite, invite, choice(t.family.as, "role", t.family.invitedAs, "carer"), h("p", { class: "muted" }, t.family.theySee)),
+    form(t.family.invite, invite, roles, h("p", { class: "muted" }, t.family.theySee)),
     outcome,
     button(t.family.withdraw, withdraw, { class: "link quiet" }));
 }

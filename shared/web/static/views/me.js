@@ -3,10 +3,11 @@
 import { h } from "../dom.js";
 import { editor } from "../editor.js";
 import { t } from "../i18n.js";
-import { consents, enter, session, updateProfile } from "../session.js";
+import { consents, session, updateProfile } from "../session.js";
 import { button, card, field, toast } from "../ui.js";
 import { unitSelect } from "../weight.js";
-import { accountActions, signOut } from "./account.js";
+import { zoneSelect } from "../zones.js";
+import { accountActions, signOutButton } from "./account.js";
 import { consentNotice, roleFields, roleOf } from "./consent.js";
 
 /** @import { Profile } from "../types.js" */
@@ -23,23 +24,21 @@ export const meView = () => [
     consents() ? [h("p", { class: "muted" }, t.me.on), button(t.me.withdraw, () => updateProfile({ consent: false }).then(done))] : consentNotice(),
     accountActions()),
   card(t.me.support, h("p", {}, h("code", { class: "support-id" }, session.me.supportId)), h("p", { class: "muted" }, t.me.supportHint)),
-  button(t.me.signOut, () => signOut(), { class: "link quiet" }),
+  signOutButton(),
 ];
 
 /** @param {Profile} profile */
 function fields(profile) {
   const { nickname, timezone } = profile;
-  const zones = [...new Set([timezone, ...Intl.supportedValuesOf("timeZone")])];
   return [
     field(t.me.nickname, h("input", { name: "nickname", value: nickname, maxlength: MAX_NICKNAME, autocomplete: "nickname" })),
     roleFields(profile, false),
     field(t.me.weightUnit, unitSelect("weightUnit")),
-    field(t.me.timezone, h("select", { name: "timezone" }, zones.map((zone) => h("option", { selected: zone === timezone }, zone)))),
+    field(t.me.timezone, zoneSelect("timezone", timezone)),
   ];
 }
 
 async function done() {
-  enter(); // a change that ends consent does not send them back to the door
   await session.refresh();
   toast(t.saved);
 }

@@ -9,15 +9,29 @@ import { asWav, canRecord, MAX_SECONDS, record } from "../recorder.js";
 import { session } from "../session.js";
 import { actions, button, explain, iconButton, sheet, toast } from "../ui.js";
 
+/** @import { Advisor, Pet } from "../types.js" */
+
 const MAX_PHOTOS = 3;
 
-/** What waits to go into a chat's next message. It outlives the view but is never stored. */
-export class Tray {
+/** @type {Map<string, Tray>} */
+const trays = new Map();
+
+/** Like the draft, a tray is shared by all of a pet's chats with an advisor. @param {Pet} pet @param {Advisor} role */
+export function trayOf(pet, role) {
+  const tray = trays.get(pet.id + role) ?? new Tray();
+  trays.set(pet.id + role, tray);
+  return tray;
+}
+
+/** What waits to go into the next message. It outlives the view but is never stored. */
+class Tray {
   /** @type {string[]} data: URLs */
   photos = [];
   element = h("div", { class: "tray" });
   /** @type {(text: string) => void} adds to the message */
   ontext = () => {};
+  /** @type {(message: string) => void} takes back a message that must be changed before it can be sent */
+  onreturn = () => {};
   onchange = () => {};
 
   #thumbnails = this.element.appendChild(h("div", { class: "photos" }));
@@ -106,6 +120,7 @@ export class Tray {
       /** @type {{text: string, cut: boolean}} */
       const { text, cut } = await call("POST", "functions/transcribe", request);
       if (text) this.ontext(text);
+      if (text && !this.element.isConnected) toast(t.media.waiting);
       fill(this.#status, !text ? explain(new Problem("no_words")) : cut ? t.media.cut : t.media.check);
     } catch (error) {
       const tooLong = "audio" in request && is(error, "too_large");

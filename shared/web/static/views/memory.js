@@ -10,6 +10,7 @@ import { addFact } from "./entry.js";
 import { act, dateOf, isRisk, subjectPath, tags } from "./fact.js";
 import { showFact } from "./history.js";
 
+/** @import { Page } from "../api.js" */
 /** @import { Child } from "../dom.js" */
 /** @import { Memory, Pet, Snapshot, Subject } from "../types.js" */
 
@@ -22,20 +23,24 @@ const GLYPHS = {
 let filter = { path: "", q: "", past: false };
 
 /** @param {Pet} pet */
-export const memoryView = (pet) => subjectView(pet, "pet", get(`${subjectPath(pet, "pet")}/snapshot`).then((snapshot) => profile(pet, snapshot)));
+export function memoryView(pet) {
+  /** @type {Promise<Snapshot>} */
+  const snapshot = get(`${subjectPath(pet, "pet")}/snapshot`);
+  return subjectView(pet, "pet", snapshot.then((known) => profile(pet, known)), snapshot);
+}
 
 /** @param {Pet} pet */
 export const myselfView = (pet) => subjectView(pet, "owner", h("p", { class: "muted" }, t.memory.myselfLead));
 
-/** @param {Pet} pet @param {Subject} subject @param {Child | Promise<Child>} introduction */
-async function subjectView(pet, subject, introduction) {
+/** @param {Pet} pet @param {Subject} subject @param {Child | Promise<Child>} introduction @param {Promise<Snapshot>} [snapshot] */
+async function subjectView(pet, subject, introduction, snapshot) {
   const path = `${subjectPath(pet, subject)}/memories`;
   if (filter.path !== path) filter = { path, q: "", past: false };
-  const [top, waiting, found] = await Promise.all([introduction, review(pet, subject), list(pet, subject)]);
+  const [top, waiting, found] = await Promise.all([introduction, review(pet, subject), list(pet, subject, snapshot)]);
   const results = h("div", {}, found);
   const narrow = async (/** @type {Partial<typeof filter>} */ change) => {
     const mine = (filter = { ...filter, ...change });
-    const next = await list(pet, subject).catch((error) => toast(explain(error)));
+    const next = await list(pet, subject, snapshot).catch((error) => toast(explain(error)));
     if (next && filter === mine) fill(results, next);
   };
   return [
@@ -72,9 +77,12 @@ function filters(narrow) {
   return h("form", { class: "spread", role: "search", onsubmit: apply }, search, h("label", { class: "chip" }, past, h("span", {}, t.memory.past)));
 }
 
+/** @param {Snapshot["slots"]} slots */
+const risksIn = (slots) => Object.entries(slots).flatMap(([slot, facts]) => facts.map((fact) => ({ ...fact, slot }))).filter(isRisk);
+
 /** How complete the profile is, what must never be forgotten, and the gaps. @param {Pet} pet @param {Snapshot} snapshot */
 function profile(pet, { completeness, missing, slots }) {
-  const risks = Object.entries(slots).flatMap(([slot, facts]) => facts.map((fact) => ({ ...fact, slot }))).filter(isRisk);
+  const risks = risksIn(slots);
   const gap = (/** @type {Snapshot["missing"][number]} */ slot) =>
     button([icon("plus"), t.slots[slot]], () => addFact(pet, "pet", { slot, title: t.gaps[slot] }), { class: "chip dashed" });
   return h("section", { class: "card profile" },
@@ -111,11 +119,20 @@ function reviewItem(pet, memory, challenged) {
     (memory.subject === "owner" || caresFor(pet)) && actions(button(no, () => act(pet, memory, "delete")), button(yes, () => act(pet, memory, "confirm"))));
 }
 
-/** @param {Pet} pet @param {Subject} subject */
-function list(pet, subject) {
+/** The newest memories come first, but no risk waits for a later page. @param {Pet} pet @param {Subject} subject @param {Promise<Snapshot>} [snapshot] */
+function list(pet, subject, snapshot) {
   const { path, q, past } = filter;
   const status = past ? "all" : q ? undefined : "active";
-  return paged((cursor) => get(path, { q, status, cursor, limit: LONGEST_PAGE }), (/** @type {Memory[]} */ memories) => {
+  /** @type {string[]} */
+  let early = [];
+  const load = async (/** @type {string | undefined} */ cursor) => {
+    /** @type {Page<Memory>} */
+    const { items, nextCursor } = await get(path, { q, status, cursor, limit: LONGEST_PAGE });
+    if (cursor || !nextCursor || q || !snapshot) return { items: items.filter(({ id }) => !early.includes(id)), nextCursor };
+    early = risksIn((await snapshot).slots).map(({ id }) => id).filter((id) => !items.some((item) => item.id === id));
+    return { items: items.concat(await Promise.all(early.map((id) => get(`${path}/${id}`)))), nextCursor };
+  };
+  return paged(load, (/** @type {Memory[]} */ memories) => {
     if (!memories.length) return empty("🌱", q || past ? t.memory.noMatch : t.memory.none);
     if (q) return group(pet, "🔎", t.memory.matches, memories); // in order of relevance
     memories.sort((a, b) => Number(b.status === "active") - Number(a.status === "active") || Number(isRisk(b)) - Number(isRisk(a)) || b.date.localeCompare(a.date));

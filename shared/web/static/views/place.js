@@ -1,25 +1,26 @@
-// What a reload must not lose of a pet's chat with an advisor: which one is open
+// What a reload must not lose of a pet's chats with an advisor: which one is open
 // in this tab, and the questions that only this device may have. Those outlive
-// the tab, as drafts do.
+// the tab, as drafts do, whichever chat is open.
 
 import { draft, keepDraft } from "../drafts.js";
 
-/** @import { Advisor, Pet } from "../types.js" */
+/** @import { Advisor, Pet, Urgent } from "../types.js" */
 
-/** @typedef {{key?: string, id?: string, inDoubt: {requestId: string, message: string}[]}} Place */
+/** @typedef {{key?: string, id?: string, inDoubt: {requestId: string, message: string, urgent?: Urgent}[]}} Place */
 
 /** @param {Pet} pet @param {Advisor} role */
 const nameOf = (pet, role) => `petlore.chat:${pet.id}:${role}`;
 
-/** The chat that is open in this tab, or else one with a question in doubt. @param {Pet} pet @param {Advisor} role @returns {Place} */
-export function placeOf(pet, role) {
-  const name = nameOf(pet, role);
-  return JSON.parse(sessionStorage.getItem(name) ?? draft(name).place ?? '{"inDoubt": []}');
-}
+/** The chats that have a question in doubt. @param {Pet} pet @param {Advisor} role @returns {Place[]} */
+export const placesInDoubt = (pet, role) => Object.values(draft(nameOf(pet, role))).map((place) => JSON.parse(place));
 
-/** @param {Pet} pet @param {Advisor} role @param {Place} place */
-export function keepPlace(pet, role, place) {
+/** The chat that is open in this tab, or else one with a question in doubt. @param {Pet} pet @param {Advisor} role @returns {Place} */
+export const placeOf = (pet, role) => JSON.parse(sessionStorage.getItem(nameOf(pet, role)) ?? "null") ?? placesInDoubt(pet, role).pop() ?? { inDoubt: [] };
+
+/** @param {Pet} pet @param {Advisor} role @param {Place} place @param {boolean} open whether the owner has just turned to it */
+export function keepPlace(pet, role, place, open) {
   const name = nameOf(pet, role);
-  sessionStorage.setItem(name, JSON.stringify(place));
-  keepDraft(name, place.inDoubt.length ? { place: JSON.stringify(place) } : {});
+  if (open || placeOf(pet, role).key === place.key) sessionStorage.setItem(name, JSON.stringify(place));
+  const places = [...placesInDoubt(pet, role).filter(({ key }) => key !== place.key), place].filter(({ inDoubt }) => inDoubt.length);
+  keepDraft(name, Object.fromEntries(places.map((each) => [each.key, JSON.stringify(each)])));
 }

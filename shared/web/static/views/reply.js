@@ -12,7 +12,8 @@ import { thumbs } from "./rating.js";
 export class Reply {
   /** All that has arrived, the urgent advice included. */
   text = "";
-  advice = "";
+  /** @type {Urgent | undefined} */
+  urgent;
   /** Whether a model wrote it to its end. */
   byModel = false;
   /** @type {string | undefined} */
@@ -36,10 +37,11 @@ export class Reply {
     return reply;
   }
 
-  /** @param {Urgent} urgent */
+  /** Shows a warning in place of any other. @param {Urgent} [urgent] */
   warn(urgent) {
-    this.advice = urgent.advice;
-    this.follow(() => this.element.prepend(urgentCard(urgent)));
+    this.urgent = urgent;
+    this.element.querySelector(".urgent")?.remove();
+    if (urgent) this.follow(() => this.element.prepend(urgentCard(urgent)));
   }
 
   /** Adds text. It is drawn once a frame, however many pieces came. @param {string} text */
@@ -51,7 +53,7 @@ export class Reply {
   draw() {
     cancelAnimationFrame(this.frame);
     this.frame = 0;
-    const words = this.text.replace(this.advice, ""); // which has its own card
+    const words = this.text.replace(this.urgent?.advice ?? "", ""); // which has its own card
     if (words.trim()) fill(this.body, renderMarkdown(words));
   }
 
@@ -60,6 +62,7 @@ export class Reply {
     this.conversationId = answer.conversationId ?? undefined;
     this.turn = answer.turn;
     this.text = answer.reply; // without any reasoning that was streamed
+    if (!answer.urgent && !answer.degraded) this.warn(undefined); // that of an earlier try
     this.close(answer, t.chat.notByAI, retry);
     announce(this.body.innerText);
   }
@@ -70,8 +73,8 @@ export class Reply {
     this.settle();
     this.byModel = !degraded;
     const doubted = "n" in outcome ? outcome.caution && outcome.reason : outcome.caution?.reason;
-    if (doubted) [...this.body.children].findLast((line) => line.textContent?.includes(doubted))?.classList.add("caution");
-    if (!this.advice && urgency === "soon") this.element.append(h("p", { class: "soon" }, icon("checkin"), t.chat.soon));
+    if (doubted) [...this.body.children].filter((line) => line.textContent?.includes(doubted)).pop()?.classList.add("caution");
+    if (!this.urgent && urgency === "soon") this.element.append(h("p", { class: "soon" }, icon("checkin"), t.chat.soon));
     this.element.append(h("div", { class: "reply-foot" },
       label(degraded ? ifDegraded : t.chat.byAI),
       this.conversationId && !!this.turn && thumbs(this.conversationId, this.turn, "n" in outcome),

@@ -2,16 +2,18 @@
 // the owner looks at another tab. The chat has its key, and each question its
 // request id, before anything is sent, so asking again never stores a second one.
 
+import { dropPhotos, keepPhotos, keptPhotos } from "../album.js";
 import { all, ask, call, get, is, Problem } from "../api.js";
 import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
-import { consents, noteSignal, pathOf } from "../session.js";
+import { consents, followProfile, noteSignal, pathOf } from "../session.js";
 import { explain } from "../ui.js";
 import { Notes } from "./learned.js";
 import { keepPlace, placeOf } from "./place.js";
-import { sentPhotos, Tray } from "./media.js";
+import { sentPhotos, trayOf } from "./media.js";
 import { Reply } from "./reply.js";
 
+/** @import { Place } from "./place.js" */
 /** @import { Advisor, Answer, Conversation, Extraction, Pet, Turn } from "../types.js" */
 
 const MAX_MESSAGE = 4000;
@@ -31,6 +33,8 @@ class Question {
   reply = new Reply();
   /** Whether the server may not have it, so that this device must keep it. */
   inDoubt = false;
+  /** Whether the server has it. What was said while memory was off is neither stored nor in doubt. */
+  stored = false;
 
   /** @param {string} message @param {string[]} [images] */
   constructor(message, requestId = newId(), images = []) {
@@ -50,7 +54,6 @@ class Question {
 
 export class Chat {
   log = h("div", { class: "log" });
-  tray = new Tray();
   /** @type {string | undefined} known once a turn is stored */
   id;
   /** @type {Question[]} */
@@ -63,23 +66,25 @@ export class Chat {
   watched = false;
   /** Called when asking begins or ends. */
   onchange = () => {};
-  /** @type {(message: string) => void} takes back a message that must be changed before it can be sent */
-  onreturn = () => {};
+  /** Called when the questions in doubt may have changed. */
+  onkeep = () => {};
 
   /** @param {Pet} pet @param {Advisor} role */
   constructor(pet, role, key = newId()) {
     this.pet = pet;
     this.role = role;
     this.key = key;
+    this.tray = trayOf(pet, role);
     this.notes = new Notes(pet, (note) => this.follow(() => this.log.append(note)));
   }
 
-  /** The chat where the owner was, or a new one. @param {Pet} pet @param {Advisor} role */
-  static async restore(pet, role) {
-    const { key, id, inDoubt } = placeOf(pet, role);
+  /** By default the chat where the owner was, or a new one. @param {Pet} pet @param {Advisor} role @param {Place} place */
+  static async restore(pet, role, { key, id, inDoubt } = placeOf(pet, role)) {
+    const photos = await keptPhotos();
     const chat = Object.assign(new Chat(pet, role, key), { id });
-    for (const { requestId, message } of inDoubt) {
-      const question = Object.assign(new Question(message, requestId), { inDoubt: true });
+    for (const { requestId, message, urgent } of inDoubt) {
+      const question = Object.assign(new Question(message, requestId, photos.get(requestId)), { inDoubt: true });
+      question.reply.warn(urgent);
       question.reply.fail(t.chat.unanswered, () => chat.ask(question, true));
       chat.questions.push(question);
     }
@@ -91,8 +96,9 @@ export class Chat {
   }
 
   keep() {
-    const inDoubt = this.questions.filter((question) => question.inDoubt).map(({ requestId, message }) => ({ requestId, message }));
-    keepPlace(this.pet, this.role, { key: this.key, id: this.id, inDoubt });
+    const inDoubt = this.questions.filter((question) => question.inDoubt).map(({ requestId, message, reply }) => ({ requestId, message, urgent: reply.urgent }));
+    keepPlace(this.pet, this.role, { key: this.key, id: this.id, inDoubt }, this.watched);
+    this.onkeep();
   }
 
   watch() {
@@ -124,11 +130,12 @@ export class Chat {
   /** Draws the log from what the server has, and what it has yet to store. */
   async load() {
     if (this.id) this.notes.resume((await this.head()).learned ?? []);
+    const photos = await keptPhotos();
     const turns = (await this.storedTurns()).sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
     const stored = turns.map((turn) => {
       if (turn.requestId && turn.requestId === this.asking?.question.requestId) return this.asking.question;
-      const images = this.questions.find(({ requestId }) => requestId === turn.requestId)?.images; // the server keeps none
-      const question = new Question(turn.message, turn.requestId, images);
+      const images = this.questions.find(({ requestId }) => requestId === turn.requestId)?.images ?? photos.get(turn.requestId ?? "");
+      const question = Object.assign(new Question(turn.message, turn.requestId, images), { stored: true });
       question.answer(Reply.of(turn, this.id, turn.requestId ? () => this.ask(question, true) : undefined));
       return question;
     });
@@ -140,6 +147,7 @@ export class Chat {
   /** Asks at once. A reply that is still arriving stops. @param {string} message @param {string[]} [images] */
   send(message, images) {
     const question = new Question(message, newId(), images);
+    if (images?.length) keepPhotos(question.requestId, images);
     this.questions.push(question);
     this.log.querySelectorAll(".quick").forEach((stale) => stale.remove());
     this.log.append(question.element);
@@ -156,7 +164,9 @@ export class Chat {
     this.stop();
     const asking = (this.asking = { question, stopper: new AbortController() });
     const { signal } = asking.stopper;
+    const { urgent: warned } = question.reply;
     const reply = question.answer(new Reply((grow) => this.follow(grow)));
+    reply.warn(warned); // this try may not get as far
     const { message, images, requestId } = question;
     const request = { message, images, requestId, again, petId: this.pet.id, conversationId: this.id, conversationKey: this.key, history: this.before(question) };
     question.inDoubt = true;
@@ -173,14 +183,14 @@ export class Chat {
   }
 
   changed() {
-    if (placeOf(this.pet, this.role).key === this.key) this.keep();
+    this.keep();
     this.onchange();
   }
 
   /** The messages before a question, unless the server is sure to have them. @param {Question} question */
   before(question) {
     const earlier = this.questions.slice(0, this.questions.indexOf(question)).slice(-HISTORY_TURNS);
-    if (this.id && !earlier.some(({ inDoubt }) => inDoubt)) return undefined;
+    if (this.id && earlier.every(({ stored, inDoubt }) => stored && !inDoubt)) return undefined;
     return earlier.flatMap(({ message, reply }) => [
       { role: "user", content: message.slice(0, MAX_MESSAGE) },
       { role: "assistant", content: reply.byModel ? reply.text.slice(0, MAX_MESSAGE) : "" },
@@ -192,11 +202,19 @@ export class Chat {
     this.id = answer.conversationId ?? (consents() ? this.id : undefined);
     this.unread ||= answer.remembering;
     question.inDoubt = answer.degraded && !answer.remembering;
+    question.stored ||= answer.remembering;
+    if (!answer.degraded) dropPhotos(question.requestId);
     this.notes.afterReply(answer);
     question.reply.finish(answer, () => this.ask(question, true));
     if (question === this.questions.at(-1)) question.reply.offer(answer.followUp, (text) => this.send(text));
-    if (consents() && !answer.remembering) question.reply.element.append(h("p", { class: "notice" }, t.chat.notSaved));
+    if (consents() !== answer.remembering) this.explainMemory(question.reply, answer.remembering);
     if (answer.turn) this.extractIfPriority(answer.turn).catch(() => {}); // the next reply reports it instead
+  }
+
+  /** Either consent has changed on another device, or the turn could not be stored. @param {Reply} reply @param {boolean} remembering */
+  async explainMemory(reply, remembering) {
+    await followProfile();
+    if (consents() && !remembering) reply.element.append(h("p", { class: "notice" }, t.chat.notSaved));
   }
 
   /** @param {Question} question @param {Reply} reply @param {unknown} error */
@@ -206,7 +224,8 @@ export class Chat {
     if (is(error, "too_large") || is(error, "invalid")) {
       this.questions = this.questions.filter((other) => other !== question);
       reply.fail(why);
-      this.onreturn(question.message);
+      dropPhotos(question.requestId);
+      this.tray.onreturn(question.message);
       this.tray.add(question.images);
       return;
     }
@@ -223,7 +242,7 @@ export class Chat {
       const turn = (await this.storedTurns()).find(({ requestId }) => requestId === question.requestId);
       if (!turn) continue;
       question.inDoubt = this.asking?.question === question;
-      this.unread = true;
+      this.unread = question.stored = true;
       this.changed();
       await this.extractIfPriority(turn.n);
       return;

@@ -5,6 +5,7 @@ import { h, icon } from "../dom.js";
 import { formatDate, t } from "../i18n.js";
 import { caresFor, pathOf, session, today } from "../session.js";
 import { button, card, confirmed, empty, iconButton, sheet, toast } from "../ui.js";
+import { zoneName } from "../zones.js";
 import { editFact } from "./entry.js";
 import { showFamily } from "./family.js";
 import { addReminder, editReminder, medicinesOf, nameOf } from "./reminder.js";
@@ -58,7 +59,7 @@ export async function todayView(pet) {
     occurrences.length
       ? h("div", { class: "card" }, h("ul", { class: "rows doses" }, occurrences.map(dose)))
       : empty("⏰", reminders.length || pet.deceased ? t.today.nothing : t.today.noReminders),
-    pet.timezone && pet.timezone !== session.me.timezone && h("p", { class: "muted" }, t.family.zone(pet.name, pet.timezone)),
+    pet.timezone && pet.timezone !== session.me.timezone && h("p", { class: "muted" }, t.family.zone(pet.name, zoneName(pet.timezone))),
     !pet.deceased && (caresFor(pet) || reminders.length > 0) && remindersCard(pet, reminders, medicines),
     care.length > 0 && careCard(pet, care),
     button(pet.members === undefined ? t.family.share(pet.name) : t.family.title(pet.name), () => showFamily(pet), { class: "link", id: "family" }),
@@ -146,4 +147,4 @@ async function saveCalendar(pet) {
 const careCard = (pet, care) => card(t.today.care, h("ul", { class: "rows" }, care.map(({ memoryId, name, due }) => h("li", { class: "row" },
   h("span", { class: "grow care" }, name, !due && h("small", {}, t.today.undated)),
   due ? h("span", { class: due < today() ? "tag risk" : "muted" }, due < today() ? t.today.wasDue(formatDate(due)) : formatDate(due))
-    : button(t.today.giveDate, async () => editFact(pet, await get(`${pathOf(pet)}/memories/${memoryId}`)), { class: "link" })))));
+    : caresFor(pet) && button(t.today.giveDate, async () => editFact(pet, await get(`${pathOf(pet)}/memories/${memoryId}`)), { class: "link" })))));

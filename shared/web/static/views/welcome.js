@@ -5,7 +5,7 @@ import { emoji, h } from "../dom.js";
 import { language, setLanguage, t } from "../i18n.js";
 import { enter, session, updateProfile } from "../session.js";
 import { button, field, form } from "../ui.js";
-import { accountActions } from "./account.js";
+import { accountActions, signOutButton } from "./account.js";
 import { consentForm } from "./consent.js";
 import { dropInvitation, invitation, joinButton, joinForm } from "./family.js";
 import { petForm } from "./pets.js";
@@ -68,7 +68,7 @@ export function consentView() {
 }
 
 export const firstPetView = () =>
-  welcome(t.pets.first, t.pets.firstLead, h("div", { class: "card" }, petForm(), joinButton()), accountActions());
+  welcome(t.pets.first, t.pets.firstLead, h("div", { class: "card" }, petForm(), joinButton()), accountActions(), signOutButton());
 
 export const invitedView = () =>
   welcome(t.family.invited, t.family.invitedLead,
