@@ -107,7 +107,7 @@ test("a viewer abroad pastes an invitation, is offered no changes, mutes reminde
   await see(page, "dialog .failure", "Ask for a new one");
   await page.getByLabel("Paste the link").fill(`和我一起照顾年糕吧：${url}/#invite=${code} `);
   await press(page, "Join");
-  await see(page, "main", "Asia/Shanghai");
+  await see(page, "main", "China Standard Time");
   await see(page, "main", "Mar 11");
   assert.equal(await page.locator(".dose button, #add-reminder").count(), 0);
   await look(page, "viewer-today");

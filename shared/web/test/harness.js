@@ -164,6 +164,7 @@ export async function logIn(url, name) {
 /** Fails if axe-core finds fault with the page, or if it scrolls sideways. @param {Page} page @param {string} what */
 export async function assertAccessible(page, what) {
   await page.waitForFunction(() => !document.querySelector("[aria-busy]") || document.querySelector("dialog"));
+  await page.locator("html:not(.settling)").waitFor({ state: "attached" }); // or axe cannot tell what a sheet covers
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
   assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html).join(" ")}`), [], what);
