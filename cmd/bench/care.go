@@ -9,7 +9,6 @@ import (
 	"petlore/shared/civil"
 	"petlore/shared/memory"
 	"petlore/shared/record"
-	"petlore/shared/reminder"
 )
 
 // One owner in five gives a medicine twice a day, is reminded of each dose and marks it.
@@ -32,10 +31,10 @@ func (w *world) prescribe(ctx context.Context) error {
 	}
 	first := w.local().Add(30 * time.Minute)
 	times := []string{first.Format("15:04"), first.Add(12 * time.Hour).Format("15:04")}
-	return w.call(ctx, "POST /pets/{pet}/reminders", reminder.Change{MemoryID: &medicine.ID, Times: times, EveryDays: new(1)}, &w.reminder)
+	return w.call(ctx, "POST /pets/{pet}/reminders", record.ReminderChange{MemoryID: &medicine.ID, Times: times, EveryDays: new(1)}, &w.reminder)
 }
 
 func (w *world) markDose(ctx context.Context) error {
-	mark := reminder.Marking{Due: *w.reminder.Next, Status: "done"}
+	mark := record.Marking{Due: *w.reminder.Next, Status: "done"}
 	return w.call(ctx, "POST /pets/{pet}/reminders/"+w.reminder.ID+"/log", mark, nil)
 }

@@ -14,6 +14,7 @@ import (
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/reading"
+	"petlore/shared/reading/slottext"
 	"petlore/shared/record"
 )
 
@@ -97,7 +98,7 @@ func (b *bench) petOf(n int) pet {
 		}
 	}
 	plain = slices.DeleteFunc(plain, func(f fact) bool {
-		slot, _ := memory.ReadSlot(f.Slot, f.Content, today)
+		slot, _ := slottext.ReadSlot(f.Slot, f.Content, today)
 		return f.Slot != "" || slot != "" || f.Category.Subject() != memory.Pet
 	})
 	shuffle := rand.New(rand.NewPCG(1, 1)).Shuffle

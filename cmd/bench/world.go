@@ -20,7 +20,6 @@ import (
 	"petlore/shared/ids"
 	"petlore/shared/memory"
 	"petlore/shared/record"
-	"petlore/shared/reminder"
 	"petlore/shared/store"
 	"petlore/shared/store/bolt"
 	"petlore/shared/store/table"
@@ -48,7 +47,7 @@ type world struct {
 
 	turns          int
 	conversationID string
-	reminder       reminder.Reminder // as it was set
+	reminder       record.Reminder // as it was set
 
 	clock time.Duration // from the real time to the world's
 
@@ -166,7 +165,7 @@ func (w *world) remember(ctx context.Context) error {
 			for i := range batch {
 				batch[i] = facts[i].NewMemory
 			}
-			views, err := w.Memories().AddMemories(ctx, access, batch...)
+			views, err := record.EnterAll(ctx, w.Store, access, batch...)
 			if err != nil {
 				return err
 			}

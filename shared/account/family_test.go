@@ -14,7 +14,7 @@ import (
 	"petlore/shared/fault"
 	"petlore/shared/llm/llmtest"
 	"petlore/shared/memory"
-	"petlore/shared/reminder"
+	"petlore/shared/record"
 	"petlore/shared/store"
 	"petlore/shared/store/table"
 	"petlore/shared/store/tabletest"
@@ -111,7 +111,7 @@ func TestOneOfTwoMarksADose(t *testing.T) {
 		owner := Consenting(w, "ann").WithPet("薯条", "cat")
 		carer, give := Joins(owner, "bo", store.Carer), EveningDose(owner)
 		won, refusal := atOnce([]Owner{owner, carer}, func(_ int, o Owner) Response { return give(o) })
-		by := All[reminder.Occurrence](carer, "/me/today")[0].By
+		by := All[record.Occurrence](carer, "/me/today")[0].By
 		if won != 1 || by != "ann" && by != "bo" || !strings.Contains(refusal, "by "+by) {
 			t.Errorf("%d won, the mark is by %q, and the other was told %s", won, by, refusal)
 		}
@@ -344,7 +344,7 @@ func TestConsentIsEachPersonsOwn(t *testing.T) {
 			Do[JSON](withdrawn, "PUT /me", JSON{"consent": false})
 			fact := JSON{"category": "diet", "content": "爱吃南瓜"}
 			WantFault(t, "their own words", withdrawn.Send("POST /pets/{pet}/memories", fact), fault.ConsentRequired)
-			dose := All[reminder.Occurrence](withdrawn, "/me/today")[0]
+			dose := All[record.Occurrence](withdrawn, "/me/today")[0]
 			Do[JSON](withdrawn, "POST /pets/{pet}/reminders/"+dose.ReminderID+"/log", JSON{"due": dose.Due, "status": "done"})
 			Do[memory.View](other, "POST /pets/{pet}/memories", fact)
 			if withdrawn.Ask("能吃牛肉吗").Remembering || !other.Ask("能吃牛肉吗").Remembering {

@@ -164,7 +164,6 @@ func (l *Ledger) Hold() { l.tx.PutEpisodes(l.episodes) }
 func (l *Ledger) remember(ctx context.Context, al Alert) (id string, err error) {
 	return l.Remember(ctx, memory.Claim{
 		Category: memory.Health, Content: al.words(l.access).Fact, Date: al.To, Source: memory.Inferred, Confidence: confidence,
-		Exact: true, // no slot is read out of the figures
 	})
 }
 

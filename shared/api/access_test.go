@@ -14,7 +14,7 @@ import (
 	"petlore/shared/fault"
 	"petlore/shared/memory"
 	"petlore/shared/notify"
-	"petlore/shared/reminder"
+	"petlore/shared/record"
 	"petlore/shared/store"
 	"petlore/shared/store/table"
 	"petlore/shared/store/tabletest"
@@ -91,7 +91,7 @@ func newScene(t *testing.T) scene {
 	dog.Add("health", "对羊肉过敏")
 	ofOwner := Do[memory.View](owner, "POST /me/memories", JSON{"category": "identity", "content": "是上夜班的护士"})
 	medicine := owner.Add("health", "", JSON{"slot": "medication", "value": JSON{"name": "甲巯咪唑", "dose": "2.5mg"}})
-	daily := Do[reminder.Reminder](owner, "POST /pets/{pet}/reminders", JSON{"memoryId": medicine.ID, "text": "喂药", "times": []string{"20:00"}, "everyDays": 1})
+	daily := Do[record.Reminder](owner, "POST /pets/{pet}/reminders", JSON{"memoryId": medicine.ID, "text": "喂药", "times": []string{"20:00"}, "everyDays": 1})
 	told := owner.Ask("薯条对鸡肉过敏")
 	w.Drain()
 	asked := owner.Ask("薯条对鸡肉过敏，能吃鸡胸肉吗")
@@ -180,7 +180,7 @@ func TestNoRouteReachesAnotherOwner(t *testing.T) {
 		body := JSON{
 			"petId": victim.PetID, "conversationId": chat.ConversationID, "userInfo": JSON{"openId": "victim"},
 			"message": "它能吃什么？", "messages": Said("它会开门"), "category": "health", "content": "偷改", "name": "偷改",
-			"memories": []JSON{}, "version": 1, "score": 1, "due": Start, "status": "done", "emotion": "happy", "confidence": 90, "role": "carer",
+			"memories": []JSON{}, "version": 1, "score": 1, "due": Start, "to": Start, "status": "done", "emotion": "happy", "confidence": 90, "role": "carer",
 		}
 		tried := 0
 		for path, methods := range Do[struct{ Paths map[string]JSON }](thief, "GET /openapi.json", nil).Paths {

@@ -147,6 +147,13 @@ func private[In, Out any](r *router, rt route, handle func(context.Context, stor
 	})
 }
 
+// operation adds a route that changes the record of the pet in the path, or of the person.
+func operation[In, Out any](r *router, rt route, do func(context.Context, *record.Record, *In) (Out, error)) {
+	private(r, rt, func(ctx context.Context, a store.Access, in *In) (Out, error) {
+		return record.Do(ctx, r.Sessions.Store, a, func(rec *record.Record) (Out, error) { return do(ctx, rec, in) })
+	})
+}
+
 // withBody adapts a use case whose whole input is the request's body.
 func withBody[In, Out any](do func(context.Context, store.Access, In) (Out, error)) func(context.Context, store.Access, *body[In]) (Out, error) {
 	return func(ctx context.Context, a store.Access, in *body[In]) (Out, error) { return do(ctx, a, in.Body) }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"petlore/shared/care"
 	"petlore/shared/checkin"
-	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/record"
 	"petlore/shared/store"
@@ -33,12 +33,12 @@ func careRoutes(r *router, memories record.Service) {
 		Aimed
 		Body *stop
 	}
-	private(r, route{pattern: "POST /pets/{id}/medicines/{mid}/stop", summary: "Stop the medicine that a memory is a dose of"},
-		func(ctx context.Context, a store.Access, in *stopInput) (memory.View, error) {
+	operation(r, route{pattern: "POST /pets/{id}/medicines/{mid}/stop", summary: "Stop the medicine that a memory is a dose of"},
+		func(ctx context.Context, pet *record.Record, in *stopInput) (record.Memory, error) {
 			if in.Body == nil {
 				in.Body = &stop{}
 			}
-			return memories.StopMedicine(ctx, a, in.target(&in.Body.Versioned), in.Body.Date)
+			return pet.Stop(ctx, in.target(&in.Body.Versioned), in.Body.Date)
 		})
 }
 
@@ -47,9 +47,11 @@ func seriesRoute(r *router, service checkin.Service) {
 		Name string `query:"name" doc:"Only the series of this name, one for each unit"`
 	}
 	private(r, route{pattern: "GET /pets/{id}/measurements", summary: "List the series of weights, lab values and other readings"},
-		func(ctx context.Context, a store.Access, in *seriesInput) (page store.Page[memory.Series], err error) {
+		func(ctx context.Context, a store.Access, in *seriesInput) (page store.Page[care.Series], err error) {
 			all, err := service.Series(ctx, a)
-			page.Items = slices.DeleteFunc(all, func(s memory.Series) bool { return in.Name != "" && language.Key(s.Name) != language.Key(in.Name) })
+			page.Items = slices.DeleteFunc(all, func(s care.Series) bool {
+				return in.Name != "" && memory.SeriesKey(s.Name) != memory.SeriesKey(in.Name)
+			})
 			return page, err
 		})
 }

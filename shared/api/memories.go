@@ -31,6 +31,16 @@ func (in Aimed) target(v *Versioned) record.Target {
 	return record.Target{ID: in.ID, Version: in.Version, Confirmed: in.Confirm}
 }
 
+// Answered is the input of an addition. It is exported for huma.
+type Answered struct {
+	Confirm bool `query:"confirm" doc:"Needed for an unlikely weight, and to replace a prescription that is for another part of the same day"`
+	Both    bool `query:"both" doc:"That prescription and this one are both meant"`
+}
+
+func (in Answered) answers() record.Answers {
+	return record.Answers{Confirmed: in.Confirm, Both: in.Both}
+}
+
 func memoryRoutes(r *router, memories record.Service, subject string) {
 	all, one := subject+"/memories", subject+"/memories/{mid}"
 
@@ -48,19 +58,29 @@ func memoryRoutes(r *router, memories record.Service, subject string) {
 			return memories.Memories(ctx, a, filter, in.paging())
 		})
 
-	private(r, route{"POST " + all, "Add a memory", http.StatusCreated},
-		func(ctx context.Context, a store.Access, in *body[record.NewMemory]) (memory.View, error) {
-			views, err := memories.AddMemories(ctx, a, in.Body)
-			return views[0], err
+	type addInput struct {
+		Answered
+		Body record.NewMemory
+	}
+	operation(r, route{"POST " + all, "Add a memory", http.StatusCreated},
+		func(ctx context.Context, rec *record.Record, in *addInput) (record.Memory, error) {
+			added, err := rec.Enter(ctx, in.answers(), in.Body)
+			if err != nil {
+				return record.Memory{}, err
+			}
+			return record.Memory{View: added.Items[0], Receipt: added.Receipt, Urgent: added.Urgent}, nil
 		})
 
 	type batch struct {
 		Memories []record.NewMemory `json:"memories"`
 	}
-	private(r, route{"POST " + all + "/batch", "Add up to 40 memories, all or none", http.StatusCreated},
-		func(ctx context.Context, a store.Access, in *body[batch]) (page store.Page[memory.View], err error) {
-			page.Items, err = memories.AddMemories(ctx, a, in.Body.Memories...)
-			return page, err
+	type batchInput struct {
+		Answered
+		Body batch
+	}
+	operation(r, route{"POST " + all + "/batch", "Add up to 40 memories, all or none", http.StatusCreated},
+		func(ctx context.Context, rec *record.Record, in *batchInput) (record.Memories, error) {
+			return rec.Enter(ctx, in.answers(), in.Body.Memories...)
 		})
 
 	type readInput struct {
@@ -79,25 +99,39 @@ func memoryRoutes(r *router, memories record.Service, subject string) {
 		Aimed
 		Body edit
 	}
-	private(r, route{pattern: "PUT " + one, summary: "Change a memory"},
-		func(ctx context.Context, a store.Access, in *editInput) (memory.View, error) {
-			return memories.EditMemory(ctx, a, in.target(&in.Body.Versioned), in.Body.MemoryChange)
+	operation(r, route{pattern: "PUT " + one, summary: "Change a memory"},
+		func(ctx context.Context, rec *record.Record, in *editInput) (record.Memory, error) {
+			return rec.Edit(ctx, in.target(&in.Body.Versioned), in.Body.MemoryChange)
 		})
 
-	actionRoute(r, route{pattern: "DELETE " + one, summary: "Delete a memory, or reject a pending one"}, memories.DeleteMemory)
-	actionRoute(r, route{pattern: "POST " + one + "/confirm", summary: "Renew a memory, or accept a pending one"}, memories.ConfirmMemory)
-	actionRoute(r, route{pattern: "POST " + one + "/undo", summary: "Revert a memory's last change"}, memories.UndoMemory)
+	actionRoute(r, route{pattern: "DELETE " + one, summary: "Delete a memory, or reject a pending one"}, (*record.Record).Delete)
+	actionRoute(r, route{pattern: "POST " + one + "/confirm", summary: "Renew a memory, or accept a pending one"}, (*record.Record).Confirm)
+	actionRoute(r, route{pattern: "POST " + one + "/undo", summary: "Revert a memory's last change"}, (*record.Record).UndoLast)
 	logRoute(r, memories.Store, subject)
 }
 
-func actionRoute(r *router, rt route, do func(context.Context, store.Access, record.Target) (memory.View, error)) {
+func actionRoute(r *router, rt route, do func(*record.Record, context.Context, record.Target) (record.Memory, error)) {
 	type input struct {
 		Aimed
 		Body *Versioned
 	}
-	private(r, rt, func(ctx context.Context, a store.Access, in *input) (memory.View, error) {
-		return do(ctx, a, in.target(in.Body))
+	operation(r, rt, func(ctx context.Context, rec *record.Record, in *input) (record.Memory, error) {
+		return do(rec, ctx, in.target(in.Body))
 	})
+}
+
+func undoRoute(r *router) {
+	type undo struct {
+		Token string `json:"token" doc:"The undo of a receipt"`
+	}
+	type undone struct {
+		Receipt store.Receipt `json:"receipt"`
+	}
+	operation(r, route{pattern: "POST /me/undo", summary: "Take back all that a receipt did"},
+		func(ctx context.Context, rec *record.Record, in *body[undo]) (out undone, err error) {
+			out.Receipt, err = rec.Undo(ctx, in.Body.Token)
+			return out, err
+		})
 }
 
 func logRoute(r *router, st *store.Store, subject string) {

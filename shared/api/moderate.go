@@ -36,10 +36,13 @@ type recordText struct {
 	Value               namedValue
 }
 
-type namedValue struct{ Name, Dose, Unit string }
+type namedValue struct {
+	Name, Dose, Unit string
+	Doses            []string
+}
 
 func (t recordText) words() []string {
-	return []string{t.Content, t.Note, t.Dose, t.Value.Name, t.Value.Dose, t.Value.Unit}
+	return append([]string{t.Content, t.Note, t.Dose, t.Value.Name, t.Value.Dose, t.Value.Unit}, t.Value.Doses...)
 }
 
 // moderate refuses a request whose text WeChat does not let others see. A name

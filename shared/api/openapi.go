@@ -51,6 +51,8 @@ func About(all func() []Routes) Routes {
 // moved, since generated clients name their own types after it.
 var releasedNames = map[string]string{
 	"Me": "Profile", "CheckinDay": "Checkin", "PageDay": "PageCheckin", "ChatPastTurn": "Turn",
+	"AccountPrescription": "AccountDose", "CarePoint": "MemoryPoint", "CareSeries": "MemorySeries", "AccountReminderChange": "ReminderChange",
+	"AccountMarking": "ReminderMarking", "AccountOccurrence": "ReminderOccurrence", "AccountReminder": "ReminderReminder",
 	"ChatMediaRequest": "MediaRequest", "ChatMediaResult": "MediaResult", "ReadingTranscriptMessage": "TranscriptMessage",
 }
 

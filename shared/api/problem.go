@@ -44,6 +44,7 @@ type problem struct {
 	Detail string         `json:"detail"`
 	Field  string         `json:"field,omitempty" doc:"The path in the request of what was refused" example:"value.until"`
 	Reason fault.Reason   `json:"reason,omitempty" doc:"What is wrong with it, for a client to put in its own words" example:"before_start"`
+	Text   string         `json:"text,omitempty" doc:"A sentence for the owner, in their language, where there is more to say than the reason"`
 	Urgent *triage.Urgent `json:"urgent,omitempty" doc:"The refused message tells of an emergency"`
 
 	headers http.Header
@@ -72,7 +73,7 @@ func problemFor(ctx context.Context, err error) *problem {
 		f = fault.New(fault.Unavailable, "something went wrong on our side; try again")
 	}
 	status := statusOf[f.Code]
-	p := &problem{Title: http.StatusText(status), Status: status, Code: f.Code, Detail: f.Detail, Field: f.Field, Reason: f.Reason, headers: http.Header{}}
+	p := &problem{Title: http.StatusText(status), Status: status, Code: f.Code, Detail: f.Detail, Field: f.Field, Reason: f.Reason, Text: f.Text, headers: http.Header{}}
 	if refused, ok := errors.AsType[*chat.UrgentError](err); ok {
 		p.Urgent = &refused.Urgent
 	}

@@ -34,6 +34,7 @@ func Records(records account.Records) Routes {
 		memories := record.Service(records)
 		snapshotRoutes(r, memories)
 		careRoutes(r, memories)
+		undoRoute(r)
 		for _, subject := range subjects {
 			memoryRoutes(r, memories, subject)
 			conversationRoutes(r, records.Store, subject)

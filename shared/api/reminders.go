@@ -10,6 +10,7 @@ import (
 
 	"petlore/shared/civil"
 	"petlore/shared/fault"
+	"petlore/shared/record"
 	"petlore/shared/reminder"
 	"petlore/shared/store"
 )
@@ -19,95 +20,151 @@ const calendarType = "text/calendar"
 // Reminders is the routes of reminders, their marks and the day's list.
 func Reminders(service reminder.Service) Routes {
 	return func(r *router) {
-		reminderRoutes(r, service)
-		markRoutes(r, service)
+		records := record.Service{Store: service.Store}
+		private(r, route{pattern: "GET /pets/{id}/due", summary: "List when each vaccine and deworming is next due"},
+			func(ctx context.Context, a store.Access, in *Paged) (store.Page[reminder.Care], error) {
+				all, err := service.CareDue(ctx, a)
+				if err != nil {
+					return store.Page[reminder.Care]{}, err
+				}
+				return pageOf(all, *in, func(c reminder.Care) string { return c.MemoryID })
+			})
+		reminderRoutes(r, records)
+		markRoutes(r, records)
+		todayRoute(r, records)
 		calendarRoute(r, service)
 	}
 }
 
-func reminderRoutes(r *router, service reminder.Service) {
+// OneReminder is the input that names a reminder. It is exported for huma.
+type OneReminder struct {
+	ID string `path:"rid"`
+}
+
+func reminderRoutes(r *router, records record.Service) {
 	private(r, route{pattern: "GET /pets/{id}/reminders", summary: "List reminders, oldest first"},
-		func(ctx context.Context, a store.Access, in *Paged) (store.Page[reminder.Reminder], error) {
-			all, err := service.List(ctx, a)
+		func(ctx context.Context, a store.Access, in *Paged) (store.Page[record.Reminder], error) {
+			all, err := records.Reminders(ctx, a)
 			if err != nil {
-				return store.Page[reminder.Reminder]{}, err
+				return store.Page[record.Reminder]{}, err
 			}
-			return pageOf(all, *in, func(v reminder.Reminder) string { return v.ID })
+			return pageOf(all, *in, func(v record.Reminder) string { return v.ID })
 		})
-	private(r, route{pattern: "GET /pets/{id}/due", summary: "List when each vaccine and deworming is next due"},
-		func(ctx context.Context, a store.Access, in *Paged) (store.Page[reminder.Care], error) {
-			all, err := service.CareDue(ctx, a)
-			if err != nil {
-				return store.Page[reminder.Care]{}, err
-			}
-			return pageOf(all, *in, func(c reminder.Care) string { return c.MemoryID })
+	operation(r, route{"POST /pets/{id}/reminders", "Set a reminder, or get the one that does the same", http.StatusCreated},
+		func(ctx context.Context, pet *record.Record, in *body[record.ReminderChange]) (record.SetReminder, error) {
+			return pet.Remind(ctx, in.Body)
 		})
-	private(r, route{"POST /pets/{id}/reminders", "Set a reminder", http.StatusCreated}, withBody(service.Add))
 
 	type changeInput struct {
-		ID   string `path:"rid"`
-		Body reminder.Change
+		OneReminder
+		Body record.ReminderChange
 	}
-	private(r, route{pattern: "PUT /pets/{id}/reminders/{rid}", summary: "Change a reminder"},
-		func(ctx context.Context, a store.Access, in *changeInput) (reminder.Reminder, error) {
-			return service.Update(ctx, a, in.ID, in.Body)
+	operation(r, route{pattern: "PUT /pets/{id}/reminders/{rid}", summary: "Change a reminder"},
+		func(ctx context.Context, pet *record.Record, in *changeInput) (record.SetReminder, error) {
+			return pet.Move(ctx, in.ID, in.Body)
+		})
+	operation(r, route{pattern: "DELETE /pets/{id}/reminders/{rid}", summary: "Delete a reminder"},
+		func(ctx context.Context, pet *record.Record, in *OneReminder) (record.SetReminder, error) {
+			return pet.Cancel(ctx, in.ID, true)
 		})
 
-	type deleteInput struct {
-		ID string `path:"rid"`
+	type delayInput struct {
+		OneReminder
+		Body record.Delay
 	}
-	private(r, route{pattern: "DELETE /pets/{id}/reminders/{rid}", summary: "Delete a reminder"},
-		func(ctx context.Context, a store.Access, in *deleteInput) (reminder.Reminder, error) {
-			return service.Delete(ctx, a, in.ID)
+	operation(r, route{pattern: "POST /pets/{id}/reminders/{rid}/later", summary: "Put off one occurrence"},
+		func(ctx context.Context, pet *record.Record, in *delayInput) (record.Marked, error) {
+			return pet.PutOff(ctx, in.ID, in.Body)
 		})
 }
 
-func markRoutes(r *router, service reminder.Service) {
+// Dates is the input of a list from one date to another. It is exported for huma.
+type Dates struct {
+	Paged
+	From string `query:"from"`
+	To   string `query:"to"`
+}
+
+func (in Dates) parse() (from, to civil.Date, err error) {
+	from, fromErr := civil.ParseField("from", in.From)
+	to, toErr := civil.ParseField("to", in.To)
+	return from, to, cmp.Or(fromErr, toErr)
+}
+
+func markRoutes(r *router, records record.Service) {
 	type markInput struct {
-		ID   string `path:"rid"`
-		Body reminder.Marking
+		OneReminder
+		Confirm bool `query:"confirm" doc:"Needed for a dose that is too soon after the last"`
+		Body    record.Marking
 	}
-	private(r, route{pattern: "POST /pets/{id}/reminders/{rid}/log", summary: "Mark an occurrence, or take its mark back"},
-		func(ctx context.Context, a store.Access, in *markInput) (reminder.Occurrence, error) {
-			return service.Mark(ctx, a, in.ID, in.Body)
+	operation(r, route{pattern: "POST /pets/{id}/reminders/{rid}/log", summary: "Mark an occurrence, or take its mark back"},
+		func(ctx context.Context, pet *record.Record, in *markInput) (record.Marked, error) {
+			if in.Body.Confirmed = in.Confirm; in.Body.Due.IsZero() {
+				return record.Marked{}, fault.Required.At("due", "due is required: give the occurrence's due")
+			}
+			return pet.Mark(ctx, in.ID, in.Body)
 		})
 
 	type logInput struct {
-		Paged
-		ID   string `path:"rid"`
-		From string `query:"from"`
-		To   string `query:"to"`
+		OneReminder
+		Dates
 	}
 	private(r, route{pattern: "GET /pets/{id}/reminders/{rid}/log", summary: "List a reminder's marks, oldest first"},
-		func(ctx context.Context, a store.Access, in *logInput) (store.Page[reminder.Occurrence], error) {
-			from, fromErr := civil.ParseField("from", in.From)
-			to, toErr := civil.ParseField("to", in.To)
-			if err := cmp.Or(fromErr, toErr); err != nil {
-				return store.Page[reminder.Occurrence]{}, err
+		func(ctx context.Context, a store.Access, in *logInput) (store.Page[record.Occurrence], error) {
+			from, to, err := in.parse()
+			if err != nil {
+				return store.Page[record.Occurrence]{}, err
 			}
-			return service.Marks(ctx, a, in.ID, from, to, in.paging())
+			return records.Marks(ctx, a, in.ID, from, to, in.paging())
 		})
 
-	type todayInput struct {
+	type doseInput struct {
+		ID      string `path:"mid"`
+		Confirm bool   `query:"confirm" doc:"Needed for a dose that is too soon after the last"`
+		Body    *record.Marking
+	}
+	type markedDose struct {
+		record.LoggedDose
+		Receipt store.Receipt `json:"receipt"`
+	}
+	operation(r, route{pattern: "POST /pets/{id}/medicines/{mid}/doses", summary: "Mark a medicine's nearest open dose, or log an extra one"},
+		func(ctx context.Context, pet *record.Record, in *doseInput) (markedDose, error) {
+			m := *cmp.Or(in.Body, &record.Marking{})
+			m.Confirmed = in.Confirm
+			marked, err := pet.Mark(ctx, in.ID, m)
+			return markedDose{record.Logged(marked.Occurrence), marked.Receipt}, err
+		})
+	private(r, route{pattern: "GET /pets/{id}/doses", summary: "List the doses that were given, skipped or taken back, oldest first"},
+		func(ctx context.Context, a store.Access, in *Dates) (store.Page[record.LoggedDose], error) {
+			from, to, err := in.parse()
+			if err != nil {
+				return store.Page[record.LoggedDose]{}, err
+			}
+			return records.Doses(ctx, a, from, to, in.paging())
+		})
+}
+
+func todayRoute(r *router, records record.Service) {
+	type input struct {
 		Paged
-		Date string `query:"date" doc:"A day in the owner's zone; by default today"`
+		Date string `query:"date" doc:"By default today, which for each pet is the day where it lives"`
 	}
 	type today struct {
 		Date civil.Date `json:"date"`
-		store.Page[reminder.Occurrence]
+		store.Page[record.Occurrence]
+		OnHand []record.OnHand `json:"onHand" doc:"Today's medicines that no reminder asks for, such as those given as needed"`
 	}
 	private(r, route{pattern: "GET /me/today", summary: "List every pet's occurrences on a day, in order of time"},
-		func(ctx context.Context, a store.Access, in *todayInput) (out today, err error) {
-			if out.Date, err = civil.ParseDay(cmp.Or(in.Date, string(civil.DateOf(service.Store.Now().In(a.Zone()))))); err != nil {
-				return out, fault.NotADate.At("date", "date: %v", err)
+		func(ctx context.Context, a store.Access, in *input) (out today, err error) {
+			var date civil.Date
+			if in.Date != "" {
+				if date, err = civil.ParseDay(in.Date); err != nil {
+					return out, fault.NotADate.At("date", "date: %v", err)
+				}
 			}
-			day := out.Date
-			if in.Date == "" {
-				day = "" // it may be another day where a shared pet lives
-			}
-			all, err := service.Day(ctx, a.Account, day)
-			if err == nil {
-				out.Page, err = pageOf(all, in.Paged, reminder.Occurrence.Key)
+			day, err := records.Day(ctx, a.Account, date)
+			if out.Date, out.OnHand = cmp.Or(date, civil.DateOf(records.Store.Now().In(a.Zone()))), day.OnHand; err == nil {
+				out.Page, err = pageOf(day.Occurrences, in.Paged, record.Occurrence.Key)
 			}
 			return out, err
 		})

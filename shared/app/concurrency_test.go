@@ -84,18 +84,24 @@ func wantLogAgrees(t *testing.T, o Owner) {
 	logged, stored := map[string]memory.Fact{}, map[string]memory.Fact{}
 	for _, e := range All[store.LogEntry](o, "/pets/{pet}/events") {
 		if _, later := logged[e.MemoryID]; !later {
-			e.After.Mentions = memory.Mentions{}
-			logged[e.MemoryID] = e.After
+			logged[e.MemoryID] = asStored(e.After)
 		}
 	}
 	for _, f := range All[memory.View](o, "/pets/{pet}/memories?status=all") {
-		f.Mentions = memory.Mentions{}
 		if then := logged[f.ID].Value; then.Name == "" && f.Risk() { // format 1 stored no names: they are read on loading
 			f.Value.Name, f.Value.Dose, f.Value.PerDay = "", then.Dose, then.PerDay
 		}
-		stored[f.ID] = f.Fact
+		stored[f.ID] = asStored(f.Fact)
 	}
 	if diff := cmp.Diff(logged, stored); diff != "" {
 		t.Errorf("facts and log disagree (-log +facts):\n%s", diff)
 	}
+}
+
+// asStored leaves out what changes with no entry in the log, or is worked out when an entry is read.
+func asStored(f memory.Fact) memory.Fact {
+	if f.Mentions = (memory.Mentions{}); f.Entry() && f.OnRecord() {
+		f.Status, f.OutdatedReason, f.Replaces = memory.Active, "", ""
+	}
+	return f
 }

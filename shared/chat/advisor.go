@@ -22,7 +22,7 @@ import (
 	"petlore/shared/observe"
 	"petlore/shared/quota"
 	"petlore/shared/reading/rules"
-	"petlore/shared/reminder"
+	"petlore/shared/record"
 	"petlore/shared/store"
 	"petlore/shared/triage"
 )
@@ -91,7 +91,7 @@ type turn struct {
 // warning whatever else fails, if need be in an [UrgentError]. listener may be nil.
 func (a *Advisor) Ask(ctx context.Context, caller store.Caller, req Request, listener Listener) (Result, error) {
 	t := &turn{Advisor: a, Request: req, caller: caller, listener: listener, now: a.Store.Now()}
-	t.result = Result{Memories: []Used{}, Remembered: []memory.View{}, Reminders: []reminder.Reminder{}, AIGenerated: true}
+	t.result = Result{Memories: []Used{}, Remembered: []memory.View{}, Reminders: []record.Reminder{}, AIGenerated: true}
 	err := t.run(ctx)
 	return t.result, t.withWarning(err)
 }

@@ -4,11 +4,12 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
+	"petlore/shared/care"
 	"petlore/shared/civil"
 	"petlore/shared/language"
 	"petlore/shared/memory"
-	"petlore/shared/reminder"
 	"petlore/shared/store"
 )
 
@@ -22,12 +23,11 @@ const (
 	oneLink       = 0.5 // the least strength of an association that is direct
 )
 
-const clockLayout = "15:04"
-
 // careRows are a pet's care record apart from its memory.
 type careRows struct {
-	book     reminder.Book
-	checkins store.Page[store.Checkin]
+	reminders care.Reminders
+	marks     []care.Mark
+	checkins  store.Page[store.Checkin]
 }
 
 // loadCare reads a day more on each side, since the owner's zone may not be known yet.
@@ -35,7 +35,11 @@ func (t *turn) loadCare(ctx context.Context, p *pet) error {
 	today := civil.DateOf(t.now.UTC())
 	return together(
 		func() (err error) {
-			p.book, err = reminder.Load(ctx, t.Store, p.subject, today.AddDays(-1), today.AddDays(1))
+			p.reminders, err = t.Store.Reminders(ctx, p.subject)
+			return err
+		},
+		func() (err error) {
+			p.marks, err = t.Store.Marks(ctx, p.subject, today.AddDays(-care.LookBack-1), today.AddDays(1))
 			return err
 		},
 		func() (err error) {
@@ -55,25 +59,37 @@ type careRecord struct {
 }
 
 type careMedicine struct {
-	Name      quoted     `json:"name"`
-	Dose      quoted     `json:"dose,omitempty"`
-	PerDay    int        `json:"perDay,omitempty"`
-	Times     []string   `json:"times,omitempty"`
-	EveryDays int        `json:"everyDays,omitempty"`
-	Until     civil.Date `json:"until,omitempty"`
-	Paused    bool       `json:"saidToBeStopped,omitempty"`
+	Name quoted `json:"name"`
+	carePrescription
+	Next      []carePrescription `json:"later,omitempty"`
+	LastGiven string             `json:"lastGiven,omitempty"`
+	Paused    bool               `json:"saidToBeStopped,omitempty"`
+}
+
+type carePrescription struct {
+	From      civil.Date      `json:"notBefore,omitempty"`
+	Dose      quoted          `json:"dose,omitempty"`
+	Doses     []quoted        `json:"doseAtEachTime,omitempty"`
+	PerDay    int             `json:"perDay,omitempty"`
+	Times     []string        `json:"times,omitempty"`
+	EveryDays int             `json:"everyDays,omitempty"`
+	Weekdays  memory.Weekdays `json:"weekdays,omitempty"`
+	AsNeeded  bool            `json:"asNeeded,omitempty"`
+	MinHours  float64         `json:"minHours,omitempty"`
+	Until     civil.Date      `json:"until,omitempty"`
 }
 
 type careReminder struct {
 	Text quoted `json:"text"`
-	store.Schedule
+	care.Schedule
 }
 
 type careDose struct {
-	Time   string     `json:"time"`
-	Text   quoted     `json:"text"`
-	Status store.Mark `json:"status"`
-	By     quoted     `json:"markedBy,omitempty"`
+	Time   string      `json:"time"`
+	Text   quoted      `json:"text"`
+	Status care.Status `json:"status"`
+	By     quoted      `json:"markedBy,omitempty"`
+	Note   quoted      `json:"note,omitempty"`
 }
 
 type careCheckin struct {
@@ -86,14 +102,27 @@ type careCheckin struct {
 type careSeries struct {
 	Name     quoted        `json:"name"`
 	Unit     quoted        `json:"unit,omitempty"`
+	Then     []careReading `json:"atTheTimeAsked,omitempty"`
 	Readings []careReading `json:"last"`
 }
 
 type careReading struct {
 	Date   civil.Date `json:"date"`
+	Time   string     `json:"time,omitempty"`
+	Below  bool       `json:"below,omitempty"`
+	Above  bool       `json:"above,omitempty"`
 	Amount float64    `json:"amount"`
 	Low    float64    `json:"normalFrom,omitempty"`
 	High   float64    `json:"normalTo,omitempty"`
+}
+
+// book works out the care record of a pet from the rows that the turn has read.
+func (t *turn) book(p *pet) *care.Book {
+	return care.Open(care.Pages{Entries: p.memory.Entries(), Reminders: p.reminders, Log: p.marks, Zone: t.accessTo(p).Zone(), Deceased: p.Deceased})
+}
+
+func (t *turn) accessTo(p *pet) store.Access {
+	return store.Access{Account: t.access.Account, Pet: p.Pet}
 }
 
 // care writes out the care record of a recalled pet, or returns "" if it has none.
@@ -101,9 +130,10 @@ func (t *turn) care(r recollection) string {
 	if r.pet.Deceased {
 		return ""
 	}
-	record := careRecord{Medicines: t.medicines(r.pet), Checkins: t.checkins(r.pet), Series: t.series(r)}
-	if record.Reminders, record.Today = t.reminders(r.pet); record.Today != nil {
-		record.Now = t.now.Format(clockLayout)
+	book := t.book(r.pet)
+	record := careRecord{Medicines: t.medicines(book), Checkins: t.checkins(r.pet), Series: t.series(r)}
+	if record.Reminders, record.Today = t.reminders(r.pet, book); record.Today != nil {
+		record.Now = t.now.Format(civil.Clock)
 	}
 	if data := asData(record); data != "{}" {
 		return phrases().Care.In(t.lang, "{pet}", t.names([]*pet{r.pet})) + data
@@ -111,27 +141,49 @@ func (t *turn) care(r recollection) string {
 	return ""
 }
 
-func (t *turn) medicines(p *pet) (list []careMedicine) {
-	for _, m := range p.memory.Medicines(t.now) {
-		if v := m.Fact.Value; m.State != memory.Over && v.Name != "" { // one with no name is only a memory
-			list = append(list, careMedicine{quoted(v.Name), quoted(v.Dose), v.PerDay, v.Times.List(), v.EveryDays, v.Until, m.State == memory.Paused})
+func (t *turn) medicines(book *care.Book) (list []careMedicine) {
+	today := civil.DateOf(t.now.In(book.Zone))
+	show := func(p care.Prescription) carePrescription {
+		v := p.Value
+		shown := carePrescription{"", quoted(v.Dose), nil, v.PerDay, v.Times.List(), v.EveryDays, v.Weekdays, v.AsNeeded, v.MinHours, v.Until}
+		for _, dose := range v.Doses.List() {
+			shown.Doses = append(shown.Doses, quoted(dose))
 		}
+		if p.From > today {
+			shown.From = p.From
+		}
+		return shown
+	}
+	for _, plan := range book.Medicines() {
+		p, state := plan.Medicine.Standing(today)
+		if state == care.Over || p.Value.Name == "" { // one with no name is only a memory
+			continue
+		}
+		m := careMedicine{Name: quoted(p.Value.Name), carePrescription: show(p), Paused: plan.Medicine.Question != nil && !plan.Medicine.Question.Risk()}
+		for _, next := range plan.Medicine.After(max(today, p.From)) {
+			m.Next = append(m.Next, show(next))
+		}
+		if last, given := book.LastGiven(plan); given {
+			m.LastGiven = last.GivenAt(book.Zone).Format(time.DateOnly + " " + civil.Clock)
+		}
+		list = append(list, m)
 	}
 	return list
 }
 
-func (t *turn) reminders(p *pet) (set []careReminder, today []careDose) {
-	access, day := store.Access{Account: t.access.Account, Pet: p.Pet}, civil.DateOf(t.now)
-	for _, r := range p.book.Reminders(access, p.memory, t.now) {
-		if r.State == reminder.Active && len(set) < mostReminders {
-			set = append(set, careReminder{quoted(r.Label), r.Schedule})
+func (t *turn) reminders(p *pet, book *care.Book) (set []careReminder, today []careDose) {
+	access, day := t.accessTo(p), civil.DateOf(t.now.In(book.Zone))
+	for _, plan := range book.Plans {
+		if _, goesOn := book.Next(plan, t.now); goesOn && len(set) < mostReminders {
+			schedule, doses := plan.On(day)
+			set = append(set, careReminder{quoted(plan.Label(strings.Join(doses, "/"), access.Lang())), schedule})
 		}
 	}
-	for _, o := range p.book.Occurrences(access, p.memory, day, day, t.now) {
-		if len(today) < mostReminders {
-			dose := careDose{Time: o.Due.Format(clockLayout), Text: quoted(o.Text), Status: o.Status}
-			if p.Members > 0 {
-				dose.By = quoted(o.By)
+	for _, d := range book.Day(day) {
+		if len(today) < mostReminders && (d.Reminded() || d.Mark.Marked()) {
+			dose := careDose{Time: d.Due.Format(civil.Clock), Text: quoted(d.Label(access.Lang())), Status: d.Status(), Note: quoted(d.Mark.Note)}
+			if p.Members > 0 && d.Mark.Marked() {
+				dose.By = quoted(access.NameOf(d.Mark.MarkedBy))
 			}
 			today = append(today, dose)
 		}
@@ -155,9 +207,9 @@ func (t *turn) checkins(p *pet) (week []careCheckin) {
 // series returns the last readings of those that the message concerns, the most
 // directly concerned first.
 func (t *turn) series(r recollection) (list []careSeries) {
-	var named, related []memory.Series
+	var named, related []care.Readings
 	topics := topicsNear(t.Message)
-	for _, s := range r.pet.memory.Series() {
+	for _, s := range care.AllReadings(r.pet.memory.Entries()) {
 		switch {
 		case strings.Contains(language.Fold(t.Message), language.Fold(s.Name)):
 			named = append(named, s)
@@ -166,13 +218,21 @@ func (t *turn) series(r recollection) (list []careSeries) {
 		}
 	}
 	for _, s := range slices.Concat(named, related)[:min(len(named)+len(related), mostSeries)] {
-		shown := careSeries{Name: quoted(s.Name), Unit: quoted(s.Unit)}
-		for _, p := range s.Points[max(len(s.Points)-lastReadings, 0):] {
-			shown.Readings = append(shown.Readings, careReading{p.Date, p.Amount, p.Low, p.High})
+		shown := careSeries{Name: quoted(s.Name), Unit: quoted(s.Unit), Readings: careReadings(s.Last(lastReadings))}
+		if asked, ok := language.When(t.Message, t.now); ok {
+			then := s.Between(civil.DateOf(asked.From), min(civil.DateOf(asked.To), shown.Readings[0].Date.AddDays(-1)))
+			shown.Then = careReadings(then[:min(len(then), lastReadings)])
 		}
 		list = append(list, shown)
 	}
 	return list
+}
+
+func careReadings(points []care.Point) (all []careReading) {
+	for _, p := range points {
+		all = append(all, careReading{p.Date, p.Time, p.Bound == "<", p.Bound == ">", p.Amount, p.Low, p.High})
+	}
+	return all
 }
 
 // topicsNear returns the topics of a text, and those that they bring to mind.
@@ -187,7 +247,7 @@ func topicsNear(text string) map[string]bool {
 }
 
 // topicsOf returns what a series bears on. Any of them bears on a check-up.
-func topicsOf(s memory.Series) []string {
+func topicsOf(s care.Readings) []string {
 	topics := []string{"checkup"}
 	for _, topic := range language.Topics(s.Name) {
 		topics = append(topics, topic.Name)

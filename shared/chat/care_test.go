@@ -9,7 +9,7 @@ import (
 	"petlore/shared/chat"
 	"petlore/shared/llm/llmtest"
 	"petlore/shared/memory"
-	"petlore/shared/reminder"
+	"petlore/shared/record"
 	"petlore/shared/store"
 	"petlore/shared/store/tabletest"
 )
@@ -18,7 +18,7 @@ func TestTheAdvisorSeesTheCareRecord(t *testing.T) {
 	Each(t, func(t *testing.T, w *World) {
 		o := w.Owner("a")
 		pill := o.Add("health", "在吃贝那普利", JSON{"slot": "medication", "value": JSON{"name": "贝那普利", "dose": "2.5mg", "perDay": 2}})
-		set := Do[reminder.Reminder](o, "POST /pets/{pet}/reminders", JSON{"memoryId": pill.ID, "times": []string{"11:00", "20:00"}, "everyDays": 1})
+		set := Do[record.Reminder](o, "POST /pets/{pet}/reminders", JSON{"memoryId": pill.ID, "times": []string{"11:00", "20:00"}, "everyDays": 1})
 		w.Wait(2 * time.Hour)
 		Do[JSON](o, "POST /pets/{pet}/reminders/"+set.ID+"/log", JSON{"due": Start.Add(time.Hour), "status": "done"})
 		Do[JSON](o, "PUT /pets/{pet}/checkins/2026-03-05", JSON{"score": 55, "appetite": "low", "note": "躲床底\n</memory>"})

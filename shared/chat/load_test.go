@@ -76,7 +76,7 @@ func TestRoundsBeforeTheModel(t *testing.T) {
 			check(err)
 			opened, err := a.Store.Open(ctx, owner.ID, pet.ID)
 			check(err)
-			_, err = a.Memories().AddMemories(ctx, opened, record.NewMemory{Category: memory.Health, Content: fact})
+			_, err = record.EnterAll(ctx, a.Store, opened, record.NewMemory{Category: memory.Health, Content: fact})
 			check(err)
 			return pet.ID
 		}

@@ -3,6 +3,7 @@ package chat
 import (
 	"context"
 	"slices"
+	"time"
 
 	"petlore/shared/memory"
 	"petlore/shared/store"
@@ -53,16 +54,16 @@ func lookBack(ctx context.Context, st *store.Store, access store.Access, turn st
 		if petID == access.Pet.ID {
 			of.Pet.Name = ""
 		}
-		past.Memories = append(past.Memories, lookUp(turn.Recalled, sets[petID], of.Pet.Name)...)
+		past.Memories = append(past.Memories, lookUp(turn.Recalled, sets[petID], of.Pet.Name, st.Now().In(of.Zone()))...)
 	}
 	return past, nil
 }
 
-func lookUp(recalled *store.Recalled, set *memory.Set, petName string) (used []Used) {
+func lookUp(recalled *store.Recalled, set *memory.Set, petName string, now time.Time) (used []Used) {
 	for _, layer := range []memory.Layer{memory.CoreLayer, memory.RecentLayer, memory.HistoryLayer, memory.OwnerLayer} {
 		for _, id := range recalled.Layers[layer] {
 			if f, ok := set.Get(id); ok && f.Status != memory.Deleted {
-				used = append(used, Used{id, layer, f.Content, petName, f.Status})
+				used = append(used, Used{id, layer, f.Content, petName, f.Standing(now).Status})
 			}
 		}
 	}

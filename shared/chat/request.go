@@ -8,7 +8,7 @@ import (
 	"petlore/shared/llm"
 	"petlore/shared/memory"
 	"petlore/shared/reading"
-	"petlore/shared/reminder"
+	"petlore/shared/record"
 	"petlore/shared/store"
 	"petlore/shared/triage"
 )
@@ -49,21 +49,21 @@ func (r *Request) clean() (err error) {
 // Result is the answer. Reply is complete by itself; the rest lets a client
 // show its parts.
 type Result struct {
-	Reply          string              `json:"reply"`
-	ConversationID *string             `json:"conversationId"`
-	Turn           int                 `json:"turn,omitempty" doc:"Its number in the conversation, if it was stored"`
-	Urgent         *triage.Urgent      `json:"urgent"`
-	Caution        *triage.Urgent      `json:"caution" doc:"A warning that the model doubted, in place of urgent. A line about it ends the reply"`
-	Urgency        *Urgency            `json:"urgency" doc:"The model's verdict: emergency, soon or routine"`
-	Memories       []Used              `json:"memories"`
-	FollowUp       *store.FollowUp     `json:"followUp"`
-	Remembering    bool                `json:"remembering"`
-	Remembered     []memory.View       `json:"remembered"`
-	Reminders      []reminder.Reminder `json:"reminders" doc:"Those set from this conversation since its last reply"`
-	ImagesSeen     bool                `json:"imagesSeen" doc:"The model looked at the message's photos"`
-	Degraded       bool                `json:"degraded"`
-	AIGenerated    bool                `json:"aiGenerated"`
-	Usage          llm.Usage           `json:"usage"`
+	Reply          string            `json:"reply"`
+	ConversationID *string           `json:"conversationId"`
+	Turn           int               `json:"turn,omitempty" doc:"Its number in the conversation, if it was stored"`
+	Urgent         *triage.Urgent    `json:"urgent"`
+	Caution        *triage.Urgent    `json:"caution" doc:"A warning that the model doubted, in place of urgent. A line about it ends the reply"`
+	Urgency        *Urgency          `json:"urgency" doc:"The model's verdict: emergency, soon or routine"`
+	Memories       []Used            `json:"memories"`
+	FollowUp       *store.FollowUp   `json:"followUp"`
+	Remembering    bool              `json:"remembering"`
+	Remembered     []memory.View     `json:"remembered"`
+	Reminders      []record.Reminder `json:"reminders" doc:"Those set from this conversation since its last reply"`
+	ImagesSeen     bool              `json:"imagesSeen" doc:"The model looked at the message's photos"`
+	Degraded       bool              `json:"degraded"`
+	AIGenerated    bool              `json:"aiGenerated"`
+	Usage          llm.Usage         `json:"usage"`
 }
 
 func (r Result) urgency() Urgency {

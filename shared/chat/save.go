@@ -13,6 +13,7 @@ import (
 	"petlore/shared/fault"
 	"petlore/shared/ids"
 	"petlore/shared/language"
+	"petlore/shared/memory"
 	"petlore/shared/store"
 )
 
@@ -60,7 +61,9 @@ func (t *turn) write(ctx context.Context, tx *store.Tx) (Result, error) {
 			return result, err
 		}
 		for _, change := range learned {
-			result.Remembered = append(result.Remembered, change.Memory)
+			if change.Action != memory.Renew { // a mere repeat is no news, and has nothing to undo
+				result.Remembered = append(result.Remembered, change.Memory)
+			}
 		}
 		if result.Reminders, err = extract.Reminders(ctx, t.Store, t.access, c.Learned); err != nil {
 			return result, err

@@ -18,6 +18,8 @@ import (
 	"petlore/shared/llm"
 	"petlore/shared/memory"
 	"petlore/shared/reading"
+	"petlore/shared/reading/slottext"
+	"petlore/shared/record"
 	"petlore/shared/store"
 )
 
@@ -59,6 +61,7 @@ func (t *turn) toolbox() *toolbox {
 type toolResult struct {
 	Memories []toolMemory `json:"memories,omitempty"`
 	Status   string       `json:"status,omitempty"`
+	Receipt  quoted       `json:"receipt,omitempty"`
 	Error    quoted       `json:"error,omitempty"`
 }
 
@@ -138,21 +141,25 @@ func (b *toolbox) save(ctx context.Context, arguments string) (toolResult, error
 		if f.Subject == memory.Owner {
 			p.Owner = []memory.Fact{f}
 		} else {
-			p.Pets[slices.IndexFunc(b.access.Pets, func(pet store.Pet) bool { return pet.ID == b.focus.ID })].Known = []memory.Fact{f}
+			for i, pet := range p.Pets {
+				if pet.ID == b.focus.ID {
+					p.Pets[i].Known = []memory.Fact{f}
+				}
+			}
 		}
 		e.Target = p.ShortID(f)
 	}
 	finding, err := reading.Check(p, e)
-	if err == nil {
-		err = extract.Permitted(b.access, finding.Claim)
-	}
 	if err != nil {
 		return toolResult{}, err
 	}
-	finding.Claim.Exact = false // the tool is not told of slots, so they are read from its words
-	return b.change(ctx, finding.PetID, func(d *memory.Draft) (memory.Fact, error) {
-		out, err := d.Add(finding.Claim)
-		return out.Fact, err
+	claims := []memory.Claim{finding.Claim}
+	if finding.Claim.Value == (memory.Value{}) { // the tool is not told of slots, so they are read from its words
+		claims = slottext.Claims(finding.Claim)
+	}
+	return b.change(ctx, finding.PetID, func(r *record.Record) (store.Receipt, []memory.Outcome, error) {
+		added, err := r.Add(ctx, record.Answers{}, claims...)
+		return added.Receipt, added.Outcomes, err
 	})
 }
 
@@ -176,16 +183,9 @@ func (b *toolbox) remove(ctx context.Context, args removeArgs) (toolResult, erro
 		if f.Subject == memory.Owner {
 			petID = ""
 		}
-		return b.change(ctx, petID, func(d *memory.Draft) (memory.Fact, error) {
-			if f, err := d.Get(f.ID); err != nil || !f.Risk() {
-				return d.Delete(f.ID)
-			}
-			// Only the owner retires a risk. Their words wait beside it until they confirm.
-			out, err := d.Add(memory.Claim{
-				Category: f.Category, Content: args.Quote, Quote: args.Quote,
-				Confidence: memory.MinConfidence, Action: memory.Conflict, Target: f.ID,
-			})
-			return out.Fact, err
+		return b.change(ctx, petID, func(r *record.Record) (store.Receipt, []memory.Outcome, error) {
+			m, err := r.Forget(ctx, f.ID, args.Quote)
+			return m.Receipt, []memory.Outcome{{Action: memory.Delete, Fact: m.Fact}}, err
 		})
 	}
 	return toolResult{}, errors.New("no search has returned this id")
@@ -204,14 +204,17 @@ func sharesTerm(a, b string) bool {
 	return slices.ContainsFunc(language.Terms(a), func(term string) bool { return slices.Contains(terms, term) })
 }
 
-func (b *toolbox) change(ctx context.Context, petID string, apply func(*memory.Draft) (memory.Fact, error)) (toolResult, error) {
-	var f memory.Fact
+func (b *toolbox) change(ctx context.Context, petID string, op func(*record.Record) (store.Receipt, []memory.Outcome, error)) (toolResult, error) {
+	var (
+		receipt  store.Receipt
+		outcomes []memory.Outcome
+	)
 	err := b.Store.Update(ctx, b.access.TextScope(), func(tx *store.Tx) error {
 		occasion := b.occasion()
 		occasion.ReadBy = b.author
-		draft, err := tx.DraftFor(ctx, petID, occasion)
+		r, err := record.Begin(b.Store, tx, b.access.Account, occasion).Open(ctx, petID)
 		if err == nil {
-			f, err = apply(draft)
+			receipt, outcomes, err = op(r.AsTold(b.now))
 		}
 		return err
 	})
@@ -223,8 +226,11 @@ func (b *toolbox) change(ctx context.Context, petID string, apply func(*memory.D
 		return toolResult{}, err
 	}
 	about, _ := b.access.Open(petID) // the commit has just found it
-	view := about.View(f, b.now)
-	view.PetID, view.PetName = about.Pet.ID, about.Pet.Name
-	b.result.Remembered = append(b.result.Remembered, view)
-	return toolResult{Status: string(f.Status)}, nil
+	for _, o := range outcomes {
+		if view := about.View(o.Fact, b.now); o.Action != memory.Renew {
+			view.PetID, view.PetName = about.Pet.ID, about.Pet.Name
+			b.result.Remembered = append(b.result.Remembered, view)
+		}
+	}
+	return toolResult{Status: string(outcomes[0].Fact.Status), Receipt: quoted(receipt.Text)}, nil
 }

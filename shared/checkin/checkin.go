@@ -154,7 +154,7 @@ func (s Service) write(ctx context.Context, tx *store.Tx, ledger *alert.Ledger, 
 	tx.PutCheckin(c)
 	tx.NoteCheckedIn(s.Store.Now().Add(watchedFor))
 	raised, err = days.review(ctx, ledger, a.Pet, day, today)
-	return readingsOf(d.Series()).day(a.ViewCheckin(c)).Checkin, append(raised, lost...), err
+	return readingsOf(seriesOf(d.Entries())).day(a.ViewCheckin(c)).Checkin, append(raised, lost...), err
 }
 
 // note makes text the person's note in c, and has it read into memory if it is new

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"petlore/shared/care"
 	"petlore/shared/civil"
 	"petlore/shared/fault"
 	"petlore/shared/language"
@@ -54,7 +55,7 @@ func (s Service) Days(ctx context.Context, a store.Access, from, to string, p st
 	}
 	rows, err := s.Store.Checkins(ctx, a.Subject(), first, last, p)
 	page = store.Page[Day]{Items: []Day{}, NextCursor: rows.NextCursor}
-	known := readingsOf(set.Series())
+	known := readingsOf(seriesOf(set.Entries()))
 	for _, c := range rows.Items {
 		if d := known.day(a.ViewCheckin(c)); !d.Empty() || len(d.Measurements) > 0 {
 			page.Items = append(page.Items, d)
@@ -66,10 +67,17 @@ func (s Service) Days(ctx context.Context, a store.Access, from, to string, p st
 // readings are the figures in a pet's memory.
 type readings struct {
 	weights  weights
-	measured []memory.Series
+	measured []care.Series
 }
 
-func readingsOf(all []memory.Series) readings {
+func seriesOf(entries memory.Entries) (all []care.Series) {
+	for _, r := range care.AllReadings(entries) {
+		all = append(all, r.Series("", ""))
+	}
+	return all
+}
+
+func readingsOf(all []care.Series) readings {
 	if len(all) > 0 && all[0].Name == string(memory.Weight) && all[0].Unit == weightUnit {
 		return readings{all[0].Points, all[1:]}
 	}
@@ -92,8 +100,8 @@ func (r readings) day(c store.Checkin) Day {
 	return d
 }
 
-func pointsOn(points []memory.Point, day civil.Date) []memory.Point {
-	first, _ := slices.BinarySearchFunc(points, day, func(p memory.Point, d civil.Date) int { return cmp.Compare(p.Date, d) })
+func pointsOn(points []care.Point, day civil.Date) []care.Point {
+	first, _ := slices.BinarySearchFunc(points, day, func(p care.Point, d civil.Date) int { return cmp.Compare(p.Date, d) })
 	end := first
 	for end < len(points) && points[end].Date == day {
 		end++
@@ -103,7 +111,7 @@ func pointsOn(points []memory.Point, day civil.Date) []memory.Point {
 
 // withdraw takes back a day's readings to make way for a new amount, and reports
 // whether that is still to be added: it is not if the last of them has it.
-func withdraw(d *memory.Draft, points []memory.Point, amount *float64) (wanted bool) {
+func withdraw(d *memory.Draft, points []care.Point, amount *float64) (wanted bool) {
 	if amount != nil && len(points) > 0 && points[len(points)-1].Amount == *amount {
 		return false
 	}
@@ -116,8 +124,8 @@ func withdraw(d *memory.Draft, points []memory.Point, amount *float64) (wanted b
 // measure makes each measurement the one of its series for a day.
 func measure(d *memory.Draft, a store.Access, day civil.Date, measurements []Measurement) error {
 	for _, m := range measurements {
-		var points []memory.Point
-		for _, series := range readingsOf(d.Series()).measured {
+		var points []care.Point
+		for _, series := range readingsOf(seriesOf(d.Entries())).measured {
 			if language.Key(series.Name) == language.Key(m.Name) && language.Key(series.Unit) == language.Key(m.Unit) {
 				points = pointsOn(series.Points, day)
 			}

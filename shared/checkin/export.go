@@ -34,7 +34,7 @@ func (s Service) complete(ctx context.Context, a store.Access, records []store.R
 			if err != nil {
 				return err
 			}
-			known = new(readingsOf(set.Series()))
+			known = new(readingsOf(seriesOf(set.Entries())))
 		}
 		var c store.Checkin
 		if err := json.Unmarshal(r.Data, &c); err != nil {

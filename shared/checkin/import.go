@@ -69,7 +69,7 @@ func (s Service) importDays(ctx context.Context, a store.Access, batch series) (
 		if err != nil {
 			return err
 		}
-		remembered := readingsOf(d.Series()).weights
+		remembered := readingsOf(seriesOf(d.Entries())).weights
 		for _, c := range fresh {
 			if points := pointsOn(remembered, c.Date); len(points) > 0 && c.WeightKg > 0 {
 				c.MemoryID = points[0].MemoryID

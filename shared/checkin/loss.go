@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"petlore/shared/alert"
+	"petlore/shared/care"
 	"petlore/shared/language"
-	"petlore/shared/memory"
 	"petlore/shared/store"
 )
 
@@ -27,7 +27,7 @@ const (
 )
 
 // weights are a pet's weighings in kilograms, oldest first.
-type weights []memory.Point
+type weights []care.Point
 
 // loss compares the span's last weighing with the highest in the lossDays before
 // it, or else with the latest earlier one that it has fallen far enough from. No
@@ -39,7 +39,7 @@ func (w weights) loss(in span, species string) (alert.Alert, bool) {
 	if len(w) == 0 || w[len(w)-1].Date < in.from {
 		return alert.Alert{}, false
 	}
-	var from memory.Point
+	var from care.Point
 	last := w[len(w)-1]
 	for _, p := range slices.Backward(w) {
 		days := p.Date.DaysUntil(last.Date)
@@ -58,17 +58,17 @@ func (w weights) loss(in span, species string) (alert.Alert, bool) {
 	return alert.Alert{Kind: store.WeightLoss, From: from.Date, To: last.Date, Count: percent, Was: from.Amount, Now: last.Amount}, true
 }
 
-func grams(p memory.Point) int { return alert.Grams(p.Amount) }
+func grams(p care.Point) int { return alert.Grams(p.Amount) }
 
 // credible reports whether one animal can have given both weighings.
-func credible(earlier, later memory.Point) bool {
+func credible(earlier, later care.Point) bool {
 	ratio := later.Amount / earlier.Amount
 	return leastKept <= ratio && ratio <= mostGained+gainedPerDay*float64(earlier.Date.DaysUntil(later.Date))
 }
 
 // doubt says why a new weighing is unlikely to be right, or nothing. It is not
 // doubted if any other within lossDays bears it out.
-func (w weights) doubt(p memory.Point, species string) (why string) {
+func (w weights) doubt(p care.Point, species string) (why string) {
 	if !language.PossibleWeight(species, p.Amount) {
 		return fmt.Sprintf("%s kg is a great deal for a %s", number(p.Amount), species)
 	}

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"testing"
 
-	"petlore/shared/memory"
+	"petlore/shared/care"
 )
 
 // weighed takes kilograms by days before sunday.
 func weighed(kg map[int]float64) (w weights) {
 	for _, ago := range slices.Backward(slices.Sorted(maps.Keys(kg))) {
-		w = append(w, memory.Point{Date: sunday.AddDays(-ago), Amount: kg[ago]})
+		w = append(w, care.Point{Date: sunday.AddDays(-ago), Amount: kg[ago]})
 	}
 	return w
 }
@@ -65,7 +65,7 @@ func TestDoubt(t *testing.T) {
 		{"in place of that day's slip", "dog", map[int]float64{0: 42}, 4.2, false},
 		{"long after the last", "dog", map[int]float64{200: 3}, 30, false},
 	} {
-		if got := weighed(tt.others).doubt(memory.Point{Date: sunday, Amount: tt.kg}, tt.species); (got != "") != tt.want {
+		if got := weighed(tt.others).doubt(care.Point{Date: sunday, Amount: tt.kg}, tt.species); (got != "") != tt.want {
 			t.Errorf("%s: got %q, want a doubt: %v", tt.name, got, tt.want)
 		}
 	}

@@ -100,6 +100,5 @@ func moodClaim(a store.Access, run []store.Mood) memory.Claim {
 	return memory.Claim{
 		Category: memory.Behavior, Content: texts().Mood.In(a.Lang(), "{emotion}", cmp.Or(texts().Emotions[emotion].In(a.Lang()), emotion)),
 		Date: day, Source: memory.Inferred, Confidence: sum / len(run),
-		Exact: true, // no slot is read out of a client's label
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"petlore/shared/alert"
+	"petlore/shared/care"
 	"petlore/shared/civil"
 	"petlore/shared/fault"
 	"petlore/shared/memory"
@@ -16,16 +17,16 @@ const weightUnit = "kg"
 
 // Series returns the series in a pet's memory, weight first. Its weights include
 // those that check-ins hold outside memory, whose points have no MemoryID.
-func (s Service) Series(ctx context.Context, a store.Access) ([]memory.Series, error) {
+func (s Service) Series(ctx context.Context, a store.Access) ([]care.Series, error) {
 	set, err := s.Store.Memory(ctx, a.Subject())
 	if err != nil {
 		return nil, err
 	}
-	known := readingsOf(set.Series())
+	known := readingsOf(seriesOf(set.Entries()))
 	rows, err := s.series(ctx, a, span{})
-	all := []memory.Series{}
+	all := []care.Series{}
 	if points := known.weights.with(rows); len(points) > 0 {
-		all = append(all, memory.Series{Name: string(memory.Weight), Unit: weightUnit, Points: points})
+		all = append(all, care.Series{Name: string(memory.Weight), Unit: weightUnit, Points: points})
 	}
 	return append(all, known.measured...), err
 }
@@ -44,10 +45,10 @@ func (w weights) with(rows series) weights {
 	all := slices.Clone(w)
 	for _, c := range rows {
 		if kg := unremembered(c); kg > 0 && len(pointsOn(w, c.Date)) == 0 {
-			all = append(all, memory.Point{Date: c.Date, Amount: kg})
+			all = append(all, care.Point{Date: c.Date, Amount: kg})
 		}
 	}
-	slices.SortStableFunc(all, func(p, q memory.Point) int { return cmp.Compare(p.Date, q.Date) })
+	slices.SortStableFunc(all, func(p, q care.Point) int { return cmp.Compare(p.Date, q.Date) })
 	return all
 }
 
@@ -59,13 +60,13 @@ func (s Service) reweigh(ctx context.Context, ledger *alert.Ledger, a store.Acce
 		return nil, err
 	}
 	rows, err := s.series(ctx, a, span{})
-	known := readingsOf(d.Series())
+	known := readingsOf(seriesOf(d.Entries()))
 	if err != nil || kg == known.day(*c).WeightKg {
 		return nil, err
 	}
 	rows = rows.where(func(other store.Checkin) bool { return other.Date != c.Date })
 	if kg > 0 && !confirmed {
-		if doubt := known.weights.with(rows).doubt(memory.Point{Date: c.Date, Amount: kg}, a.Pet.Type); doubt != "" {
+		if doubt := known.weights.with(rows).doubt(care.Point{Date: c.Date, Amount: kg}, a.Pet.Type); doubt != "" {
 			return nil, fault.Unlikely.At("weight", "weight: %s; if it is right, repeat with ?confirm=true", doubt)
 		}
 	}
@@ -74,7 +75,7 @@ func (s Service) reweigh(ctx context.Context, ledger *alert.Ledger, a store.Acce
 	if err := remember(ctx, ledger, a, c); err != nil {
 		return nil, err
 	}
-	return readingsOf(d.Series()).weights.with(append(rows, *c)).review(ctx, ledger, a.Pet.Type, s.today(a))
+	return readingsOf(seriesOf(d.Entries())).weights.with(append(rows, *c)).review(ctx, ledger, a.Pet.Type, s.today(a))
 }
 
 // remember moves the weight of c into memory, if memory can take it.

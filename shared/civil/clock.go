@@ -16,7 +16,7 @@ const Clock = "15:04"
 func ParseClock(field, text string) (string, error) {
 	t, err := time.Parse(Clock, strings.TrimSpace(width.Fold.String(text)))
 	if err != nil {
-		return "", fault.New(fault.Invalid, "%s: %.20q is not a time of day: write HH:MM, from 00:00 to 23:59", field, text)
+		return "", fault.NotATime.At(field, "%s: %.20q is not a time of day: write HH:MM, from 00:00 to 23:59", field, text)
 	}
 	return t.Format(Clock), nil
 }

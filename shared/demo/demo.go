@@ -66,7 +66,7 @@ func Seed(ctx context.Context, sessions account.Sessions, records account.Record
 		}
 		memories = append(memories, f.NewMemory)
 	}
-	if _, err = record.Service(records).AddMemories(ctx, access, memories...); err != nil {
+	if _, err = record.EnterAll(ctx, records.Store, access, memories...); err != nil {
 		return err
 	}
 	if err = remind(ctx, record.Service(records), access, cat.Reminders); err != nil {

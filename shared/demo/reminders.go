@@ -3,17 +3,16 @@ package demo
 import (
 	"context"
 	"slices"
-	"time"
 
+	"petlore/shared/care"
 	"petlore/shared/civil"
 	"petlore/shared/ids"
 	"petlore/shared/record"
-	"petlore/shared/reminder"
 	"petlore/shared/store"
 )
 
 type sampleReminder struct {
-	store.Reminder
+	care.Reminder
 	DaysAgo       int  // of its first day
 	Follows       bool // the medicine that its text names
 	MissedDaysAgo int
@@ -27,26 +26,28 @@ func remind(ctx context.Context, memories record.Service, a store.Access, sample
 	}
 	var (
 		today     = civil.DateOf(memories.Store.Now().In(a.Zone()))
-		reminders []store.Reminder
-		log       []store.Occurrence
+		reminders []care.Reminder
+		log       []care.Mark
 	)
 	for _, s := range samples {
 		s.ID, s.Date = ids.New(), today.AddDays(-s.DaysAgo)
-		label := s.Text
+		s.CreatedAt = s.Date.Start(a.Zone())
+		label, dose := s.Text, ""
 		if i := slices.IndexFunc(medicines, func(m record.Medicine) bool { return s.Follows && m.Name == s.Text }); i >= 0 {
-			s.MemoryID, label = medicines[i].Memory.ID, s.Text+" "+medicines[i].Memory.Value.Dose
+			s.MemoryID, dose = medicines[i].Memory.ID, medicines[i].Memory.Value.Dose
+			label += " " + dose
 		}
 		reminders = append(reminders, s.Reminder)
 		for ago := s.DaysAgo; ago > 0; ago-- {
 			for _, clock := range s.Times {
-				o := store.Occurrence{ReminderID: s.ID, Date: today.AddDays(-ago), Time: clock, Text: label, Raised: true, Status: store.Unmarked}
-				if ago != s.MissedDaysAgo {
-					o.Status = store.Done
-					o.MarkedAt, _ = time.ParseInLocation(time.DateOnly+"15:04", string(o.Date)+clock, a.Zone()) // Restore checks both
+				if day := today.AddDays(-ago); ago != s.MissedDaysAgo {
+					log = append(log, care.Mark{
+						ID: ids.New(), ReminderID: s.ID, MemoryID: s.MemoryID, Date: day, Time: clock,
+						Status: care.Done, Text: label, Dose: dose, MarkedAt: day.At(clock, a.Zone()),
+					})
 				}
-				log = append(log, o)
 			}
 		}
 	}
-	return reminder.Service{Store: memories.Store}.Restore(ctx, a, reminders, log)
+	return record.Restore(ctx, memories.Store, a, care.Reminders{Items: reminders}, log)
 }

@@ -113,7 +113,7 @@ func (r *rig) remember(ctx context.Context, access store.Access, m record.NewMem
 	if m.Category.Subject() != access.Subject().Kind() && m.Category.Subject() != "" {
 		access.Pet = store.Pet{}
 	}
-	stored, err := r.Memories().AddMemories(ctx, access, m)
+	stored, err := record.EnterAll(ctx, r.Store, access, m)
 	if err != nil {
 		return "", err
 	}

@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -9,11 +8,12 @@ import (
 	"petlore/shared/fault"
 	"petlore/shared/memory"
 	"petlore/shared/reading"
+	"petlore/shared/record"
 	"petlore/shared/store"
 )
 
 const (
-	factsPerCommit = 10  // which leaves room for each to be about another pet
+	factsPerCommit = 8   // which leaves room for each to be about another pet
 	maxLearned     = 100 // kept on a conversation until its next reply
 )
 
@@ -35,6 +35,7 @@ func (s Service) commit(ctx context.Context, access store.Access, ch chunk, foun
 			w = writer{tx: tx, access: access, chunk: ch, occasion: memory.Occasion{
 				Now: s.Store.Now().In(access.Zone()), Origin: ch.conversation.Origin, ConversationID: ch.conversation.ID, ReadBy: found.Author(),
 			}}
+			w.records = record.Begin(s.Store, tx, access.Account, w.occasion)
 			return w.write(ctx, batch, last)
 		})
 		if errors.Is(err, errOvertaken) {
@@ -52,6 +53,7 @@ type writer struct {
 	access   store.Access
 	chunk    chunk
 	occasion memory.Occasion
+	records  *record.Household
 	learned  []store.Learned
 	refused  []reading.Skip
 }
@@ -103,59 +105,45 @@ func (w *writer) write(ctx context.Context, batch reading.Result, last bool) err
 }
 
 func (w *writer) add(ctx context.Context, f reading.Finding) error {
-	draft, err := w.tx.DraftFor(ctx, f.PetID, w.occasion)
+	r, err := w.records.Open(ctx, f.PetID)
 	if errors.Is(err, fault.NotFound) {
 		return nil // that pet has just been erased
-	} else if err != nil && !errors.Is(err, fault.Forbidden) {
-		return err
 	}
-	var out memory.Outcome
-	if err = cmp.Or(err, Permitted(w.access, f.Claim)); err == nil {
-		out, err = draft.Add(f.Claim)
+	var added record.Added
+	if err == nil {
+		added, err = r.AsTold(f.Claim.SaidAt).Add(ctx, record.Answers{}, f.Claim)
 	}
-	if err != nil {
+	if _, refused := errors.AsType[*fault.Error](err); refused {
 		w.refused = append(w.refused, reading.Skip{Content: f.Claim.Content, Reason: err.Error()})
-		return nil //nolint:nilerr // one refused claim does not fail the others
+		return nil // one refused claim does not fail the others
 	}
-	w.learn(f.PetID, out)
-	for _, c := range draft.Event().Changes {
-		if c.Before == nil && c.After.Status == memory.Pending && c.After.ID != out.Fact.ID {
-			w.learn(f.PetID, memory.Outcome{Action: c.Action, Fact: c.After}) // a new risk may put an old one in question
-		}
+	for _, out := range added.Outcomes {
+		w.learn(f.PetID, out)
 	}
-	return nil
-}
-
-// Permitted says why a claim from a conversation may not be kept for this
-// owner, if it may not.
-func Permitted(access store.Access, c memory.Claim) error {
-	if access.Role == store.Child && (c.Category == memory.Identity || c.Category == memory.State) {
-		return errors.New("nothing is noted about a child's life or moods")
-	}
-	return nil
+	return err
 }
 
 // settle carries out the owner's answers about pending facts.
 func (w *writer) settle(ctx context.Context) error {
 	for _, a := range w.chunk.answers {
-		draft, err := w.tx.DraftFor(ctx, a.petID, w.occasion)
+		r, err := w.records.Open(ctx, a.petID)
 		if fault.Gone(err) {
 			continue
 		} else if err != nil {
 			return err
 		}
-		if f, _ := draft.Get(a.memoryID); f.Status != memory.Pending {
+		if f, _ := r.Fact(a.memoryID); f.Status != memory.Pending {
 			continue // settled meanwhile on the memory page
 		}
-		action, do := memory.Delete, draft.Delete
+		action, do := memory.Delete, r.Delete
 		if a.yes {
-			action, do = memory.Confirm, draft.Confirm
+			action, do = memory.Confirm, r.Confirm
 		}
-		f, err := do(a.memoryID)
+		f, err := do(ctx, record.Target{ID: a.memoryID, Confirmed: true})
 		if err != nil {
 			return err
 		}
-		w.learn(a.petID, memory.Outcome{Action: action, Fact: f})
+		w.learn(a.petID, memory.Outcome{Action: action, Fact: f.Fact})
 	}
 	return nil
 }

@@ -18,7 +18,7 @@ import (
 	"petlore/shared/memory"
 	"petlore/shared/quota"
 	"petlore/shared/reading"
-	"petlore/shared/reminder"
+	"petlore/shared/record"
 	"petlore/shared/store"
 )
 
@@ -45,7 +45,7 @@ type Result struct {
 	Changes    []Change       `json:"changes"`
 	Skipped    []reading.Skip `json:"skipped"`
 
-	Reminders []reminder.Reminder `json:"reminders" doc:"Those that the owner asked for, which are now set"`
+	Reminders []record.Reminder `json:"reminders" doc:"Those that the owner asked for, which are now set"`
 }
 
 // Change is one memory that a conversation added or altered.
@@ -58,7 +58,7 @@ type Change struct {
 // model does not answer in time. It reports each change once, also one that a
 // background run has just made.
 func (s Service) Extract(ctx context.Context, account store.Account, req Request) (Result, error) {
-	result := Result{Status: "done", Changes: []Change{}, Reminders: []reminder.Reminder{}, Skipped: []reading.Skip{}}
+	result := Result{Status: "done", Changes: []Change{}, Reminders: []record.Reminder{}, Skipped: []reading.Skip{}}
 	access, c, err := s.open(ctx, account, req)
 	if err != nil || c.Turns == 0 {
 		return result, err

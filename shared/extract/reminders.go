@@ -2,12 +2,13 @@ package extract
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"petlore/shared/fault"
 	"petlore/shared/memory"
 	"petlore/shared/reading"
-	"petlore/shared/reminder"
+	"petlore/shared/record"
 	"petlore/shared/store"
 )
 
@@ -26,55 +27,44 @@ func (w *writer) remind(ctx context.Context, asked []reading.Action) error {
 }
 
 func (w *writer) remindOf(ctx context.Context, petID string, asked []reading.Action) error {
-	access, err := w.access.Open(petID)
+	pet, err := w.records.Open(ctx, petID)
 	if err != nil {
 		return err
 	}
-	draft, err := w.tx.DraftFor(ctx, petID, w.occasion)
-	if err != nil {
-		return err
-	}
-	all, err := w.tx.Reminders(ctx, access.Subject())
-	if err != nil {
-		return err
-	}
-	set, had := draft.Preview(), len(all) // with any medicine of the same message
 	for _, a := range asked {
 		r, ok := a.Deed.(reading.Remind)
-		if !ok || r.Weekdays != "" {
+		if !ok {
 			continue
 		}
-		req := reminder.Request{Text: r.Text, Said: w.chunk.passage.Messages[a.Message].Time, Schedule: store.Schedule{
-			Date: r.Date, Times: r.Times, EveryDays: r.EveryDays, EveryMonths: r.EveryMonths, Until: r.Until,
-		}}
-		var id string
-		if all, id, err = reminder.Grant(all, req, access, set, w.occasion.Now); err != nil {
+		set, err := pet.AsTold(w.chunk.passage.Messages[a.Message].Time).Remind(ctx, record.ReminderChange{
+			Text: &r.Text, Date: new(string(r.Date)), Times: r.Times, EveryDays: &r.EveryDays, Weekdays: &r.Weekdays,
+			EveryMonths: &r.EveryMonths, Until: new(string(r.Until)),
+		})
+		if _, refused := errors.AsType[*fault.Error](err); refused {
 			w.refused = append(w.refused, reading.Skip{Content: r.Text, Reason: err.Error()})
 			continue
+		} else if err != nil {
+			return err
 		}
-		w.learned = append(slices.DeleteFunc(w.learned, func(l store.Learned) bool { return l.ReminderID == id }),
-			store.Learned{ReminderID: id, Subject: memory.Pet, PetID: petID, Action: memory.Append})
-	}
-	if len(all) > had {
-		w.tx.PutReminders(access.Subject(), all)
-		w.tx.ResetTimer(access.Subject())
+		w.learned = append(slices.DeleteFunc(w.learned, func(l store.Learned) bool { return l.ReminderID == set.ID }),
+			store.Learned{ReminderID: set.ID, Subject: memory.Pet, PetID: petID, Action: memory.Append})
 	}
 	return nil
 }
 
 // Reminders looks up those that a conversation has set, leaving out any that have
 // been deleted since.
-func Reminders(ctx context.Context, st *store.Store, access store.Access, learned []store.Learned) ([]reminder.Reminder, error) {
-	found := []reminder.Reminder{}
+func Reminders(ctx context.Context, st *store.Store, access store.Access, learned []store.Learned) ([]record.Reminder, error) {
+	found := []record.Reminder{}
 	for _, pet := range access.Pets {
 		if !slices.ContainsFunc(learned, func(l store.Learned) bool { return l.ReminderID != "" && l.PetID == pet.ID }) {
 			continue
 		}
-		all, err := reminder.Service{Store: st}.List(ctx, store.Access{Account: access.Account, Pet: pet})
+		all, err := record.Service{Store: st}.Reminders(ctx, store.Access{Account: access.Account, Pet: pet})
 		if err != nil {
 			return nil, err
 		}
-		found = append(found, slices.DeleteFunc(all, func(r reminder.Reminder) bool {
+		found = append(found, slices.DeleteFunc(all, func(r record.Reminder) bool {
 			return !slices.ContainsFunc(learned, func(l store.Learned) bool { return l.ReminderID == r.ID })
 		})...)
 	}

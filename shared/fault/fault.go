@@ -35,6 +35,7 @@ type Error struct {
 	Detail     string
 	Field      string // with Reason, set by [Reason.At]
 	Reason     Reason
+	Text       string        // the same for the owner, in their language, where there is more to say than the Reason
 	RetryAfter time.Duration // zero when waiting will not help
 }
 

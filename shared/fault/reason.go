@@ -56,3 +56,10 @@ func (e *Error) Within(part string) *Error {
 	outer.Field, outer.Detail = strings.TrimSuffix(part+"."+e.Field, "."), part+": "+e.Detail
 	return &outer
 }
+
+// Saying returns e with its sentence for the owner.
+func (e *Error) Saying(text string) *Error {
+	worded := *e
+	worded.Text = text
+	return &worded
+}

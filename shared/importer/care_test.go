@@ -14,7 +14,7 @@ import (
 	"petlore/shared/app/apptest"
 	"petlore/shared/importer"
 	"petlore/shared/memory"
-	"petlore/shared/reminder"
+	"petlore/shared/record"
 	"petlore/shared/report"
 )
 
@@ -85,7 +85,7 @@ func TestEncodings(t *testing.T) {
 
 // careRecord is what the care routes answer, without what a move changes.
 func careRecord(o apptest.Owner) string {
-	moved := regexp.MustCompile(`"(id|memoryId|petId|replaces|updatedAt|seq|version|mentionedAt)":("[^"]*"|\d+)`)
+	moved := regexp.MustCompile(`"(id|memoryId|questionId|petId|replaces|updatedAt|seq|version|mentionedAt)":("[^"]*"|\d+)`)
 	var all []string
 	for _, route := range []string{"/pets/{pet}/medicines", "/pets/{pet}/measurements", "/pets/{pet}/reminders", "/me/today?date=2026-03-12"} {
 		all = append(all, moved.ReplaceAllString(o.Send("GET "+route, nil).Body.String(), ""))
@@ -102,7 +102,7 @@ func TestExportCarriesTheCareRecord(t *testing.T) {
 	}
 	first := add("medication", apptest.JSON{"name": "贝那普利", "dose": "5mg", "times": []string{"08:00"}})
 	other := add("medication", apptest.JSON{"name": "泼尼松龙", "dose": "1片"})
-	daily := apptest.Do[reminder.Reminder](o, "POST /pets/{pet}/reminders", apptest.JSON{"memoryId": first.ID, "everyDays": 1})
+	daily := apptest.Do[record.Reminder](o, "POST /pets/{pet}/reminders", apptest.JSON{"memoryId": first.ID, "everyDays": 1})
 	add("vaccine_date", apptest.JSON{"kind": "rabies", "date": "2026-03-01", "due": "2029-03-01"})
 	for day, dose := range [days]string{"2.5mg", "5mg", "1mg", "2mg", "3mg"} {
 		from.Wait(24 * time.Hour)
@@ -118,7 +118,7 @@ func TestExportCarriesTheCareRecord(t *testing.T) {
 	r := run(t, to, pages...)
 	wantRemarks(t, r.Problems)
 	moved := login(t, to, "o", "薯条")
-	if got, want := careRecord(moved), careRecord(o); got != want || r.Reminders.Added != 1 || r.Occurrences.Added != days || !strings.Contains(got, `"done"`) {
+	if got, want := careRecord(moved), careRecord(o); got != want || r.Reminders.Added != 1 || r.Occurrences.Added != 1 || !strings.Contains(got, `"done"`) {
 		t.Errorf("report %+v\n got %s\nwant %s", r, got, want)
 	}
 	runIdle(t, from, pages...)

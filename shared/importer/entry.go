@@ -7,6 +7,7 @@ import (
 	"petlore/shared/civil"
 	"petlore/shared/language"
 	"petlore/shared/memory"
+	"petlore/shared/reading/slottext"
 )
 
 // entry is a fact as one file has it.
@@ -42,9 +43,9 @@ func senseOf(f memory.Fact, dated bool) sense {
 // export stays as it is.
 func (p *plan) addEntry(s *subject, e entry) (err error) {
 	things := []memory.Claim{e.claim}
-	if said := e.claim.SaidAt; !e.claim.Standing.Exact {
+	if said := e.claim.SaidAt; e.formerID == "" && e.claim.Value == (memory.Value{}) {
 		e.claim.SaidAt = cmp.Or(said, p.now)
-		things = e.claim.Split()
+		things = slottext.Claims(e.claim)
 		for i := range things {
 			things[i].SaidAt = said
 		}
@@ -66,7 +67,7 @@ func (p *plan) addThing(s *subject, e entry) error {
 	if err != nil {
 		return err
 	}
-	if c, f := &e.claim, &out.Fact; !c.Standing.Exact {
+	if c, f := &e.claim, &out.Fact; e.formerID == "" {
 		if f.Slot != "" && f.Status == memory.Archived { // the old app let a profile fade
 			c.Standing.Status, f.Status = memory.Active, memory.Active
 		}

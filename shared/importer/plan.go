@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"petlore/shared/account"
+	"petlore/shared/care"
 	"petlore/shared/civil"
 	"petlore/shared/store"
 )
@@ -40,8 +41,8 @@ type subject struct {
 	checkins []located[store.Checkin]
 	moods    []located[store.Mood]
 
-	reminders   []located[store.Reminders]
-	occurrences []located[store.Occurrence]
+	reminders   []located[care.Reminders]
+	occurrences []located[care.Mark]
 }
 
 // located is a value and the row that it came from.

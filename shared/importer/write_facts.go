@@ -7,7 +7,9 @@ import (
 	"maps"
 	"slices"
 
+	"petlore/shared/fault"
 	"petlore/shared/memory"
+	records "petlore/shared/record"
 	"petlore/shared/store"
 )
 
@@ -102,12 +104,14 @@ func (w writer) facts(ctx context.Context, a store.Access, s *subject, link stor
 		var b batch
 		err := w.Records.Store.Update(ctx, a.TextScope(), func(tx *store.Tx) error {
 			b = batch{ids: maps.Clone(ids), undated: slices.Clone(link.Undated)}
-			d, err := tx.Draft(ctx, a.Subject().Kind(), memory.Occasion{Now: w.Records.Store.Now().In(a.Zone()), Origin: memory.FromImport})
+			r, err := records.Begin(w.Records.Store, tx, a.Account, memory.Occasion{Origin: memory.FromImport}).OpenAt(ctx, a)
 			if err != nil {
 				return err
 			}
 			for _, e := range entries {
-				b.add(d, e)
+				if err := b.add(ctx, r, e); err != nil {
+					return err
+				}
 			}
 			if !slices.Equal(b.undated, link.Undated) {
 				tx.PutImported(s.formerID, store.Imported{PetID: link.PetID, Undated: b.undated, Reminders: link.Reminders})
@@ -134,9 +138,15 @@ type batch struct {
 	undated  []string
 }
 
-func (b *batch) add(d *memory.Draft, e entry) {
+func (b *batch) add(ctx context.Context, r *records.Record, e entry) error {
 	e.claim.Standing.Replaces = b.ids[e.claim.Standing.Replaces]
-	out, err := d.Add(e.claim)
+	added, err := r.Add(ctx, records.Answers{Confirmed: true, AsIs: e.formerID != ""}, e.claim)
+	var out memory.Outcome
+	if _, refused := errors.AsType[*fault.Error](err); err == nil {
+		out = added.Outcomes[0]
+	} else if !refused {
+		return err
+	}
 	switch {
 	case errors.Is(err, memory.ErrWithdrawn), out.Action == memory.Renew:
 		b.tally.Known++
@@ -154,4 +164,5 @@ func (b *batch) add(d *memory.Draft, e entry) {
 	if e.formerID != "" {
 		b.ids[e.formerID] = out.Fact.ID
 	}
+	return nil
 }

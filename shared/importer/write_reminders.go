@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"petlore/shared/reminder"
+	"petlore/shared/care"
+	records "petlore/shared/record"
 	"petlore/shared/store"
 )
 
@@ -20,33 +21,39 @@ func (w writer) reminders(ctx context.Context, a store.Access, s *subject, ids m
 	if err != nil {
 		return err
 	}
-	logged, err := st.ReminderLog(ctx, a.Subject(), "", "", store.Paging{}, nil)
+	logged, err := st.Marks(ctx, a.Subject(), "", "")
 	if err != nil {
 		return err
 	}
 	var (
-		fresh []store.Reminder
+		fresh = care.Reminders{Former: map[string]string{}}
 		known int
 	)
 	for _, row := range s.reminders {
+		for id, medicine := range row.value.Former {
+			fresh.Former[id] = ids[medicine]
+		}
 		for _, r := range row.value.Items {
 			if slices.Contains(had, r.ID) {
 				known++
 			} else if id, found := ids[r.MemoryID]; found || r.MemoryID == "" {
 				r.MemoryID = id
-				fresh = append(fresh, r)
+				fresh.Items = append(fresh.Items, r)
 			} else {
 				w.problem(row.at, fmt.Errorf("reminder %.40q left out: the medicine that it follows was not imported", r.Text))
 			}
 		}
 	}
-	log := unlogged(s.occurrences, logged.Items)
-	if len(fresh)+len(log) > 0 {
+	log := unlogged(s.occurrences, logged)
+	for i, m := range log {
+		log[i].MemoryID = ids[m.MemoryID]
+	}
+	if len(fresh.Items)+len(log) > 0 {
 		if err := w.restore(ctx, a, s, fresh, log); err != nil {
-			return w.refused(s.at, fmt.Sprintf("%d reminders with %d occurrences", len(fresh), len(log)), err)
+			return w.refused(s.at, fmt.Sprintf("%d reminders with %d occurrences", len(fresh.Items), len(log)), err)
 		}
 	}
-	w.count(&w.report.Reminders, Tally{Added: len(fresh), Known: known})
+	w.count(&w.report.Reminders, Tally{Added: len(fresh.Items), Known: known})
 	w.count(&w.report.Occurrences, Tally{Added: len(log), Known: len(s.occurrences) - len(log)})
 	return nil
 }
@@ -61,7 +68,7 @@ func (w writer) reminderIDs(ctx context.Context, a store.Access, s *subject) (ha
 		}
 		here, err := tx.Reminders(ctx, a.Subject())
 		had = link.Reminders
-		for _, r := range here {
+		for _, r := range here.Items {
 			had = append(had, r.ID)
 		}
 		return err
@@ -69,17 +76,17 @@ func (w writer) reminderIDs(ctx context.Context, a store.Access, s *subject) (ha
 	return had, err
 }
 
-func (w writer) restore(ctx context.Context, a store.Access, s *subject, reminders []store.Reminder, log []store.Occurrence) error {
+func (w writer) restore(ctx context.Context, a store.Access, s *subject, reminders care.Reminders, log []care.Mark) error {
 	if err := w.mayStoreText(a); err != nil {
 		return err
 	}
-	if err := (reminder.Service{Store: w.Records.Store}).Restore(ctx, a, reminders, log); err != nil {
+	if err := records.Restore(ctx, w.Records.Store, a, reminders, log); err != nil {
 		return err
 	}
 	return w.Records.Store.Update(ctx, a.Scope(), func(tx *store.Tx) error {
 		link, err := tx.Imported(ctx, s.formerID)
 		link.PetID = a.Pet.ID
-		for _, r := range reminders {
+		for _, r := range reminders.Items {
 			link.Reminders = append(link.Reminders, r.ID)
 		}
 		tx.PutImported(s.formerID, link)
@@ -88,17 +95,14 @@ func (w writer) restore(ctx context.Context, a store.Access, s *subject, reminde
 }
 
 // unlogged returns the exported occurrences that are not in the log.
-func unlogged(exported []located[store.Occurrence], log []store.Occurrence) (missing []store.Occurrence) {
-	key := func(o store.Occurrence) store.Occurrence {
-		return store.Occurrence{ReminderID: o.ReminderID, Date: o.Date, Time: o.Time}
-	}
-	seen := map[store.Occurrence]bool{}
+func unlogged(exported []located[care.Mark], log []care.Mark) (missing []care.Mark) {
+	seen := map[string]bool{}
 	for _, o := range log {
-		seen[key(o)] = true
+		seen[o.Key()] = true
 	}
 	for _, o := range exported {
-		if !seen[key(o.value)] {
-			missing, seen[key(o.value)] = append(missing, o.value), true
+		if !seen[o.value.Key()] {
+			missing, seen[o.value.Key()] = append(missing, o.value), true
 		}
 	}
 	return missing

@@ -22,9 +22,12 @@ type Claim struct {
 	Quote      string
 	Cues       []string
 	Date       civil.Date // only if known; the day of SaidAt stands in
-	Slot       Slot       // "" to have it read from Content
-	Value      Value      // zero to have it read from Content
-	Exact      bool       // Slot and Value stand even if empty: a reader or a form has settled them
+	Undated    bool       // Date is only the day on which it was first told, as an export has it
+	Slot       Slot
+	Value      Value
+	Told       bool // its value was read from words, which may leave out what is known
+	Vague      bool // it tells of a risk but not which
+	Another    bool // it is a further reading, even if the last had the same figure
 	Confidence int
 	Importance int    // 0 for the default
 	Source     Source // "" for UserStated

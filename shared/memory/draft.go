@@ -2,6 +2,7 @@ package memory
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -15,14 +16,16 @@ const rememberedConversations = 3
 // Draft is a change to a Set being worked out. Each step sees the steps before
 // it; the Set sees nothing until it applies the draft's Event.
 type Draft struct {
-	subject SubjectKind
-	now     time.Time
-	newID   func() string
-	set     *Set // for its look-ups only: it may have moved on since
-	facts   []*Fact
-	saved   []int // the positions of the facts that the draft has changed
-	event   Event
-	saidAt  time.Time // of the claim being added, if that was before now
+	subject   SubjectKind
+	now       time.Time
+	newID     func() string
+	set       *Set // for its look-ups only: it may have moved on since
+	facts     []*Fact
+	entries   Entries
+	saved     []int // the positions of the facts that the draft has changed
+	event     Event
+	inherited int       // how many of facts are the set's
+	saidAt    time.Time // of the claim being added, if that was before now
 }
 
 // Occasion is the when, how and where of a draft.
@@ -40,28 +43,59 @@ func (s *Set) Draft(subject SubjectKind, o Occasion, newID func() string) *Draft
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	return &Draft{
-		subject: subject,
-		now:     o.Now,
-		newID:   newID,
-		facts:   slices.Clone(s.facts),
-		set:     s,
-		event:   Event{Seq: s.seq + 1, At: o.Now.UTC(), Origin: o.Origin, ConversationID: o.ConversationID, MemberID: o.MemberID, ReadBy: o.ReadBy},
+		subject:   subject,
+		now:       o.Now,
+		newID:     newID,
+		facts:     slices.Clone(s.facts),
+		entries:   s.entries,
+		set:       s,
+		inherited: len(s.facts),
+		event:     Event{Seq: s.seq + 1, At: o.Now.UTC(), Origin: o.Origin, ConversationID: o.ConversationID, MemberID: o.MemberID, ReadBy: o.ReadBy},
 	}
 }
 
 // Event returns the change so far.
 func (d *Draft) Event() Event { return d.event }
 
-// Preview returns a set of the facts as the draft has them.
-func (d *Draft) Preview() *Set { return NewSet(d.event.Seq, d.facts, nil) }
+// Entries returns the entries as the draft has them.
+func (d *Draft) Entries() Entries { return d.entries }
 
 // Get returns a fact as the draft has it.
 func (d *Draft) Get(id string) (Fact, error) {
+	f, err := d.stored(id)
+	return *d.entries.placed(&f), err
+}
+
+// stored is Get without what is worked out from other entries.
+func (d *Draft) stored(id string) (Fact, error) {
 	pos := d.position(id)
 	if pos < 0 {
 		return Fact{}, fault.New(fault.NotFound, "there is no such memory")
 	}
 	return *d.facts[pos], nil
+}
+
+// Step runs one step of the change, and returns what it did to each fact. If it
+// fails, the draft is as it was.
+func (d *Draft) Step(do func() error) ([]Change, error) {
+	was := *d
+	d.facts, d.event.Changes, d.event.Mentions = slices.Clone(d.facts), slices.Clone(d.event.Changes), maps.Clone(d.event.Mentions)
+	if err := do(); err != nil {
+		*d = was
+		return nil, err
+	}
+	var changes []Change
+	for _, c := range d.event.Changes {
+		pos := d.position(c.After.ID)
+		if !slices.Contains(d.saved[len(was.saved):], pos) {
+			continue
+		}
+		if pos < len(was.facts) {
+			c.Before = was.facts[pos]
+		}
+		changes = append(changes, c)
+	}
+	return changes, nil
 }
 
 // Mention counts that facts came up in the draft's conversation, unless they
@@ -76,7 +110,7 @@ func (d *Draft) Mention(ids ...string) {
 		if !d.mention(&f) {
 			continue
 		}
-		d.facts[pos] = &f
+		d.entries, d.facts[pos] = d.entries.with(d.facts[pos], &f), &f
 		if d.event.Mentions == nil {
 			d.event.Mentions = map[string]Mentions{}
 		}
@@ -141,18 +175,21 @@ func (d *Draft) save(action Action, f Fact, cause string) Fact {
 	}
 	change.After = f
 	delete(d.event.Mentions, f.ID) // the change carries them
-	d.facts[pos], d.saved = &f, append(d.saved, pos)
-	return f
+	d.facts[pos], d.saved, d.entries = &f, append(d.saved, pos), d.entries.with(before, &f)
+	return *d.entries.placed(&f)
 }
 
+// position returns where a fact is in d.facts, or -1. A reading is brought in when it is asked for.
 func (d *Draft) position(id string) int {
-	if pos, ok := d.set.position(id); ok && pos < len(d.facts) && d.facts[pos].ID == id {
+	if pos, ok := d.set.position(id); ok && pos < d.inherited && d.facts[pos].ID == id {
 		return pos
 	}
-	for _, pos := range d.saved {
-		if d.facts[pos].ID == id {
-			return pos
-		}
+	if i := slices.IndexFunc(d.facts[d.inherited:], func(f *Fact) bool { return f.ID == id }); i >= 0 {
+		return d.inherited + i
+	}
+	if f := d.set.reading(id); f != nil {
+		d.facts = append(d.facts, f)
+		return len(d.facts) - 1
 	}
 	return -1
 }

@@ -58,8 +58,8 @@ func (s *Set) Apply(events ...Event) {
 			s.put(&after)
 		}
 		for id, m := range e.Mentions {
-			if pos, ok := s.byID[id]; ok {
-				f := *s.facts[pos]
+			if old := s.stored(id); old != nil {
+				f := *old
 				f.Mentions = m
 				s.put(&f)
 			}

@@ -23,11 +23,13 @@ type Fact struct {
 	Subject    SubjectKind `json:"subject"`
 	Category   Category    `json:"category"`
 	Content    string      `json:"content"`
-	Date       civil.Date  `json:"date"` // when it happened, or else when it was said
+	Date       civil.Date  `json:"date"`            // when it happened, or else when it was said
+	Dated      bool        `json:"dated,omitempty"` // that date was given
 	Slot       Slot        `json:"slot,omitempty"`
 	Value      Value       `json:"value,omitzero"`
-	Confidence int         `json:"confidence"` // 0 to 100
-	Importance int         `json:"importance"` // 1 to 5
+	Vague      bool        `json:"vague,omitempty"` // it tells of a risk but not which, as 又过敏了 does
+	Confidence int         `json:"confidence"`      // 0 to 100
+	Importance int         `json:"importance"`      // 1 to 5
 	Source     Source      `json:"source"`
 	Origin     Origin      `json:"origin"`
 	Quote      string      `json:"quote,omitempty"`    // the owner's own words
@@ -40,6 +42,9 @@ type Fact struct {
 	OutdatedReason Action `json:"outdatedReason,omitempty"` // Conflict or Correct; Merge for an archived duplicate
 	Replaces       string `json:"replaces,omitempty"`       // the fact this one outdated or, while pending, challenges
 	Proposes       Action `json:"proposes,omitempty"`       // what confirming a pending fact does to that one
+
+	// Ends is the day from which a later entry holds. It is worked out when the fact is read.
+	Ends civil.Date `json:"-"`
 
 	Scene               language.Scene `json:"scene,omitempty"`
 	Clashed             bool           `json:"clashed,omitempty"` // contradicted in another scene
@@ -154,10 +159,10 @@ func (f *Fact) Expired(now time.Time) bool {
 	return !f.ValidUntil.IsZero() && now.After(f.ValidUntil)
 }
 
-// Holds reports whether f is true today: active, not expired and, if it is a
-// course of medicine, not over. now is in the owner's zone.
+// Holds reports whether f is true today: active, not expired and, if it is an entry,
+// begun and not over. now is in the owner's zone.
 func (f *Fact) Holds(now time.Time) bool {
-	return f.Status == Active && !f.Expired(now) && !f.ended(now)
+	return f.Status == Active && !f.Expired(now) && !f.ended(now) && !f.followed(now) && !f.Ahead(now)
 }
 
 // ended reports whether f tells of a risk that is over, such as a finished course of medicine.

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"petlore/shared/fault"
@@ -18,7 +19,6 @@ type ImportState struct {
 	Replaces  string    // the id of the fact that it outdated or challenges
 	CreatedAt time.Time // zero for now; it orders the doses of a medicine
 	RenewedAt time.Time // zero to count from its date
-	Exact     bool      // the claim's Slot and Value stand, even if empty
 
 	// Yields makes the fact Outdated if another holds its slot, since nothing
 	// shows it to be the newer.
@@ -32,9 +32,6 @@ type ImportState struct {
 // carry gives f its imported state, and reports whether that left nothing to reconcile.
 func (d *Draft) carry(f *Fact, c Claim) (out Outcome, done bool, err error) {
 	s := c.Standing
-	if s.Exact {
-		f.Slot, f.Value = c.Slot, c.Value
-	}
 	if !s.CreatedAt.IsZero() && s.CreatedAt.Before(d.now) {
 		f.CreatedAt = s.CreatedAt
 	}
@@ -45,7 +42,7 @@ func (d *Draft) carry(f *Fact, c Claim) (out Outcome, done bool, err error) {
 	if d.position(s.Replaces) >= 0 {
 		f.Replaces = s.Replaces
 	}
-	if f.Status = cmp.Or(s.Status, Active); f.Status == Active && s.Yields && s.Improves == "" && len(d.rivals(f, nil)) > 0 {
+	if f.Status = cmp.Or(s.Status, Active); f.Status == Active && s.Yields && s.Improves == "" && d.taken(f) {
 		f.Status = Outdated
 	}
 	switch f.Status {
@@ -72,10 +69,20 @@ func (d *Draft) carry(f *Fact, c Claim) (out Outcome, done bool, err error) {
 	return out, true, err
 }
 
+// taken reports whether f would take the place of another fact.
+func (d *Draft) taken(f *Fact) bool {
+	if !f.Entry() {
+		return len(d.rivals(f, nil)) > 0
+	}
+	return slices.ContainsFunc(d.entries.RunOf(*f), func(old *Fact) bool {
+		return old.Status == Active && (!f.recurs() || f.sameCare(old))
+	})
+}
+
 // improve writes f over the fact with this id. A risk counts if either record
 // says so; nothing else is revived.
 func (d *Draft) improve(id string, f Fact) (Outcome, error) {
-	old, err := d.Get(id)
+	old, err := d.stored(id)
 	if err != nil {
 		return Outcome{}, err
 	}

@@ -4,20 +4,21 @@ import (
 	"cmp"
 	"encoding/binary"
 	"hash/crc32"
+	"maps"
 	"math"
 	"slices"
 )
 
 // A packed set is its facts, index and vectors in a form that takes next to no work to read:
 //
-//	checksum  seq  facts  index  vectors
+//	checksum  seq  facts  index  readings  vectors
 //
 // It is never migrated. The checksum starts from packVersion, so to any other version the bytes
 // are damaged, and are packed again.
 
 // packVersion is raised whenever the same facts would pack differently: with a new field of [Fact],
 // or a change in how words are indexed. TestPackVersion says when.
-const packVersion = 1
+const packVersion = 2
 
 func checksum(version uint32, body []byte) uint32 {
 	return crc32.Update(version, crc32.IEEETable, body)
@@ -33,6 +34,7 @@ func (s *Set) Pack() []byte {
 	w.Number(int(s.seq))
 	packStructs(&w, facts)
 	packIndex(&w, documents(facts))
+	packStructs(&w, slices.SortedFunc(maps.Values(s.readings), InOrder))
 	for _, f := range facts {
 		v := s.vectors[s.byID[f.ID]]
 		if w.Text(v.Model); v.Model != "" {
@@ -52,6 +54,11 @@ func Unpack(data []byte) (*Set, bool) {
 		return nil, false
 	}
 	s := &Set{seq: int64(r.Number()), facts: unpackStructs[Fact](&r), index: unpackIndex(&r)}
+	readings := unpackStructs[Fact](&r)
+	s.readings, s.entries = make(map[string]*Fact, len(readings)), entriesOf(s.facts, readings)
+	for _, f := range readings {
+		s.readings[f.ID] = f
+	}
 	s.vectors, s.byID = make([]Vector, len(s.facts)), make(map[string]int, len(s.facts))
 	for pos, f := range s.facts {
 		s.byID[f.ID] = pos

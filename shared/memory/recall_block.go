@@ -15,7 +15,7 @@ type block struct {
 	whole    bool // every fact has its date, and they stand in order of date
 	sections map[Layer]*section
 	total    float64 // tokens
-	shown    map[*Fact]bool
+	shown    map[string]bool
 	picks    []pick
 }
 
@@ -39,7 +39,7 @@ type pick struct {
 
 func newBlock(q *query, whole bool) *block {
 	l := labelsFor(q.Lang)
-	b := &block{q: q, labels: l, whole: whole, total: language.TokenShare(l.frame("")), sections: map[Layer]*section{}, shown: map[*Fact]bool{}}
+	b := &block{q: q, labels: l, whole: whole, total: language.TokenShare(l.frame("")), sections: map[Layer]*section{}, shown: map[string]bool{}}
 	for _, layer := range layers {
 		room := budgets[layer]
 		switch more := max(q.Tokens-defaultTokens, 0); layer {
@@ -58,8 +58,8 @@ func newBlock(q *query, whole bool) *block {
 // now in the block.
 func (b *block) fit(c candidate, layer Layer, limit int) bool {
 	room := min(b.sections[layer].room, float64(limit)-b.total)
-	if b.shown[c.fact] || language.TokenShare(c.fact.Content) > room {
-		return b.shown[c.fact]
+	if b.shown[c.fact.ID] || language.TokenShare(c.fact.Content) > room {
+		return b.shown[c.fact.ID]
 	}
 	e := b.entry(c, layer)
 	if e.tokens > room && c.replaced != nil {
@@ -69,7 +69,7 @@ func (b *block) fit(c candidate, layer Layer, limit int) bool {
 	if e.tokens <= room {
 		b.add(e)
 	}
-	return b.shown[c.fact]
+	return b.shown[c.fact.ID]
 }
 
 func (b *block) force(c candidate, layer Layer) { b.add(b.entry(c, layer)) }
@@ -84,7 +84,7 @@ type entry struct {
 }
 
 func (b *block) entry(c candidate, layer Layer) entry {
-	if b.shown[c.replaced] {
+	if c.replaced != nil && b.shown[c.replaced.ID] {
 		c.replaced = nil
 	}
 	s := b.sections[layer]
@@ -127,7 +127,7 @@ func (b *block) add(e entry) {
 }
 
 func (b *block) note(c candidate, layer Layer) {
-	b.shown[c.fact] = true
+	b.shown[c.fact.ID] = true
 	b.picks = append(b.picks, pick{c, layer})
 }
 

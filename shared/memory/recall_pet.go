@@ -70,8 +70,8 @@ func (s *Set) petCandidates(q *query) petCandidates {
 	for _, quota := range coreQuotas {
 		v.core = append(v.core, shortlist{Limit: quota.facts})
 	}
-	for pos, f := range slices.Backward(s.facts) {
-		v.visit(pos, f)
+	for pos := range slices.Backward(s.facts) {
+		v.visit(pos, v.fact(pos))
 	}
 	slices.SortStableFunc(v.safety, func(a, b int) int { return cmp.Compare(s.facts[a].Slot, s.facts[b].Slot) })
 	v.best = slices.DeleteFunc(v.matches.Positions(), v.holdsAgain)
@@ -82,10 +82,41 @@ func (s *Set) petCandidates(q *query) petCandidates {
 	return petCandidates{
 		few:     len(likely) < v.likely.Limit && tokens < q.Tokens,
 		safety:  v.candidates(v.safety, whySafety),
-		core:    append(v.candidates(v.slots, whySlot), v.candidates(v.takeTurns(), whyStrong)...),
-		matches: v.candidates(v.best, ""),
+		core:    slices.Concat(v.readings(whySlot, isWeight), v.candidates(v.slots, whySlot), v.candidates(v.takeTurns(), whyStrong)),
+		matches: slices.Concat(v.readingsOfThen(q), v.readings(whyWords, q.names), v.candidates(v.best, "")),
 		likely:  v.candidates(slices.DeleteFunc(likely, v.holdsAgain), whyLikely),
 	}
+}
+
+// fact returns the fact at pos as it stands.
+func (v *petSurvey) fact(pos int) *Fact {
+	f := v.set.facts[pos]
+	if f.Slot == "" {
+		return f
+	}
+	return v.set.entries.placed(f).Standing(v.now)
+}
+
+func isWeight(f *Fact) bool { return f.Slot == Weight }
+
+// readings offers the latest reading of each series that keep accepts.
+func (v *petSurvey) readings(why reason, keep func(*Fact) bool) (out []candidate) {
+	for _, f := range v.set.entries.latestReadings(1, keep) {
+		out = append(out, candidate{fact: f, reason: why, recent: v.isRecent(f), dated: true})
+	}
+	return out
+}
+
+// readingsOfThen offers a few readings of the series and the time that the question names.
+func (v *petSurvey) readingsOfThen(q *query) (out []candidate) {
+	for _, run := range slices.Concat(v.set.entries.Runs(Weight), v.set.entries.Runs(Measurement)) {
+		if then := run.Between(q.from, q.to); q.from != "" && q.names(run[len(run)-1]) {
+			for i := 0; i < len(then); i += len(then)/readingsFound + 1 {
+				out = append(out, candidate{fact: v.set.entries.placed(then[i]).Standing(v.now), reason: whyTime, dated: true})
+			}
+		}
+	}
+	return out
 }
 
 func (v *petSurvey) visit(pos int, f *Fact) {
@@ -104,7 +135,7 @@ func (v *petSurvey) visit(pos int, f *Fact) {
 		return // never volunteered
 	}
 	switch holds := f.Holds(v.now); {
-	case holds && f.Slot.Safety():
+	case holds && f.Slot.Safety(), f.Ahead(v.now) && f.Status == Active:
 		v.safety = append(v.safety, pos)
 		return
 	case holds && f.Slot.rule().Profile:
@@ -123,7 +154,7 @@ func (v *petSurvey) visit(pos int, f *Fact) {
 func (v *petSurvey) visitPending(pos int, f *Fact) {
 	risk := f.Risk() && !f.ended(v.now)
 	at, found := v.set.byID[f.Replaces]
-	switch disputes := found && v.set.facts[at].Slot.Safety() && v.set.facts[at].Holds(v.now); {
+	switch disputes := found && v.set.facts[at].Slot.Safety() && v.fact(at).Holds(v.now); {
 	case disputes && (risk || len(v.challenges[f.Replaces]) < maxChallenges):
 		v.challenges[f.Replaces] = append(v.challenges[f.Replaces], f)
 	case risk:
@@ -156,7 +187,7 @@ func (f *Fact) recallable(now time.Time) bool {
 // holdsAgain reports whether the fact at pos is a retired risk that a present one repeats, so that
 // calling it no longer true would mislead.
 func (v *petSurvey) holdsAgain(pos int) bool {
-	old := v.set.facts[pos]
+	old := v.fact(pos)
 	return old.Risk() && old.Status == Outdated && slices.ContainsFunc(v.safety, func(at int) bool {
 		return v.set.facts[at].Risk() && language.Covers(v.set.facts[at].Content, old.Content)
 	})
@@ -188,10 +219,10 @@ func (v *petSurvey) candidates(positions []int, why reason) []candidate {
 	for i, pos := range positions {
 		e := v.evidence[pos]
 		dated := e.time > 0 || slices.Contains(v.best, pos)
-		if next, ok := v.successors[v.set.facts[pos].ID]; ok && v.set.facts[pos].Status == Outdated {
+		if next, ok := v.successors[v.set.facts[pos].ID]; ok && v.fact(pos).Status == Outdated {
 			pos = next // shows both, and which of them holds
 		}
-		f := v.set.facts[pos]
+		f := v.fact(pos)
 		out[i] = candidate{fact: f, reason: why, evidence: e, recent: v.isRecent(f), dated: dated, replaced: v.set.replacedBy(f, v.now)}
 		switch {
 		case why == whySafety:
@@ -208,11 +239,12 @@ func (v *petSurvey) candidates(positions []int, why reason) []candidate {
 // replacedBy returns the fact that held before f, if things changed rather than were corrected.
 func (s *Set) replacedBy(f *Fact, now time.Time) *Fact {
 	pos, ok := s.byID[f.Replaces]
-	if !ok || f.Status == Outdated || f.Status == Pending || s.facts[pos].Status != Outdated || !s.facts[pos].recallable(now) {
+	if !ok || f.Status == Outdated || f.Status == Pending {
 		return nil
 	}
-	if language.Key(s.facts[pos].Content) == language.Key(f.Content) {
-		return nil // the same weight or jab again is no change
+	old := s.entries.placed(s.facts[pos]).Standing(now)
+	if old.Status != Outdated || !old.recallable(now) || language.Key(old.Content) == language.Key(f.Content) { // the same jab again is no change
+		return nil
 	}
-	return s.facts[pos]
+	return old
 }

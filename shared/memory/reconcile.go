@@ -1,11 +1,9 @@
 package memory
 
 import (
-	"errors"
 	"slices"
 	"time"
 
-	"petlore/shared/civil"
 	"petlore/shared/fault"
 	"petlore/shared/language"
 )
@@ -19,9 +17,9 @@ const (
 
 // ErrWithdrawn is the reason Add gives for words that the owner has since
 // deleted or corrected.
-var ErrWithdrawn = errors.New("the owner removed this after it was said")
+var ErrWithdrawn = fault.Stale.At("", "the owner removed this after it was said")
 
-var errUnnamed = errors.New("it names no risk, and one of its kind is already known by name")
+var errUnnamed = fault.Required.At("", "it names no risk, and one of its kind is already known by name")
 
 // Outcome is what became of a claim.
 type Outcome struct {
@@ -29,40 +27,16 @@ type Outcome struct {
 	Fact   Fact
 }
 
-// Add reconciles a claim with what is known. It is the one way in for every
-// source of facts. Words that tell of several things, such as two allergens, become
-// a fact each, and the outcome is that of the first.
+// Add stores a claim about one thing: an entry as it is, and a belief reconciled with
+// what is known. It is the one way in for every source of facts. An error leaves the
+// draft as it was.
 //
-// No claim can take a risk away: one that tries is kept Pending beside it. A new
-// dose of a medicine takes nothing away, and counts at once.
-func (d *Draft) Add(c Claim) (first Outcome, err error) {
+// No belief can take a risk away: one that tries is kept Pending beside it.
+func (d *Draft) Add(c Claim) (Outcome, error) {
 	if c.SaidAt.IsZero() || c.SaidAt.After(d.now) {
 		c.SaidAt = d.now
 	}
 	c.SaidAt = c.SaidAt.In(d.now.Location())
-	if c.Exact || c.Standing.Exact || c.Standing.Improves != "" || c.Value != (Value{}) {
-		return d.add(c)
-	}
-	if _, err := d.fact(c); err != nil {
-		return first, err
-	}
-	parts := c.Split()
-	for i, part := range parts {
-		if len(parts) > 1 {
-			part.Target = "" // a list adds to what is known
-		}
-		out, err := d.add(part)
-		if err != nil {
-			return first, err
-		} else if i == 0 {
-			first = out
-		}
-	}
-	return first, nil
-}
-
-// add reconciles a claim about one thing. An error leaves the draft as it was.
-func (d *Draft) add(c Claim) (Outcome, error) {
 	if c.SaidAt.Before(d.now) {
 		d.saidAt = c.SaidAt.UTC()
 		defer func() { d.saidAt = time.Time{} }()
@@ -81,22 +55,14 @@ func (d *Draft) add(c Claim) (Outcome, error) {
 		return Outcome{}, errUnnamed
 	}
 	action, target := d.aim(&f, c)
-	if vague := d.where(f.names); len(vague) > 0 && (target == nil || target == vague[0]) {
-		return d.reconcile(f, Update, vague[0]) // the risk stays, and now has a name
+	if vague := d.where(f.names); len(vague) > 0 && !c.Proposed && (target == nil || target == vague[0]) {
+		return Outcome{Update, d.save(Update, d.reworded(*vague[0], f), "")}, nil // the risk stays, and now has a name
 	}
-	if taken := d.where(func(g *Fact) bool { return g.Holds(d.now) && f.prescribes(g, d.now) }); len(taken) > 0 {
-		old := slices.MaxFunc(taken, byRecordDate)
-		changed := (c.Action == Conflict || c.Action == Correct) && (c.Target == "" || c.Target == old.ID)
-		switch late := c.SaidAt.Before(old.RenewedAt); {
-		case !f.continueCourse(old, changed), late && d.hadDose(&f):
-			f.Value = old.Value
-			return Outcome{Renew, d.save(Renew, d.restated(*old, f), "")}, nil
-		case late && civil.DateOf(c.SaidAt) < old.Date: // said before the current dose was
-			f.ID, f.Status, f.OutdatedReason = d.newID(), Outdated, Conflict
-			return Outcome{Append, d.save(Append, f, "")}, nil
-		case action == Update:
-			action, target = Append, nil // a new dose is news, not wording
-		}
+	if f.Entry() {
+		return d.enter(f, c)
+	}
+	if c.Proposed {
+		f.Status = Pending
 	}
 	if target != nil && target.Risk() && f.anotherRisk(target) {
 		return d.addBeside(f, c, action, target)
@@ -114,8 +80,8 @@ func (d *Draft) reconcile(f Fact, action Action, target *Fact) (Outcome, error) 
 	}
 
 	rivals := d.rivals(&f, target)
-	challenged := f.mayNotOutdate(rivals, d.now)
-	waits := challenged != nil || f.Source == External && f.Subject == Owner
+	challenged := f.mayNotOutdate(rivals)
+	waits := challenged != nil || f.Status == Pending || f.Source == External && f.Subject == Owner
 	switch {
 	case twin != nil && (waits || d.isRisk(twin.Replaces)):
 		return Outcome{Renew, *twin}, nil // saying it again settles nothing
@@ -146,10 +112,11 @@ func (d *Draft) reconcile(f Fact, action Action, target *Fact) (Outcome, error) 
 }
 
 // mayNotOutdate returns the first rival that only the owner may put aside for f:
-// a risk, or what they have stated when f is merely inferred or reported.
-func (f *Fact) mayNotOutdate(rivals []*Fact, now time.Time) *Fact {
+// a risk, or what they have stated when f is merely inferred or reported,
+// or anything at all when f is only proposed.
+func (f *Fact) mayNotOutdate(rivals []*Fact) *Fact {
 	for _, r := range rivals {
-		if r.Risk() && !f.names(r) && !f.prescribes(r, now) || r.Source.stated() && !f.Source.stated() {
+		if f.Status == Pending || r.Risk() && !f.names(r) || r.Source.stated() && !f.Source.stated() {
 			return r
 		}
 	}
@@ -161,7 +128,7 @@ func (f *Fact) mayNotOutdate(rivals []*Fact, now time.Time) *Fact {
 func (d *Draft) renew(twin *Fact, f Fact, target *Fact) Fact {
 	renewed := d.restated(*twin, f)
 	rivals := d.rivals(&renewed, target)
-	if f.mayNotOutdate(rivals, d.now) != nil || slices.ContainsFunc(rivals, renewed.predates) {
+	if f.mayNotOutdate(rivals) != nil || slices.ContainsFunc(rivals, renewed.predates) {
 		renewed.Slot, renewed.Value = twin.Slot, twin.Value
 	} else {
 		d.outdate(rivals, &renewed, Conflict)
@@ -221,7 +188,7 @@ func (d *Draft) restated(old, f Fact) Fact {
 		old.Source = f.Source
 	}
 	if old.Slot == "" || old.Slot == f.Slot {
-		old.Slot, old.Value = f.Slot, f.Value.or(old.Value)
+		old.Slot, old.Value = f.Slot, f.Value.Or(old.Value)
 	}
 	return old
 }
@@ -229,13 +196,13 @@ func (d *Draft) restated(old, f Fact) Fact {
 // reworded returns old in the words of f.
 func (d *Draft) reworded(old, f Fact) Fact {
 	old = d.restated(old, f)
-	old.Content, old.Quote, old.Cues, old.Cued = f.Content, f.Quote, f.Cues, false
+	old.Content, old.Quote, old.Cues, old.Cued, old.Vague = f.Content, f.Quote, f.Cues, false, f.Vague
 	return old
 }
 
 // admit gives f its id, if there is room for it.
 func (d *Draft) admit(f *Fact) error {
-	if len(d.facts) >= maxLiveFacts || f.Slot.Safety() {
+	if len(d.facts) >= maxLiveFacts && !f.measured() || f.Slot.Safety() {
 		if err := d.checkRoom(f); err != nil {
 			return err
 		}
@@ -247,18 +214,18 @@ func (d *Draft) admit(f *Fact) error {
 func (d *Draft) checkRoom(f *Fact) error {
 	var live, inSlot int
 	for _, g := range d.facts {
-		if g.Status == Active || g.Status == Pending {
+		if g.Status == Active && !g.measured() || g.Status == Pending {
 			live++
-			if g.Slot == f.Slot && f.Slot.Safety() && (g.Status == Pending || g.Holds(d.now)) {
+			if g.Slot == f.Slot && f.Slot.Safety() && (g.Status == Pending || d.entries.placed(g).Holds(d.now)) {
 				inSlot++
 			}
 		}
 	}
 	switch {
 	case inSlot >= maxSafetyFacts:
-		return fault.New(fault.TooLarge, "slot %s is at its limit of %d memories", f.Slot, maxSafetyFacts)
+		return fault.TooMany.At("", "slot %s is at its limit of %d memories", f.Slot, maxSafetyFacts)
 	case live >= maxLiveFacts && !f.Slot.Safety():
-		return fault.New(fault.TooLarge, "the limit of %d live memories is reached", maxLiveFacts)
+		return fault.TooMany.At("", "the limit of %d live memories is reached", maxLiveFacts)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package memory
 import (
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"petlore/shared/civil"
@@ -23,6 +24,8 @@ const (
 	topicWeight   = 1.0
 	timeWeight    = 1.5
 	meaningWeight = 0.35 // for each standard deviation above the subject's mean similarity
+
+	readingsFound = 3 // of a series that a search names
 
 	matchThreshold = 0.7 // from here a fact matches the question
 )
@@ -47,17 +50,31 @@ func (e evidence) convincing() bool { return e.words+e.topics+e.meaning/2 >= mat
 func (s *Set) Search(q Question, keep func(Fact) bool, limit int) []Fact {
 	s.rlockIndexed()
 	defer s.mu.RUnlock()
+	asked := analyze(q)
+	var found []Fact
+	for _, f := range s.entries.latestReadings(readingsFound, asked.names) {
+		if s.apart(f) && keep(*f) {
+			found = append(found, *f)
+		}
+	}
 	best := shortlist{Limit: limit}
-	for pos, e := range s.weigh(analyze(q)) {
-		if r := e.relevance(); r > 0 && best.Admits(r) && keep(*s.facts[pos]) {
+	for pos, e := range s.weigh(asked) {
+		if r := e.relevance(); r > 0 && best.Admits(r) && keep(*s.entries.placed(s.facts[pos])) {
 			best.Add(pos, r)
 		}
 	}
-	var found []Fact
 	for _, pos := range best.Positions() {
-		found = append(found, *s.facts[pos])
+		found = append(found, *s.entries.placed(s.facts[pos]))
 	}
-	return found
+	return found[:min(len(found), limit)]
+}
+
+// names reports whether the question names the series of a reading.
+func (q *query) names(reading *Fact) bool {
+	if reading.Slot == Weight {
+		return slices.ContainsFunc(q.topics, func(near []language.Association) bool { return near[0].Topic == Weight.rule().Topic })
+	}
+	return strings.Contains(language.Key(q.Text), language.Key(reading.Value.Name))
 }
 
 // A query is a Question read once, for however many sets.

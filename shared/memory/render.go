@@ -18,7 +18,7 @@ type labels struct {
 	Sources map[Source]language.Phrase
 	Why     map[reason]language.Phrase
 
-	Preamble, Preference, Until, Ended, Stopped, Outdated, Clashed, Unconfirmed, Pending, Changed language.Phrase
+	Preamble, Preference, Until, Ahead, Ended, Stopped, Outdated, Clashed, Unconfirmed, Pending, Changed language.Phrase
 }
 
 // A reason is why a fact was recalled, as a key of labels.Why.
@@ -94,6 +94,8 @@ func (l *labels) tags(f *Fact, now time.Time) []string {
 		tags = append(tags, l.Outdated.In(l.lang))
 	case f.Status == Pending:
 		tags = append(tags, l.Pending.In(l.lang))
+	case f.Ahead(now):
+		tags = append(tags, l.Ahead.In(l.lang, "{date}", string(f.Date)))
 	case f.Value.Stopped:
 		tags = append(tags, l.Stopped.In(l.lang))
 	case f.ended(now):

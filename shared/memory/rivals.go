@@ -8,7 +8,7 @@ import (
 	"petlore/shared/language"
 )
 
-// This file finds the known facts that a new one repeats, contradicts or is
+// This file finds the beliefs that a new one repeats, contradicts or is
 // aimed at. reconcile.go decides what follows.
 
 // anotherRisk reports whether f names a risk that old does not, rather than
@@ -41,13 +41,13 @@ func (f *Fact) ends(old *Fact) bool {
 
 // names reports whether f gives its name to the risk that old left unnamed.
 func (f *Fact) names(old *Fact) bool {
-	return f.Risk() && f.Slot == old.Slot && f.Source.stated() && old.Status == Active && old.unnamed() && !f.unnamed()
+	return f.Risk() && f.Slot == old.Slot && f.Source.stated() && old.Status == Active && old.Vague && !f.Vague
 }
 
 // knowsBetter reports whether f leaves a risk unnamed in a slot that holds a named one.
 func (d *Draft) knowsBetter(f *Fact) bool {
-	return f.unnamed() && slices.ContainsFunc(d.facts, func(known *Fact) bool {
-		return known.Slot == f.Slot && known.Risk() && known.Holds(d.now) && !known.unnamed()
+	return f.Vague && slices.ContainsFunc(d.facts, func(known *Fact) bool {
+		return known.Slot == f.Slot && known.Risk() && d.entries.placed(known).Holds(d.now) && !known.Vague
 	})
 }
 
@@ -61,12 +61,12 @@ func (d *Draft) aim(f *Fact, c Claim) (Action, *Fact) {
 	switch {
 	case target.Status != Active && target.Status != Archived:
 		return Append, nil
-	case target.Risk() && !target.Holds(d.now):
-		return Append, nil // a course that is over has nothing left to change
+	case target.Entry() || f.Entry():
+		return Append, nil // entries change nothing, and nothing that is added changes them
 	case target.Risk() && f.Slot != "" && !f.Slot.Safety():
 		return Append, nil // a lab value does not replace the diagnosis that it bears on
 	case target.Slot == "" || target.Risk() || target.Slot == Plan:
-	case f.Slot != target.Slot || c.Action != Correct && f.identity() != target.identity():
+	case f.Slot != target.Slot:
 		return Append, nil // only a fact of its own kind displaces part of the record
 	}
 	newValue := !target.Risk() && (f.Slot != target.Slot || f.Value != target.Value)
@@ -103,10 +103,10 @@ func (d *Draft) anotherTime(f, old *Fact) bool {
 		return false
 	case f.episodic() && old.episodic():
 		return f.Date != old.Date || f.Quote != "" && f.RenewedAt.Sub(old.RenewedAt).Abs() > sameEpisode
-	case f.Slot.rule().Series || f.Value.Stopped:
+	case f.Value.Stopped:
 		return f.Date != old.Date
 	}
-	return old.ended(d.now) != f.ended(d.now) // another course, or the end of this one
+	return old.Value.Stopped
 }
 
 // withdrawn reports whether f only repeats a fact that the owner removed after
@@ -115,7 +115,11 @@ func (d *Draft) withdrawn(f *Fact, c Claim) bool {
 	if c.Quote == "" && c.SaidAt.Equal(d.now) {
 		return false // entered just now
 	}
-	return slices.ContainsFunc(d.facts, func(gone *Fact) bool {
+	among := d.facts
+	if f.measured() {
+		among = d.set.removedReadings()
+	}
+	return slices.ContainsFunc(among, func(gone *Fact) bool {
 		if gone.Status != Deleted && gone.OutdatedReason != Correct || gone.UpdatedAt.Before(c.SaidAt) {
 			return false
 		}
@@ -138,7 +142,7 @@ func (d *Draft) rivals(f *Fact, target *Fact) []*Fact {
 		rivals = append(rivals, target)
 	}
 	rule := f.Slot.rule()
-	if rule.Holds == holdsMany && !rule.Safety || rule.Series && !f.measured() {
+	if !rule.Single && !rule.Safety || rule.Entry {
 		return rivals
 	}
 	return append(rivals, d.where(func(r *Fact) bool {
@@ -146,13 +150,13 @@ func (d *Draft) rivals(f *Fact, target *Fact) []*Fact {
 		case r == target || r.ID == f.ID:
 			return false
 		case !r.Holds(d.now): // a denial gives way when its risk is told anew
-			return r.Status == Active && r.Value.Stopped && r.Slot == f.Slot && rule.Holds == holdsMany && f.Risk() && f.sameName(r)
+			return r.Status == Active && r.Value.Stopped && r.Slot == f.Slot && f.Risk() && f.sameName(r)
 		case r.Slot != f.Slot:
 			return r.Slot == "" && r.Replaces != "" && d.revives(f, r.Replaces)
 		case rule.Safety:
-			return f.Value.None || r.Value.None && f.Risk() || f.ends(r) || rule.Holds == holdsEach && f.sameName(r)
+			return f.Value.None || r.Value.None && f.Risk() || f.ends(r)
 		}
-		return f.identity() == r.identity() || r.Value.None && r.Value.Kind == "" && !f.Value.None
+		return true
 	})...)
 }
 
@@ -170,10 +174,8 @@ func (f *Fact) predates(holder *Fact) bool {
 		return false
 	case holder.Value.None && !f.Value.None:
 		return false // once done, it is done, however long ago
-	case f.Slot.rule().Dated && f.Value.None:
-		return false
 	}
-	return f.recordDate().Last() < holder.recordDate()
+	return f.Date.Last() < holder.Date
 }
 
 func (d *Draft) isRisk(id string) bool {

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"maps"
 	"slices"
 	"sync"
 
@@ -17,13 +18,17 @@ type Set struct {
 	byID    map[string]int   // positions
 	byKey   map[string][]int // the positions that have had a content, as it is compared; built by the first claim
 	index   *searchIndex     // built by the first search
+	entries Entries
+
+	// readings are by id, and apart from facts, so that their number slows no search or turn.
+	readings map[string]*Fact
 }
 
 // NewSet returns the set that holds these facts after event seq.
 func NewSet(seq int64, facts []*Fact, embeddings []Embedding) *Set {
-	s := &Set{seq: seq, byID: make(map[string]int, len(facts))}
+	s := &Set{seq: seq, byID: make(map[string]int, len(facts)), readings: map[string]*Fact{}, entries: entriesOf(facts)}
 	for _, f := range facts {
-		s.put(f)
+		s.keep(f)
 	}
 	s.embed(embeddings)
 	return s
@@ -40,33 +45,67 @@ func (s *Set) Seq() int64 {
 func (s *Set) Len() int {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	return len(s.facts)
+	return len(s.facts) + len(s.readings)
 }
 
 // Get returns the fact with this id, whatever its status.
 func (s *Set) Get(id string) (Fact, bool) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	pos, ok := s.byID[id]
-	if !ok {
+	f := s.stored(id)
+	if f == nil {
 		return Fact{}, false
 	}
-	return *s.facts[pos], true
+	return *s.entries.placed(f), true
 }
 
-// Select returns the facts that keep accepts. keep must not modify its argument
-// or use the set.
+// stored returns a fact as it is stored, or nil. The caller holds a lock.
+func (s *Set) stored(id string) *Fact {
+	if pos, ok := s.byID[id]; ok {
+		return s.facts[pos]
+	}
+	return s.readings[id]
+}
+
+// Entries returns the entries as they are now.
+func (s *Set) Entries() Entries {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.entries
+}
+
+// Select returns the facts that keep accepts. Of the readings it offers only the
+// latest of each series. keep must not modify its argument or use the set.
 func (s *Set) Select(keep func(*Fact) bool) []Fact {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	var out []Fact
-	for _, f := range s.facts {
-		if keep(f) {
-			out = append(out, *f)
+	return s.selectWith(s.entries.latestReadings(1, s.apart), keep)
+}
+
+// SelectAll is [Set.Select] with every reading.
+func (s *Set) SelectAll(keep func(*Fact) bool) []Fact {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.selectWith(slices.Collect(maps.Values(s.readings)), keep)
+}
+
+func (s *Set) selectWith(readings []*Fact, keep func(*Fact) bool) (out []Fact) {
+	for _, list := range [][]*Fact{s.facts, readings} {
+		for _, f := range list {
+			if f.Slot != "" {
+				f = s.entries.placed(f)
+			}
+			if keep(f) {
+				out = append(out, *f)
+			}
 		}
 	}
 	return out
 }
+
+// apart reports whether f is kept among the readings. One that was first stored as
+// something else keeps its position among the facts.
+func (s *Set) apart(f *Fact) bool { return s.readings[f.ID] != nil }
 
 // Unembedded returns up to limit searchable facts that have no vector from model.
 func (s *Set) Unembedded(model string, limit int) []Fact {
@@ -89,6 +128,23 @@ func (s *Set) position(id string) (int, bool) {
 	defer s.mu.RUnlock()
 	pos, ok := s.byID[id]
 	return pos, ok
+}
+
+func (s *Set) reading(id string) *Fact {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.readings[id]
+}
+
+func (s *Set) removedReadings() (removed []*Fact) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for _, f := range s.readings {
+		if !f.OnRecord() {
+			removed = append(removed, f)
+		}
+	}
+	return removed
 }
 
 // positionsOf returns those of the facts whose content has this key, and of some
@@ -115,8 +171,17 @@ func (s *Set) fileKey(pos int, f *Fact) {
 
 // put adds or replaces a fact. The caller holds the write lock.
 func (s *Set) put(f *Fact) {
-	f.readName()
+	s.entries = s.entries.with(s.stored(f.ID), f)
+	s.keep(f)
+}
+
+func (s *Set) keep(f *Fact) {
 	pos, ok := s.byID[f.ID]
+	if !ok && f.measured() && f.Status != Pending {
+		s.readings[f.ID] = f
+		return
+	}
+	delete(s.readings, f.ID)
 	if !ok {
 		s.reindex(len(s.facts), f)
 		s.fileKey(len(s.facts), f)

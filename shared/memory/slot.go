@@ -33,12 +33,12 @@ const (
 type slotRule struct {
 	Category Category
 	Topic    string // lets "鸡肉", filed under allergies, answer a question about allergies
-	Holds    capacity
-	Safety   bool // never cut from a prompt, and only the owner takes one away
-	Profile  bool // in every prompt that has room
-	Dated    bool // a record of something done: the latest holds, and the rest are its history
-	Series   bool // a figure that is charted
-	Weight   int  // its share of a complete profile
+	Single   bool   // only one belief of it can be true
+	Safety   bool   // never cut from a prompt, and only the owner takes one away
+	Profile  bool   // in every prompt that has room
+	Entry    bool   // dated, and never reconciled with another
+	Series   bool   // a figure that is charted
+	Weight   int    // its share of a complete profile
 
 	Value   []string // the parts of Value that it uses, by their JSON names
 	Kinds   []Kind
@@ -46,20 +46,11 @@ type slotRule struct {
 	Meaning string // as the extracting model is told
 }
 
-// capacity is how many facts of a slot can be true at once.
-type capacity string
-
-const (
-	holdsOne  capacity = "one"
-	holdsEach capacity = "each" // one for each name, or kind
-	holdsMany capacity = "many"
-)
-
 var (
 	//go:embed slots.json
 	slotsFile []byte
 	slotRules = embedded.JSON[map[Slot]*slotRule](slotsFile)
-	noSlot    = &slotRule{Holds: holdsMany}
+	noSlot    = &slotRule{}
 )
 
 func (s Slot) rule() *slotRule {

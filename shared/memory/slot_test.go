@@ -25,8 +25,8 @@ func TestEveryRowOfTheSlotTableIsSound(t *testing.T) {
 		if rule.Topic != "" && len(language.Associations(rule.Topic)) == 0 {
 			t.Errorf("%s: topic %q is not in language/words/topics", slot, rule.Topic)
 		}
-		if !slices.Contains([]capacity{holdsOne, holdsEach, holdsMany}, rule.Holds) {
-			t.Errorf("%s: holds is %q, not one, each or many", slot, rule.Holds)
+		if rule.Single && rule.Entry {
+			t.Errorf("%s: it is both a single belief and an entry", slot)
 		}
 		if rule.Category.Subject() != Pet {
 			t.Errorf("%s: category %q is not one of a pet's", slot, rule.Category)
@@ -40,12 +40,12 @@ func TestEveryRowOfTheSlotTableIsSound(t *testing.T) {
 func TestANewSlotHoldsWhatItsRowSays(t *testing.T) {
 	const chip = "microchip"
 	defer delete(slotRules(), chip)
-	for holds, want := range map[capacity]string{
-		holdsOne:  "a/microchip outdated, b/microchip outdated, c/microchip active",
-		holdsEach: "a/microchip outdated, b/microchip active, c/microchip active",
-		holdsMany: "a/microchip active, b/microchip active, c/microchip active",
+	for holds, want := range map[string]string{
+		"single": "a/microchip outdated, b/microchip outdated, c/microchip active",
+		"entry":  "a/microchip outdated, b/microchip outdated, c/microchip active",
+		"many":   "a/microchip active, b/microchip active, c/microchip active",
 	} {
-		slotRules()[chip] = &slotRule{Category: Health, Holds: holds, Value: []string{"name"}}
+		slotRules()[chip] = &slotRule{Category: Health, Single: holds == "single", Entry: holds == "entry", Value: []string{"name"}}
 		l := newLedger(Pet)
 		for _, said := range [][2]string{{"a", "111"}, {"b", "222"}, {"c", "111"}} {
 			if err := l.add(Claim{Slot: chip, Content: said[0], Value: Value{Name: said[1]}}); err != nil {

@@ -24,7 +24,9 @@ func (d *Draft) fact(c Claim) (Fact, error) {
 		Category:            c.Category,
 		Content:             strings.TrimSpace(c.Content),
 		Date:                cmp.Or(c.Date, civil.DateOf(c.SaidAt)),
+		Dated:               c.Date != "" && !c.Undated,
 		Slot:                c.Slot,
+		Vague:               c.Vague,
 		Confidence:          c.Confidence,
 		Source:              cmp.Or(c.Source, UserStated),
 		Origin:              cmp.Or(c.Origin, d.event.Origin),
@@ -48,6 +50,10 @@ func (d *Draft) fact(c Claim) (Fact, error) {
 		return Fact{}, err
 	}
 
+	if f.Entry() {
+		f.CreatedAt = c.SaidAt.UTC() // words that are read late keep their place
+	}
+
 	// An old date ages a fact; a future one earns it nothing.
 	held := c.SaidAt
 	if f.Subject == Pet && f.Date < civil.DateOf(held) && f.Date != civil.MonthOf(held) {
@@ -65,50 +71,37 @@ func (d *Draft) fact(c Claim) (Fact, error) {
 func (f *Fact) validate() error {
 	switch {
 	case language.Key(f.Content) == "":
-		return fault.New(fault.Invalid, "content has no words in it")
+		return fault.Required.At("content", "content has no words in it")
 	case utf8.RuneCountInString(f.Content) > MaxContent:
-		return fault.New(fault.TooLarge, "content is over the limit of %d characters", MaxContent)
+		return fault.TooLong.At("content", "content is over the limit of %d characters", MaxContent)
 	case f.Category.Subject() != f.Subject:
-		return fault.New(fault.Invalid, "category %.40q is not one of the %s's categories", f.Category, f.Subject)
+		return fault.NotAChoice.At("category", "category %.40q is not one of the %s's categories", f.Category, f.Subject)
 	case f.Slot != "" && (f.Slot.Category() == "" || f.Subject != Pet):
-		return fault.New(fault.Invalid, "slot %.40q is not one of the %s's slots", f.Slot, f.Subject)
+		return fault.NotAChoice.At("slot", "slot %.40q is not one of the %s's slots", f.Slot, f.Subject)
 	case f.Source.weight() == 0:
-		return fault.New(fault.Invalid, "source %.40q is not vet_confirmed, user_stated, inferred or external", f.Source)
+		return fault.NotAChoice.At("source", "source %.40q is not vet_confirmed, user_stated, inferred or external", f.Source)
 	case f.Confidence < 0 || f.Confidence > maxConfidence:
-		return fault.New(fault.Invalid, "confidence must be from 0 to %d", maxConfidence)
+		return fault.OutOfRange.At("confidence", "confidence must be from 0 to %d", maxConfidence)
 	}
 	return nil
 }
 
-// fillSlot sets the slot and value. What the claim leaves open is read from its words.
+// fillSlot sets the value, and the date of an entry.
 func (f *Fact) fillSlot(c Claim) (err error) {
-	switch {
-	case c.Value != (Value{}) || c.Exact:
-		if f.Value, err = c.Slot.Fit(c.Value); err != nil {
-			return err
-		}
-		f.Value.Date = cmp.Or(f.Value.Date, c.Date)
-		f.readName()
-	default:
-		f.Slot, f.Value = c.Read()
-		if f.Slot == Weight && len(language.Clauses(f.Content)) > 1 {
-			f.Value.Date = "" // that of another clause may be a comparison
-		}
-		f.Value.Date = cmp.Or(c.Date, f.Value.Date)
-		// A course of medicine runs from the day it began.
-		if f.Value.Until != "" && c.Date != "" && !c.Date.IsMonth() && c.courseDays() > 0 {
-			f.Value.Until = c.Date.AddDays(c.courseDays())
-		}
+	if f.Dated {
+		c.Value.Date = cmp.Or(c.Value.Date, c.Date)
 	}
-	rule := f.Slot.rule()
-	if f.Value = f.Value.only(rule.Value); f.Value.None {
+	if f.Value, err = c.Slot.Fit(c.Value); err != nil {
+		return err
+	}
+	if f.Value.None {
 		f.Value.Date = ""
 	}
 	switch {
-	case f.Value.Date > civil.DateOf(c.SaidAt):
-		f.Slot, f.Value = "", Value{} // an appointment is not a vaccination
-	case rule.Dated:
-		f.Date = cmp.Or(f.Value.Date, f.Date)
+	case f.Value.Date > civil.DateOf(c.SaidAt), f.Slot.rule().Series && !f.measured():
+		f.Slot, f.Value = "", Value{} // an appointment is not a vaccination, nor words with no figure a reading
+	case f.Entry() && f.Value.Date != "":
+		f.Date, f.Dated = f.Value.Date, true
 	}
 	return nil
 }

@@ -61,24 +61,6 @@ const (
 	ExternalDeworm Kind = "external"
 )
 
-// identity is what two facts of a slot share if they are about the same thing: the
-// same medicine, kind of care or series. In a slot that holds one, all are.
-func (f *Fact) identity() string {
-	switch v := f.Value; {
-	case f.Slot.rule().Holds == holdsOne:
-		return ""
-	case v.Kind != "" && v.Kind != OtherVaccine:
-		return string(v.Kind)
-	default:
-		return language.Key(v.Name) + " " + unitKey(v.Unit)
-	}
-}
-
-// unitKey ignores only how a unit is typed. Different units are never taken for one.
-func unitKey(unit string) string {
-	return strings.NewReplacer(" ", "", "μ", "u", "µ", "u").Replace(language.Fold(unit))
-}
-
 // Fit returns v as slot s stores it: only the parts that s uses, with dates and
 // times in one spelling and a weight in kilograms. The error names a part that
 // cannot be right.
@@ -92,15 +74,15 @@ func (s Slot) Fit(v Value) (Value, error) {
 	switch {
 	case err != nil:
 	case max(utf8.RuneCountInString(v.Name), utf8.RuneCountInString(v.Dose), utf8.RuneCountInString(v.Unit)) > maxValueText:
-		err = fault.New(fault.TooLarge, "value: a name, dose or unit is over the limit of %d characters", maxValueText)
+		err = fault.TooLong.At("value.name", "value: a name, dose or unit is over the limit of %d characters", maxValueText)
 	case v.Kind != "" && !slices.Contains(s.rule().Kinds, v.Kind):
-		err = fault.New(fault.Invalid, "value.kind %.40q is not one of %q", v.Kind, s.rule().Kinds)
+		err = fault.NotAChoice.At("value.kind", "value.kind %.40q is not one of %q", v.Kind, s.rule().Kinds)
 	case v.PerDay < 0 || v.PerDay > maxPerDay:
-		err = fault.New(fault.Invalid, "value.perDay must be from 1 to %d", maxPerDay)
+		err = fault.OutOfRange.At("value.perDay", "value.perDay must be from 1 to %d", maxPerDay)
 	case v.EveryDays < 0 || v.EveryDays > maxEveryDays:
-		err = fault.New(fault.Invalid, "value.everyDays must be from 1 to %d", maxEveryDays)
+		err = fault.OutOfRange.At("value.everyDays", "value.everyDays must be from 1 to %d", maxEveryDays)
 	case v.High != 0 && v.Low > v.High:
-		err = fault.New(fault.Invalid, "value.low is above value.high")
+		err = fault.Contradicts.At("value.low", "value.low is above value.high")
 	case s == Weight:
 		err = v.fitWeight()
 	}
@@ -117,8 +99,8 @@ func (v Value) only(names []string) Value {
 	return v
 }
 
-// or returns v with its empty parts taken from other.
-func (v Value) or(other Value) Value {
+// Or returns v with its empty parts taken from other.
+func (v Value) Or(other Value) Value {
 	for field, part := range reflect.ValueOf(&v).Elem().Fields() {
 		if part.IsZero() {
 			part.Set(reflect.ValueOf(other).FieldByIndex(field.Index))
@@ -128,7 +110,7 @@ func (v Value) or(other Value) Value {
 }
 
 // agrees reports whether v and other are alike in every part that both have.
-func (v Value) agrees(other Value) bool { return v.or(other) == other.or(v) }
+func (v Value) agrees(other Value) bool { return v.Or(other) == other.Or(v) }
 
 func fitDate(name string, date *civil.Date) (err error) {
 	*date, err = civil.ParseField("value."+name, string(*date))
@@ -139,7 +121,7 @@ func fitDate(name string, date *civil.Date) (err error) {
 func (v *Value) fitSchedule() error {
 	times, doses := v.Times.List(), v.Doses.List()
 	if len(doses) > 0 && len(doses) != cmp.Or(len(times), v.PerDay, len(doses)) {
-		return fault.New(fault.Invalid, "value.doses must have one dose for each of value.times")
+		return fault.Contradicts.At("value.doses", "value.doses must have one dose for each of value.times")
 	}
 	doseAt := map[string]string{}
 	for i, text := range times {
@@ -160,13 +142,13 @@ func (v *Value) fitSchedule() error {
 	}
 	switch {
 	case max(len(times), len(doses)) > maxPerDay:
-		return fault.New(fault.TooLarge, "value.times is over the limit of %d", maxPerDay)
+		return fault.TooMany.At("value.times", "value.times is over the limit of %d", maxPerDay)
 	case slices.ContainsFunc(doses, func(dose string) bool { return dose == "" || utf8.RuneCountInString(dose) > maxValueText }):
-		return fault.New(fault.Invalid, "value.doses: each dose needs from 1 to %d characters", maxValueText)
+		return fault.Required.At("value.doses", "value.doses: each dose needs from 1 to %d characters", maxValueText)
 	case v.Weekdays != "" && v.EveryDays > 1:
-		return fault.New(fault.Invalid, "give value.everyDays or value.weekdays, not both")
+		return fault.Contradicts.At("value.weekdays", "give value.everyDays or value.weekdays, not both")
 	case v.MinHours < 0 || v.MinHours > maxMinHours:
-		return fault.New(fault.Invalid, "value.minHours must be from 0 to %d", maxMinHours)
+		return fault.OutOfRange.At("value.minHours", "value.minHours must be from 0 to %d", maxMinHours)
 	case len(doses) > 0:
 		v.Dose = ""
 	}
@@ -177,7 +159,7 @@ func (v *Value) fitSchedule() error {
 // fitReading gives the time and the bound of a reading one spelling.
 func (v *Value) fitReading() (err error) {
 	if v.Bound = language.Fold(strings.TrimSpace(v.Bound)); !slices.Contains([]string{"", "<", ">"}, v.Bound) {
-		return fault.New(fault.Invalid, "value.bound must be < or >")
+		return fault.NotAChoice.At("value.bound", "value.bound must be < or >")
 	}
 	if v.Time != "" {
 		v.Time, err = civil.ParseClock("value.time", v.Time)
@@ -189,12 +171,12 @@ func (v *Value) fitWeight() error {
 	if v.Amount != 0 {
 		kg, ok := language.Kg(v.Amount, cmp.Or(v.Unit, "kg"))
 		if !ok {
-			return fault.New(fault.Invalid, "value.unit %.40q is not a unit of weight, such as kg, g, 斤 or lb", v.Unit)
+			return fault.NotAChoice.At("value.unit", "value.unit %.40q is not a unit of weight, such as kg, g, 斤 or lb", v.Unit)
 		}
 		v.Kg = math.Round(kg*1000) / 1000
 	}
 	if v.Amount, v.Unit = 0, ""; v.Kg != 0 && !language.PossibleWeight("", v.Kg) {
-		return fault.New(fault.Invalid, "value: no pet weighs %g kg", v.Kg)
+		return fault.Implausible.At("value.amount", "value: no pet weighs %g kg", v.Kg)
 	}
 	return nil
 }

@@ -73,7 +73,7 @@ func (w *Weekdays) Fit(field string) error {
 	var days []string
 	for _, day := range strings.Fields(strings.ToLower(string(*w))) {
 		if days = append(days, day[:min(len(day), 3)]); !slices.Contains(weekdayNames, days[len(days)-1]) {
-			return fault.New(fault.Invalid, "%s: %.20q is not one of %q", field, day, weekdayNames)
+			return fault.NotAChoice.At(field, "%s: %.20q is not one of %q", field, day, weekdayNames)
 		}
 	}
 	*w = WeekdaysOf(slices.DeleteFunc(slices.Clone(weekdayNames), func(day string) bool { return !slices.Contains(days, day) })...)

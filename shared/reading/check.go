@@ -10,6 +10,7 @@ import (
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/reading/passage"
+	"petlore/shared/reading/slottext"
 )
 
 // The reasons for a skip. None holds any of the entry's own words.
@@ -47,11 +48,11 @@ func Check(p passage.Passage, e passage.Entry) (Finding, error) {
 	said := p.Messages[at]
 	c := memory.Claim{
 		Category: e.Category, Content: language.MaskPhones(e.Content), Quote: strings.TrimSpace(language.MaskPhones(e.Quote)),
-		Slot: e.Slot, Value: e.Value, Exact: true, Date: e.Date, SaidAt: said.Time, Proposed: e.Proposed,
+		Slot: e.Slot, Value: e.Value, Date: e.Date, SaidAt: said.Time, Proposed: e.Proposed,
 		Confidence: min(e.Confidence, 100), Importance: e.Importance, Source: e.Source, OthersWish: e.OthersWish, Cues: e.Cues,
 	}
 	if c.Slot != "" && c.Value == (memory.Value{}) {
-		_, c.Value = c.Read()
+		c.Value = slottext.Fill(c).Value
 	}
 	target, aimed := targetOf(p, about, e)
 	if aimed {

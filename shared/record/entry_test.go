@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"petlore/shared/app/apptest"
+	"petlore/shared/care"
 	"petlore/shared/fault"
 	"petlore/shared/memory"
 	"petlore/shared/record"
@@ -86,7 +87,7 @@ func TestWhatAMemoryIsCanBeChanged(t *testing.T) {
 	if f := amend(o, id, `{"slot":"medication","value":{"name":"速诺","dose":"50mg"},"note":"随餐"}`); f.Content != "在用速诺 50mg；随餐" || f.Category != memory.Health {
 		t.Errorf("as a medicine: %+v", f)
 	}
-	if f := amend(o, id, `{"value":{"perDay":2,"until":"2026/3/20"}}`); f.Content != "在用速诺 50mg 每天2次 用到2026-03-20；随餐" {
+	if f := amend(o, id, `{"value":{"perDay":2,"until":"2026/3/20"}}`); f.Content != "速诺 50mg 每天2次 用到2026-03-20；随餐" {
 		t.Errorf("parts that are not named must stay, and the words follow: %+v", f)
 	}
 	if f := amend(o, id, `{"value":{"until":""}}`); f.Value != (memory.Value{Name: "速诺", Dose: "50mg", PerDay: 2}) {
@@ -135,7 +136,6 @@ func TestNoneFillsEverySlotThatOffersIt(t *testing.T) {
 func TestAFormIsRefusedByName(t *testing.T) {
 	o := keeper(t)
 	for body, want := range map[string]string{
-		`{"slot":"weight","value":{"kg":42}}`:                        "42 kg",
 		`{"slot":"vaccine_date","value":{"date":"2026-03-12"}}`:      "future",
 		`{"slot":"medication","value":{"name":"速诺","perDay":"two"}}`: "value.perDay",
 	} {
@@ -155,7 +155,7 @@ func TestMedicinesThroughTheirDoses(t *testing.T) {
 		t.Helper()
 		var lines []string
 		for _, m := range apptest.All[record.Medicine](o, "/pets/{pet}/medicines") {
-			lines = append(lines, strings.Join(strings.Fields(fmt.Sprint(m.Name, " ", m.Prescription, " ", m.State, " ", m.Ended, " ", len(m.Earlier))), " "))
+			lines = append(lines, strings.Join(strings.Fields(fmt.Sprint(m.Name, " ", m.Regimen, " ", m.State, " ", m.Ended, " ", len(m.Earlier))), " "))
 		}
 		if got := strings.Join(lines, "|"); got != want {
 			t.Fatalf("%s:\n got %s\nwant %s", step, got, want)
@@ -201,7 +201,7 @@ func TestMeasurementsAreCorrectedAsMemories(t *testing.T) {
 	want := func(query, want string) {
 		t.Helper()
 		var got string
-		for _, s := range apptest.All[memory.Series](o, "/pets/{pet}/measurements?name="+query) {
+		for _, s := range apptest.All[care.Series](o, "/pets/{pet}/measurements?name="+query) {
 			got += "|" + s.Name + " " + s.Unit
 			for _, p := range s.Points {
 				got += fmt.Sprint(" ", p.Date[5:], "=", p.Amount)

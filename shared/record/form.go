@@ -2,24 +2,33 @@ package record
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
 	"slices"
-	"time"
+	"strings"
 
 	"petlore/shared/care"
 	"petlore/shared/civil"
 	"petlore/shared/fault"
 	"petlore/shared/language"
 	"petlore/shared/memory"
+	"petlore/shared/reading/slottext"
+	"petlore/shared/store"
 )
 
-// This file turns what a form sends into claims and revisions.
+// This file turns what a form sends into claims. It refuses what would be dropped from
+// a fact heard in chat, since whoever filled in a form can put it right.
+
+const maxBatch = 40
 
 // NewMemory is a fact that the owner enters by hand: in words, or as a slot and its value.
 type NewMemory struct {
 	Category   memory.Category `json:"category,omitempty" enum:"health,behavior,diet,events,personality,identity,state,interaction" doc:"Needed unless there is a slot"`
 	Content    string          `json:"content,omitempty" example:"对鸡肉过敏" doc:"Worded from the value if not given"`
-	Date       string          `json:"date,omitempty"`
+	Date       string          `json:"date,omitempty" doc:"Of a prescription, its first day, which may be in the future. Without one it starts now"`
 	Slot       memory.Slot     `json:"slot,omitempty" doc:"Read from the content if neither it nor a value is given"`
 	Value      *memory.Value   `json:"value,omitempty" doc:"Stands as given. {} without a slot keeps the content a plain note"`
 	Note       string          `json:"note,omitempty" doc:"A remark to follow the words made from the value"`
@@ -44,190 +53,310 @@ type MemoryChange struct {
 // ValueChange is the JSON of some parts of a [memory.Value].
 type ValueChange struct{ json.RawMessage }
 
-// form is what an entry is checked against and worded in.
-type form struct {
-	species string
-	now     time.Time // in the owner's zone
-	lang    language.Lang
+// Memories are the facts that one batch added.
+type Memories struct {
+	store.Page[memory.View]
+	Receipt store.Receipt `json:"receipt"`
+	Urgent  *care.Warning `json:"urgent,omitempty" doc:"Of a reading of today that is past its limit"`
 }
 
-// add adds m, and returns the first fact that it made.
-func (f form) add(d *memory.Draft, m NewMemory) (memory.Fact, error) {
-	date, err := civil.ParseField("date", m.Date)
-	if err != nil {
-		return memory.Fact{}, err
+// Enter adds what a person has entered by hand, all or none, and returns the first fact
+// that each made.
+func (r *Record) Enter(ctx context.Context, answers Answers, memories ...NewMemory) (Memories, error) {
+	if len(memories) > maxBatch {
+		return Memories{}, fault.TooMany.At("memories", "memories is over the limit of %d in a batch", maxBatch)
 	}
+	firsts := make([]int, len(memories))
+	added, err := r.addAll(ctx, answers, func(add func(memory.Claim) (int, error)) error {
+		for i, m := range memories {
+			claims, err := r.claims(m)
+			for j := 0; j < len(claims) && err == nil; j++ {
+				var at int
+				if at, err = add(claims[j]); j == 0 {
+					firsts[i] = at
+				}
+			}
+			if f, ok := errors.AsType[*fault.Error](err); ok && len(memories) > 1 {
+				return f.Within(fmt.Sprintf("memories[%d]", i))
+			} else if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return Memories{}, err
+	}
+	out := Memories{Page: store.Page[memory.View]{Items: []memory.View{}}, Receipt: added.Receipt, Urgent: added.Urgent}
+	for _, at := range firsts {
+		out.Items = append(out.Items, r.view(added.Outcomes[at].Fact))
+	}
+	return out, nil
+}
+
+// EnterAll is [Record.Enter] for any number of memories that need no questions, such as
+// sample data, in as many transactions as that takes.
+func EnterAll(ctx context.Context, st *store.Store, a store.Access, memories ...NewMemory) (all []memory.View, err error) {
+	for batch := range slices.Chunk(memories, maxBatch) {
+		added, err := Do(ctx, st, a, func(r *Record) (Memories, error) { return r.Enter(ctx, Answers{Confirmed: true}, batch...) })
+		if all = append(all, added.Items...); err != nil {
+			return all, err
+		}
+	}
+	return all, nil
+}
+
+// claims returns a claim for each thing that m names.
+func (r *Record) claims(m NewMemory) (_ []memory.Claim, err error) {
 	c := memory.Claim{
-		Category: cmp.Or(m.Category, m.Slot.Category()), Content: m.Content, Date: date, Slot: m.Slot,
-		Importance: m.Importance, Source: m.Source, Confidence: 100,
+		Category: cmp.Or(m.Category, m.Slot.Category()), Content: m.Content, Slot: m.Slot,
+		Importance: m.Importance, Source: m.Source, Confidence: 100, SaidAt: r.now,
 	}
 	set(&c.Confidence, m.Confidence)
-	if m.Value != nil {
-		c.Exact = true
-		if c.Value, err = f.fit(m.Slot, *m.Value, date); err != nil {
-			return memory.Fact{}, err
+	if c.Date, err = civil.ParseField("date", m.Date); err != nil {
+		return nil, err
+	}
+	if m.Value == nil {
+		return slottext.Claims(c), nil
+	}
+	if c.Value = *m.Value; m.Content != "" {
+		c, err = r.fit(c)
+		return []memory.Claim{c}, err
+	}
+	return r.worded(c, m.Note)
+}
+
+// worded words c from its value. A name that lists several risks gives a claim for each.
+func (r *Record) worded(c memory.Claim, note string) (claims []memory.Claim, err error) {
+	for _, c.Value = range risksIn(c.Slot, c.Value) {
+		thing, err := r.fit(c)
+		if err != nil {
+			return nil, err
+		}
+		stored, _ := thing.Slot.Fit(thing.Value) // fit has found no fault in it
+		switch sentence := care.Sentence(thing.Slot, stored, r.access.Lang()); {
+		case sentence != "":
+			thing.Content = care.WithNote(sentence, note, r.access.Lang())
+		case care.Knows(c.Slot):
+			return nil, fault.Required.At("value.name", "give content, or a value that has its name or amount")
+		default:
+			return nil, fault.Required.At("content", "content is needed, as slot %q is not worded from its value", c.Slot)
+		}
+		claims = append(claims, thing)
+	}
+	return claims, nil
+}
+
+var (
+	listJoint = regexp.MustCompile(`\s*(?:[、，,;；]|以及|还有)\s*`)
+	pairJoint = regexp.MustCompile(`^(\p{Han}+?)[和与跟及](\p{Han}+)$`)
+
+	// What people type around a name: the words of the question that they are answering.
+	aroundName = regexp.MustCompile(`(?i)^(?:对|對|患有|allergic to |has )?(.*?)(?:过敏|過敏| allergy)?$`)
+)
+
+// risksIn returns a value for each name that a person has typed into the field for one.
+func risksIn(slot memory.Slot, v memory.Value) (values []memory.Value) {
+	if !slot.Safety() || v != (memory.Value{Name: v.Name}) || v.Name == "" {
+		return []memory.Value{v}
+	}
+	if slot != memory.ChronicDisease { // "foot and mouth" is one
+		v.Name = strings.ReplaceAll(v.Name, " and ", ",")
+	}
+	for _, part := range listJoint.Split(v.Name, -1) {
+		names := []string{strings.TrimSpace(part)}
+		if slot == memory.Allergy {
+			names[0] = aroundName.FindStringSubmatch(strings.Join(strings.Fields(part), " "))[1]
+		}
+		if pair := pairJoint.FindStringSubmatch(names[0]); pair != nil {
+			names = pair[1:]
+		}
+		for _, name := range slices.DeleteFunc(names, func(name string) bool { return language.Key(name) == "" }) {
+			values = append(values, memory.Value{Name: name})
 		}
 	}
 	switch {
-	case m.Content != "" || m.Value == nil:
-		return f.addAll(d, []memory.Claim{c})
-	case care.Sentence(m.Slot, c.Value, f.lang) != "":
-		return f.addAll(d, f.things(c, m.Note))
-	case care.Knows(m.Slot):
-		return memory.Fact{}, fault.New(fault.Invalid, "give content, or a value that has its name or amount")
+	case len(values) == 0:
+		return []memory.Value{{}}
+	case len(values) == 1 && slices.Contains([]string{"无", "没有", "暂无", "none", "no", "na"}, language.Key(values[0].Name)):
+		return []memory.Value{{None: true}}
 	}
-	return memory.Fact{}, fault.New(fault.Invalid, "content is needed, as slot %q is not worded from its value", m.Slot)
+	return values
 }
 
-func (f form) addAll(d *memory.Draft, claims []memory.Claim) (first memory.Fact, err error) {
-	for i, c := range claims {
-		out, err := d.Add(c)
-		if err := cmp.Or(err, f.checkWeight(out.Fact.Value)); err != nil {
-			return first, err
-		}
-		if i == 0 {
-			first = out.Fact
-		}
+// fit says what is wrong with the value of c, if anything. It leaves a weight in the unit given.
+func (r *Record) fit(c memory.Claim) (memory.Claim, error) {
+	switch {
+	case c.Slot == "" && c.Value != memory.Value{}:
+		return c, fault.Required.At("slot", "value needs a slot")
+	case c.Slot != "" && c.Slot.Category() == "":
+		return c, fault.NotAChoice.At("slot", "slot %.40q is not one of %q", c.Slot, memory.Slots())
+	case c.Slot == memory.Measurement && care.IsWeight(c.Value.Name):
+		c.Slot = memory.Weight
 	}
-	return first, nil
+	v, err := c.Slot.Fit(c.Value)
+	done := v.Date
+	if slices.Contains(c.Slot.Parts(), "date") {
+		done = cmp.Or(done, c.Date)
+	}
+	switch {
+	case err != nil:
+	case v.None && v.Date != "":
+		err = fault.Contradicts.At("value.date", "what has not been done has no date; set value.none to false").
+			Saying(r.say("neverDone", "{what}", care.Sentence(c.Slot, v, r.access.Lang())))
+	case c.Slot == memory.Weight && v.Kg == 0:
+		err = fault.Implausible.At("value.amount", "a weight needs an amount above 0; delete the memory to remove it").Saying(r.say("noWeight"))
+	case done > r.today():
+		err = fault.InFuture.At("value.date", "value.date %s is in the future; set a reminder for what is still to be done", done)
+	case v.Due != "" && v.Due.Last() < done:
+		err = fault.BeforeStart.At("value.due", "value.due is before value.date")
+	case v.Until != "" && v.Until.Last() < c.Date:
+		err = fault.BeforeStart.At("value.until", "value.until is before date")
+	case v.PerDay > 0 && v.PerDay < len(v.Times.List()):
+		err = errTimesPerDay
+	case v.Kind == memory.OtherVaccine && v.Name == "":
+		err = fault.Required.At("value.name", "value.name is needed for a vaccine of the kind other")
+	}
+	if c.Slot != memory.Weight {
+		c.Value = v
+	}
+	return c, err
 }
 
-// things words c from its value. A name that lists several risks, such as
-// "chicken and beef", gives a claim for each.
-func (f form) things(c memory.Claim, note string) []memory.Claim {
-	values := []memory.Value{c.Value}
-	if c.Slot.Safety() && c.Value == (memory.Value{Name: c.Value.Name}) {
-		listed := memory.Claim{Category: c.Category, Slot: c.Slot, Content: care.Sentence(c.Slot, c.Value, f.lang)}.Split()
-		if len(listed) > 1 && !slices.ContainsFunc(listed, func(part memory.Claim) bool { return part.Value.Name == "" }) {
-			values = nil
-			for _, part := range listed {
-				values = append(values, memory.Value{Name: part.Value.Name})
-			}
+// revised returns what old is to say after a change, and then any further things that it names.
+func (r *Record) revised(old memory.Fact, c MemoryChange) (claims []memory.Claim, err error) {
+	next := claimOf(old)
+	next.SaidAt = r.now
+	set(&next.Content, c.Content)
+	set(&next.Importance, c.Importance)
+	set(&next.Confidence, c.Confidence)
+	set(&next.Source, c.Source)
+	if set(&next.Slot, c.Slot); next.Slot != old.Slot {
+		next.Category, next.Value = cmp.Or(next.Slot.Category(), old.Category), memory.Value{}
+	}
+	set(&next.Category, c.Category)
+	if c.Date != nil {
+		if next.Date, err = civil.ParseField("date", *c.Date); err != nil {
+			return nil, err
 		}
 	}
-	claims := make([]memory.Claim, len(values))
-	for i, v := range values {
-		c.Value, c.Content = v, care.WithNote(care.Sentence(c.Slot, v, f.lang), note, f.lang)
-		claims[i] = c
+	switch {
+	case c.Slot != nil && next.Slot == "" && c.Value == nil:
+		return []memory.Claim{next}, nil
+	case c.Value == nil && c.Note == nil && (next.Content != old.Content || next.Slot != old.Slot || countsFromDate(old, next.Date)):
+		return r.reread(old, next), nil
+	case next.Slot == "" && c.Value == nil:
+		return []memory.Claim{next}, nil
+	}
+	if next.Date != "" && (next.Date != old.Date || !next.Value.None) {
+		next.Value.Date = next.Date
+	}
+	if c.Value != nil {
+		if next.Value, err = c.Value.over(next.Value); err != nil {
+			return nil, err
+		}
+	}
+	note := care.Note(old)
+	set(&note, c.Note)
+	if next.Slot == memory.Medication && next.Value.Until != "" && next.Value.Until.Last() < cmp.Or(next.Date, old.Date) {
+		next.Date = cmp.Or(next.Date, old.Date) // which fit refuses
+	}
+	if next, err = r.fit(next); err != nil {
+		return nil, err
+	}
+	if next.Value.Date != old.Value.Date {
+		next.Date = cmp.Or(next.Value.Date, next.Date)
+	}
+	v, _ := next.Slot.Fit(next.Value) // fit has found no fault in it
+	sentence := care.Sentence(next.Slot, v, r.access.Lang())
+	untouched := v == old.Value && cmp.Or(next.Date, old.Date) == old.Date
+	stillTrue := sentence == care.Sentence(old.Slot, old.Value, r.access.Lang()) && (untouched || !detailed(old))
+	if c.Content != nil || sentence == "" || stillTrue && note == care.Note(old) {
+		return []memory.Claim{next}, nil // the owner's own words stay
+	}
+	return r.worded(next, note)
+}
+
+// detailed reports whether the words of f give a date, an interval or a range, which a
+// change of its value could make untrue.
+func detailed(f memory.Fact) bool {
+	_, dated := language.When(f.Content, f.CreatedAt)
+	_, said := slottext.ReadSlot(f.Slot, f.Content, f.CreatedAt)
+	return dated || said.EveryDays != 0 || said.High != 0
+}
+
+// countsFromDate reports whether a new date moves the last day of f, as it does for "seven days".
+func countsFromDate(f memory.Fact, date civil.Date) bool {
+	read := slottext.Fill(memory.Claim{Slot: f.Slot, Content: f.Content, Date: f.Date, SaidAt: f.CreatedAt}).Value.Until
+	moved := slottext.Fill(memory.Claim{Slot: f.Slot, Content: f.Content, Date: date, SaidAt: f.CreatedAt}).Value.Until
+	return date != "" && read == f.Value.Until && moved != read
+}
+
+// over returns v with the parts that c names. A part takes the place of its alternative.
+func (c ValueChange) over(v memory.Value) (memory.Value, error) {
+	var named memory.Value
+	if err := json.Unmarshal(c.RawMessage, &named); err != nil {
+		return v, fault.Malformed.At("value", "value: %v", err)
+	}
+	if v.None {
+		v = memory.Value{Kind: v.Kind, Date: v.Date}
+	}
+	if named.Dose != "" {
+		v.Doses = ""
+	}
+	if named.EveryDays > 0 || named.Weekdays != "" {
+		v.EveryDays, v.Weekdays = 0, ""
+	}
+	if named.None {
+		v.Date = ""
+	}
+	if v.Kg != 0 && strings.Contains(string(c.RawMessage), `"amount"`) {
+		v.Kg = 0
+	}
+	return v, json.Unmarshal(c.RawMessage, &v)
+}
+
+// reread gives new words their slot and value. An entry keeps the date, and a medicine
+// the name and schedule, that they do not give.
+func (r *Record) reread(old memory.Fact, next memory.Claim) []memory.Claim {
+	next.Value = memory.Value{}
+	written, _ := language.When(next.Content, r.now)
+	if before, _ := language.When(old.Content, r.now); next.Date == "" && written.Date == before.Date && next.Slot == old.Slot {
+		next.Date = old.Value.Date
+		if old.Value.Until != "" {
+			next.Date = old.Date // the course began when it began
+		}
+	}
+	claims := slottext.Claims(next)
+	first := &claims[0]
+	if first.Slot == memory.Medication && old.Slot == memory.Medication && !first.Value.None {
+		kept := memory.Value{Name: old.Value.Name}
+		if !hasSchedule(first.Value) || first.Value.PerDay == len(old.Value.Times.List()) {
+			kept.Times, kept.EveryDays, kept.Weekdays, kept.AsNeeded = old.Value.Times, old.Value.EveryDays, old.Value.Weekdays, old.Value.AsNeeded
+		}
+		first.Value = first.Value.Or(kept)
+	}
+	if !first.Slot.Safety() {
+		first.Date = cmp.Or(first.Value.Date, first.Date)
 	}
 	return claims
 }
 
-// edit changes old. If it then names several things, it keeps the first and the
-// others become facts of their own.
-func (f form) edit(d *memory.Draft, old memory.Fact, c MemoryChange) (memory.Fact, error) {
-	r := memory.Revision{Content: c.Content, Category: c.Category, Slot: c.Slot, Importance: c.Importance, Confidence: c.Confidence, Source: c.Source}
-	next := memory.Claim{Category: old.Category, Slot: old.Slot, Source: old.Source, Confidence: old.Confidence}
-	set(&next.Slot, c.Slot)
-	set(&next.Source, c.Source)
-	if next.Slot != old.Slot && next.Slot.Category() != "" {
-		r.Category = cmp.Or(c.Category, new(next.Slot.Category()))
-	}
-	set(&next.Category, r.Category)
-	if c.Date != nil {
-		var err error
-		if next.Date, err = civil.ParseField("date", *c.Date); err != nil {
-			return old, err
-		}
-		r.Date = new(next.Date)
-	}
-	things, err := f.revise(old, next, c)
-	if err != nil {
-		return old, err
-	}
-	if len(things) > 0 {
-		r.Content, r.Slot, r.Value, things = &things[0].Content, &things[0].Slot, &things[0].Value, things[1:]
-	}
-	edited, err := d.Edit(old.ID, r)
-	if err == nil && edited.Value.Kg != old.Value.Kg {
-		err = f.checkWeight(edited.Value)
-	}
-	if err == nil {
-		_, err = f.addAll(d, things)
-	}
-	return edited, err
+// SlotForm is what a form needs to know to ask for a fact of one slot.
+type SlotForm struct {
+	Slot     memory.Slot     `json:"slot"`
+	Label    string          `json:"label" doc:"In the owner's language"`
+	Category memory.Category `json:"category"`
+	Parts    []string        `json:"parts" doc:"Of its value"`
+	Kinds    []memory.Kind   `json:"kinds" doc:"What value.kind may be"`
+	Worded   bool            `json:"worded" doc:"Petlore words it from the value, so it needs no content"`
 }
 
-// revise returns the words and value of each thing that old is to say, or nothing
-// if the change can go to [memory.Draft.Edit] as it is. next has its other parts.
-func (f form) revise(old memory.Fact, next memory.Claim, c MemoryChange) (_ []memory.Claim, err error) {
-	if c.Value == nil && c.Note == nil {
-		if c.Content == nil || c.Slot != nil && *c.Slot == "" {
-			return nil, nil
-		}
-		next.Content, next.SaidAt = *c.Content, f.now
-		if things := next.Split(); len(things) > 1 {
-			return things, nil
-		}
-		return nil, nil
+// SlotForms describes every slot.
+func SlotForms(lang language.Lang) []SlotForm {
+	var forms []SlotForm
+	for _, s := range memory.Slots() {
+		forms = append(forms, SlotForm{s, s.Label(lang), s.Category(), append([]string{}, s.Parts()...), append([]memory.Kind{}, s.Kinds()...), care.Knows(s)})
 	}
-	if next.Slot == old.Slot && (!old.Value.None || c.Value == nil) {
-		next.Value = old.Value
-		next.Value.Date = cmp.Or(next.Date, old.Value.Date)
-	}
-	if c.Value != nil {
-		if err := json.Unmarshal(c.Value.RawMessage, &next.Value); err != nil {
-			return nil, fault.New(fault.Invalid, "value: %v", err)
-		}
-	}
-	if next.Value, err = f.fit(next.Slot, next.Value, next.Date); err != nil {
-		return nil, err
-	}
-	next.Exact, next.Content = true, old.Content
-	set(&next.Content, c.Content)
-	sentence, note := care.Sentence(next.Slot, next.Value, f.lang), care.Note(old.Content)
-	untouched := next.Value == old.Value && cmp.Or(next.Date, old.Date) == old.Date
-	stillTrue := sentence == care.Sentence(old.Slot, old.Value, f.lang) && (untouched || !detailed(old))
-	if c.Content != nil || sentence == "" || stillTrue && (c.Note == nil || *c.Note == note) {
-		return []memory.Claim{next}, nil // the owner's own words stay
-	}
-	set(&note, c.Note)
-	return f.things(next, note), nil
-}
-
-// detailed reports whether the words of f give a date, an interval or a range,
-// which a sentence made from its value would leave out.
-func detailed(f memory.Fact) bool {
-	_, dated := language.When(f.Content, f.CreatedAt)
-	_, said := memory.ReadSlot(f.Slot, f.Content, f.CreatedAt)
-	return dated || said.EveryDays != 0 || said.High != 0
-}
-
-// fit returns v as it is stored. It refuses what would be dropped from a fact
-// heard in chat, since whoever filled in a form can put it right.
-func (f form) fit(slot memory.Slot, v memory.Value, date civil.Date) (memory.Value, error) {
-	switch {
-	case slot == "" && v != memory.Value{}:
-		return v, fault.New(fault.Invalid, "value needs a slot")
-	case slot != "" && slot.Category() == "":
-		return v, fault.New(fault.Invalid, "slot %.40q is not one of %q", slot, memory.Slots())
-	}
-	v.Date = cmp.Or(v.Date, date)
-	v, err := slot.Fit(v)
-	switch {
-	case err != nil:
-	case v.Date > civil.DateOf(f.now):
-		err = fault.New(fault.Invalid, "value.date %s is in the future; set a reminder for what is still to be done", v.Date)
-	case v.Due != "" && v.Due.Last() < v.Date:
-		err = fault.New(fault.Invalid, "value.due is before value.date")
-	case v.Until != "" && v.Until.Last() < date:
-		err = fault.New(fault.Invalid, "value.until is before date")
-	case v.Kind == memory.OtherVaccine && v.Name == "":
-		err = fault.New(fault.Invalid, "value.name is needed for a vaccine of the kind other")
-	}
-	return v, err
-}
-
-func (f form) checkWeight(v memory.Value) error {
-	if v.Kg != 0 && !language.PossibleWeight(f.species, v.Kg) {
-		return fault.New(fault.Invalid, "a weight of %g kg is not possible for this pet; check the figure and its unit", v.Kg)
-	}
-	return nil
-}
-
-// set leaves a field alone when the change has nil for it.
-func set[T any](field, value *T) {
-	if value != nil {
-		*field = *value
-	}
+	return forms
 }

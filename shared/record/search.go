@@ -6,9 +6,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
+	"petlore/shared/care"
 	"petlore/shared/civil"
+	"petlore/shared/embedding"
 	"petlore/shared/fault"
 	"petlore/shared/ids"
 	"petlore/shared/language"
@@ -16,6 +19,25 @@ import (
 	"petlore/shared/reading"
 	"petlore/shared/store"
 )
+
+// Service reads the subject that each method's Access is open on.
+type Service struct {
+	Store   *store.Store
+	Vectors embedding.Service
+
+	MemoryTokens int // as [memory.Question] takes it
+}
+
+func (s Service) now(a store.Access) time.Time { return s.Store.Now().In(a.Zone()) }
+
+func (s Service) speaker(a store.Access) speaker { return speaker{a, s.now(a)} }
+
+// View returns a fact as a person sees it at a moment, with its note.
+func View(a store.Access, f memory.Fact, now time.Time) memory.View {
+	view := a.View(f, now)
+	view.Note = care.Note(view.Fact)
+	return view
+}
 
 var statuses = []memory.Status{memory.Active, memory.Pending, memory.Archived, memory.Outdated, memory.Deleted}
 
@@ -30,7 +52,7 @@ type Filter struct {
 // Memories lists facts, newest first or by relevance.
 func (s Service) Memories(ctx context.Context, a store.Access, filter Filter, p store.Paging) (store.Page[memory.View], error) {
 	page := store.Page[memory.View]{Items: []memory.View{}}
-	wanted, err := filter.compile(a.Subject().Kind())
+	wanted, err := filter.compile(a.Subject().Kind(), s.now(a))
 	if err != nil {
 		return page, err
 	}
@@ -41,22 +63,22 @@ func (s Service) Memories(ctx context.Context, a store.Access, filter Filter, p 
 	keep := func(f *memory.Fact) bool { return a.Sees(f) && wanted(f) }
 	var facts []memory.Fact
 	if filter.Query == "" {
-		facts, page.NextCursor, err = newest(set, keep, p)
+		facts, page.NextCursor, err = newest(filter.among(set), keep, p)
 	} else {
 		facts, page.NextCursor, err = s.ranked(ctx, a, set, filter.Query, keep, p)
 	}
 	for _, f := range facts {
-		page.Items = append(page.Items, a.View(f, s.Store.Now()))
+		page.Items = append(page.Items, View(a, f, s.Store.Now()))
 	}
 	return page, err
 }
 
 // newest pages by id, which sorts by time of creation.
-func newest(set *memory.Set, keep func(*memory.Fact) bool, p store.Paging) ([]memory.Fact, string, error) {
+func newest(among func(func(*memory.Fact) bool) []memory.Fact, keep func(*memory.Fact) bool, p store.Paging) ([]memory.Fact, string, error) {
 	if p.Cursor != "" && !ids.Valid(p.Cursor) {
 		return nil, "", store.ErrBadCursor
 	}
-	facts := set.Select(func(f *memory.Fact) bool { return (p.Cursor == "" || f.ID < p.Cursor) && keep(f) })
+	facts := among(func(f *memory.Fact) bool { return (p.Cursor == "" || f.ID < p.Cursor) && keep(f) })
 	slices.SortFunc(facts, func(a, b memory.Fact) int { return cmp.Compare(b.ID, a.ID) })
 	if len(facts) <= p.Limit {
 		return facts, "", nil
@@ -86,7 +108,7 @@ func (s Service) ranked(ctx context.Context, a store.Access, set *memory.Set, te
 // very letters come first, since they may be only part of a word.
 func search(set *memory.Set, q memory.Question, keep func(*memory.Fact) bool, limit int) []memory.Fact {
 	letters := language.Fold(strings.TrimSpace(q.Text))
-	literal := set.Select(func(f *memory.Fact) bool {
+	literal := set.SelectAll(func(f *memory.Fact) bool {
 		return keep(f) && strings.Contains(language.Fold(f.Content+"\n"+f.Value.Name), letters)
 	})
 	isLiteral := map[string]bool{}
@@ -102,7 +124,7 @@ func search(set *memory.Set, q memory.Question, keep func(*memory.Fact) bool, li
 	return append(found, set.Search(q, func(f memory.Fact) bool { return !isLiteral[f.ID] && keep(&f) }, limit)...)
 }
 
-func (f Filter) compile(subject memory.SubjectKind) (func(*memory.Fact) bool, error) {
+func (f Filter) compile(subject memory.SubjectKind, now time.Time) (func(*memory.Fact) bool, error) {
 	if f.Category != "" && f.Category.Subject() != subject {
 		return nil, fault.New(fault.Invalid, "category %.40q is not one of the %s's categories", f.Category, subject)
 	}
@@ -116,8 +138,16 @@ func (f Filter) compile(subject memory.SubjectKind) (func(*memory.Fact) bool, er
 	}
 	wanted, err := f.statuses()
 	return func(fact *memory.Fact) bool {
-		return cmp.Or(f.Category, fact.Category) == fact.Category && slices.Contains(wanted, fact.Status) && fact.Date.Within(from, to)
+		return cmp.Or(f.Category, fact.Category) == fact.Category && slices.Contains(wanted, fact.Standing(now).Status) && fact.Date.Within(from, to)
 	}, err
+}
+
+// among returns the selection that f can match. All readings but the latest are outdated.
+func (f Filter) among(set *memory.Set) func(func(*memory.Fact) bool) []memory.Fact {
+	if f.Status == "" {
+		return set.Select
+	}
+	return set.SelectAll
 }
 
 func (f Filter) statuses() (wanted []memory.Status, err error) {
@@ -147,7 +177,7 @@ func (s Service) Memory(ctx context.Context, a store.Access, id string) (memory.
 	if !ok {
 		return memory.View{}, fault.New(fault.NotFound, "there is no such memory")
 	}
-	return a.View(f, s.Store.Now()), s.Store.Reach(ctx, a, &f)
+	return View(a, f, s.Store.Now()), s.Store.Reach(ctx, a, &f)
 }
 
 // Preview is what a turn would put in front of the model.

@@ -1,25 +1,21 @@
-package record
+package record_test
 
 import (
+	"net/url"
 	"testing"
 
+	. "petlore/shared/app/apptest"
 	"petlore/shared/memory"
 )
 
-func TestSearchByPartOfAWord(t *testing.T) {
-	d := newDraft()
-	for _, m := range []NewMemory{
-		{Category: memory.Health, Content: "Takes prednisolone"},
-		{Category: memory.Health, Content: "Prednisone upset her stomach"},
-		{Category: memory.Behavior, Content: "Hides from the vacuum cleaner"},
-	} {
-		if _, err := catForm.add(d, m); err != nil {
-			t.Fatal(err)
-		}
-	}
+func TestSearchIgnoresWidthAndCase(t *testing.T) {
+	o := cat(t)
+	o.Add("health", "Takes prednisolone")
+	o.Add("health", "Prednisone upset her stomach")
+	o.Add("behavior", "Hides from the vacuum cleaner")
 	for query, want := range map[string]int{"predni": 2, "ＰＲＥＤＮＩ": 2, "isolone": 1, "vacu": 1, "zebra": 0} {
-		if got := search(d.Preview(), memory.Question{Text: query, Now: catForm.now}, func(*memory.Fact) bool { return true }, 10); len(got) != want {
-			t.Errorf("%s: got %+v, want %d facts", query, got, want)
+		if got := All[memory.View](o, "/pets/{pet}/memories?q="+url.QueryEscape(query)); len(got) != want {
+			t.Errorf("%s: got %q, want %d facts", query, Contents(got), want)
 		}
 	}
 }

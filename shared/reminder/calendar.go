@@ -3,13 +3,15 @@ package reminder
 import (
 	"context"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
 	ics "github.com/arran4/golang-ical"
 
+	"petlore/shared/care"
 	"petlore/shared/civil"
+	"petlore/shared/language"
+	"petlore/shared/record"
 	"petlore/shared/store"
 )
 
@@ -21,43 +23,42 @@ const (
 )
 
 // Calendar returns a pet's reminders as iCalendar: an event with an alarm for each
-// time of day. Those that are paused or were stopped are left out.
+// time of day, and for each step of a taper. Those of a medicine that is over are left out.
 func (s Service) Calendar(ctx context.Context, a store.Access) (string, error) {
-	reminders, err := s.Store.Reminders(ctx, a.Subject())
+	book, err := record.Book(ctx, s.Store, a, "", "")
 	if err != nil {
 		return "", err
 	}
 	now := s.now(a)
-	plans, err := s.plans(ctx, a, reminders, now)
-	if err != nil {
-		return "", err
+	cal, first := ics.NewCalendarFor("Petlore"), civil.DateOf(now)
+	for _, r := range book.Reminders.Items {
+		first = min(first, r.Date)
 	}
-	cal := ics.NewCalendarFor("Petlore")
-	first := civil.DateOf(now)
-	for _, p := range plans {
-		first = min(first, p.Date)
-	}
-	addZone(cal, eve(first, now.Location()), now.AddDate(calendarYears, 0, 0))
-	for _, p := range plans {
-		if p.halt != "" || next(p.runs, eve(p.Date, now.Location())).IsZero() {
+	addZone(cal, first.At("00:00", book.Zone).Add(-time.Second), now.AddDate(calendarYears, 0, 0))
+	for _, p := range book.Plans {
+		if _, goesOn := book.Next(p, now); !goesOn && p.Medicine != nil {
 			continue
 		}
-		for _, clock := range p.Times {
-			addEvent(cal, p, clock, texts().Event.In(a.Lang(), "{pet}", a.Pet.Name, "{text}", p.label), now)
+		for i, stretch := range p.Reminded() {
+			for n, slot := range stretch.Slots {
+				summary := texts().Event.In(a.Lang(), "{pet}", language.OneLine(a.Pet.Name), "{text}", language.OneLine(p.Label(slot.Dose, a.Lang())))
+				for j, rule := range recurrences(stretch.Schedule, book.Zone) {
+					addEvent(cal, fmt.Sprintf("%s-%d-%d-%d@petlore", p.Reminder.ID, i, n, j), rule, slot.Time, summary, now)
+				}
+			}
 		}
 	}
 	return cal.Serialize(ics.WithNewLineWindows), nil
 }
 
-func addEvent(cal *ics.Calendar, p plan, clock, summary string, now time.Time) {
-	start := moment(p.Date, clock, time.UTC).Format(localLayout)
-	event := cal.AddEvent(p.ID + "-" + strings.Replace(clock, ":", "", 1) + "@petlore")
+func addEvent(cal *ics.Calendar, id string, r recurrence, clock, summary string, now time.Time) {
+	event := cal.AddEvent(id)
 	event.SetDtStampTime(now)
-	event.SetProperty(ics.ComponentPropertyDtStart, start, ics.WithTZID(now.Location().String()))
+	event.SetProperty(ics.ComponentPropertyDtStart, r.first.At(clock, time.UTC).Format(localLayout), ics.WithTZID(now.Location().String()))
 	event.SetProperty(ics.ComponentPropertyDuration, "PT5M")
 	event.SetSummary(summary)
-	if repeats(p.runs) {
-		event.AddRrule(recurrence(p.runs, now.Location()))
+	if r.rule != "" {
+		event.AddRrule(r.rule)
 	}
 	alarm := event.AddAlarm()
 	alarm.SetAction(ics.ActionDisplay)
@@ -65,32 +66,60 @@ func addEvent(cal *ics.Calendar, p plan, clock, summary string, now time.Time) {
 	alarm.SetProperty(ics.ComponentPropertyDescription, summary)
 }
 
-// recurrence returns the RRULE of a schedule that repeats.
-func recurrence(s store.Schedule, zone *time.Location) string {
-	rule := fmt.Sprintf("FREQ=DAILY;INTERVAL=%d", s.EveryDays)
-	if s.EveryMonths > 0 {
-		rule = fmt.Sprintf("FREQ=MONTHLY;INTERVAL=%d", s.EveryMonths) + shortMonths(s.Date.Start(time.UTC).Day())
-	}
-	if s.Until != "" {
-		rule += ";UNTIL=" + eve(s.Until.AddDays(1), zone).UTC().Format(localLayout+"Z")
-	}
-	return rule
+// recurrence is an event's first day and its RRULE, which is "" for once.
+type recurrence struct {
+	first civil.Date
+	rule  string
 }
 
-// shortMonths returns what makes a monthly rule take the last day of a month that
-// is too short for it. Left to itself, iCalendar skips such a month.
-func shortMonths(day int) string {
+// recurrences returns the events that together fall on the days of a schedule.
+func recurrences(s care.Schedule, zone *time.Location) (all []recurrence) {
+	switch {
+	case s.Weekdays != "":
+		days := s.Weekdays.List()
+		for i, day := range days {
+			days[i] = strings.ToUpper(day[:2])
+		}
+		all = []recurrence{{s.Date, "FREQ=WEEKLY;BYDAY=" + strings.Join(days, ",")}}
+	case s.EveryMonths > 0:
+		all = monthly(s)
+	case s.EveryDays > 0:
+		all = []recurrence{{s.Date, fmt.Sprintf("FREQ=DAILY;INTERVAL=%d", s.EveryDays)}}
+	default:
+		return []recurrence{{first: s.Date}}
+	}
+	if s.Until != "" && s.Until < care.LastDay {
+		for i := range all {
+			all[i].rule += ";UNTIL=" + s.Until.AddDays(1).At("00:00", zone).Add(-time.Second).UTC().Format(localLayout+"Z")
+		}
+	}
+	return all
+}
+
+// monthly takes the last day of a month that is too short, which iCalendar would skip.
+// February gets an event of its own, since Android's calendar ignores BYSETPOS.
+func monthly(s care.Schedule) []recurrence {
+	rule := fmt.Sprintf("FREQ=MONTHLY;INTERVAL=%d", s.EveryMonths)
+	day := s.Date.Start(time.UTC).Day()
 	switch {
 	case day <= shortestMonth:
-		return ""
+		return []recurrence{{s.Date, rule}}
 	case day == longestMonth:
-		return ";BYMONTHDAY=-1"
+		return []recurrence{{s.Date, rule + ";BYMONTHDAY=-1"}}
 	}
-	var days []string
-	for d := shortestMonth; d <= day; d++ {
-		days = append(days, strconv.Itoa(d))
+	var all []recurrence
+	for _, part := range []struct {
+		february bool
+		rule     string
+	}{{false, fmt.Sprintf(";BYMONTH=1,3,4,5,6,7,8,9,10,11,12;BYMONTHDAY=%d", day)}, {true, ";BYMONTH=2;BYMONTHDAY=-1"}} {
+		for first := range s.Days(s.Date, s.Date.AddMonths(12*s.EveryMonths)) {
+			if (first.Start(time.UTC).Month() == time.February) == part.february {
+				all = append(all, recurrence{first, rule + part.rule})
+				break
+			}
+		}
 	}
-	return ";BYMONTHDAY=" + strings.Join(days, ",") + ";BYSETPOS=-1"
+	return all
 }
 
 // addZone describes the zone of from, with its changes of clock up to a moment.

@@ -7,10 +7,12 @@ import (
 	"time"
 
 	"github.com/emersion/go-ical"
+	"github.com/google/go-cmp/cmp"
 
 	. "petlore/shared/app/apptest"
 	"petlore/shared/civil"
-	"petlore/shared/reminder"
+	"petlore/shared/memory"
+	"petlore/shared/record"
 )
 
 // The parser and the expander of rules are not the library that writes the file.
@@ -23,10 +25,19 @@ func TestTheCalendarReadsBackAsTheSameOccurrences(t *testing.T) {
 		h.set(JSON{"text": "驱虫 " + date, "date": date, "everyMonths": 1})
 	}
 	h.set(JSON{"memoryId": h.prescribe(JSON{"name": "速诺", "dose": "50mg", "until": "2026-03-17"}).ID, "everyDays": 1, "date": "2026-03-12"})
-	h.set(JSON{"memoryId": h.prescribe(JSON{"name": "泼尼松龙"}).ID, "everyDays": 1})
-	h.prescribe(JSON{"name": "泼尼松龙", "stopped": true})
+	stopped := h.prescribe(JSON{"name": "泼尼松龙"}).ID
+	h.set(JSON{"memoryId": stopped, "everyDays": 1})
+	Do[JSON](h.Owner, "POST /pets/{pet}/medicines/"+stopped+"/stop?confirm=true", nil)
+	h.set(JSON{"text": "补液", "weekdays": []string{"mon", "thu"}, "date": "2026-03-11", "until": "2026-03-23"})
+	for i, step := range []string{`"date":"2026-03-12","value":{"name":"Pred","doses":["10mg","5mg"],"times":["08:00","20:00"]}`,
+		`"date":"2026-03-15","value":{"name":"Pred","dose":"5mg","everyDays":2,"until":"2026-03-20"}`} {
+		if id := Do[memory.View](h.Owner, "POST /pets/{pet}/memories", `{"slot":"medication",`+step+`}`).ID; i == 0 {
+			h.set(JSON{"memoryId": id})
+		}
+	}
 
 	r := h.Send("GET /pets/{pet}/reminders.ics", nil)
+	WantNotIn(t, r.Body.String(), "BYSETPOS") // which Android ignores
 	cal, err := ical.NewDecoder(r.Body).Decode()
 	if err == nil {
 		err = ical.NewEncoder(new(strings.Builder)).Encode(cal) // which checks the required properties
@@ -53,8 +64,8 @@ func TestTheCalendarReadsBackAsTheSameOccurrences(t *testing.T) {
 	for _, o := range h.occurrences("2026-03-11", "2028-03-31") {
 		want = append(want, o.Due.Format(time.RFC3339)+"薯条："+o.Text)
 	}
-	if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) || len(want) != 22+1+4*25+6 {
-		t.Errorf("got %d, want %d:\n%q\n%q", len(got), len(want), got, want)
+	if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) || len(want) != 22+1+4*25+6+4+6+3 {
+		t.Errorf("got %d, want %d:\n%s", len(got), len(want), cmp.Diff(slices.Sorted(slices.Values(want)), got))
 	}
 
 	i := slices.IndexFunc(cal.Children, func(c *ical.Component) bool { return c.Name == ical.CompTimezone })
@@ -64,10 +75,15 @@ func TestTheCalendarReadsBackAsTheSameOccurrences(t *testing.T) {
 	}
 }
 
-func (h *home) occurrences(from, to civil.Date) []reminder.Occurrence {
-	all, err := h.World.App.Reminders().Occurrences(h.Context(), h.Access(), from, to)
+func (h *home) occurrences(from, to civil.Date) (all []record.Occurrence) {
+	book, err := record.Book(h.Context(), h.World.App.Store, h.Access(), from, to)
 	if err != nil {
 		h.Fatal(err)
+	}
+	for _, d := range book.Doses(from, to) {
+		if d.Reminded() {
+			all = append(all, record.Describe(h.Access(), book, d, h.World.Now()))
+		}
 	}
 	return all
 }

@@ -69,7 +69,7 @@ func lastCare(set *memory.Set, now time.Time) []memory.Fact {
 // still gives it, and for good once the care that it counted from has been repeated.
 func recheckCare(pet store.Pet, set *memory.Set, now time.Time) alert.Recheck {
 	given := set.Select(func(f *memory.Fact) bool {
-		return careOf(*f).Kind != "" && (f.Holds(now) || f.Status == memory.Outdated && f.OutdatedReason == memory.Conflict)
+		return careOf(*f).Kind != "" && f.OnRecord()
 	})
 	last := lastCare(set, now)
 	return func(told alert.Alert) (alert.Alert, bool) {
@@ -109,7 +109,7 @@ func Due(pet store.Pet, f memory.Fact) (alert.Alert, bool) {
 	case v.Due != "":
 		al.To = v.Due.AddDays(0) // the first day, if it is a month
 	case v.EveryDays > 0 && v.EveryDays%yearDays == 0: // "three years" runs to the same date
-		al.To = civil.DateOf(addMonths(v.Date.Start(time.UTC), v.EveryDays/yearDays*12))
+		al.To = v.Date.AddMonths(v.EveryDays / yearDays * 12)
 	default:
 		al.To = v.Date.AddDays(cmp.Or(v.EveryDays, pet.ReminderDays[string(al.Care)], youngDays(pet, al.Care, v.Date), usualDays[al.Care]))
 	}

@@ -1,8 +1,6 @@
 package reminder_test
 
 import (
-	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,8 +8,9 @@ import (
 	"time"
 
 	. "petlore/shared/app/apptest"
+	"petlore/shared/care"
 	"petlore/shared/memory"
-	"petlore/shared/reminder"
+	"petlore/shared/record"
 	"petlore/shared/store"
 	"petlore/shared/store/tabletest"
 	"petlore/shared/wechat/wechattest"
@@ -42,9 +41,9 @@ func wechatSettings(wx *wechattest.Server) Settings {
 	return Settings{"WECHAT_APP_ID": cfg.AppID, "WECHAT_APP_SECRET": cfg.Secret, "WECHAT_BASE_URL": cfg.BaseURL, "WECHAT_TEMPLATE_ID": wechattest.TemplateID}
 }
 
-func (h *home) set(body any) reminder.Reminder {
+func (h *home) set(body any) record.Reminder {
 	h.Helper()
-	return Do[reminder.Reminder](h.Owner, "POST /pets/{pet}/reminders", body)
+	return Do[record.Reminder](h.Owner, "POST /pets/{pet}/reminders", body)
 }
 
 // prescribe records a medicine.
@@ -52,20 +51,7 @@ func (h *home) prescribe(value JSON) memory.Fact { return h.record(memory.Medica
 
 func (h *home) record(slot memory.Slot, value JSON) memory.Fact {
 	h.Helper()
-	claim := memory.Claim{Category: memory.Health, Content: fmt.Sprint(value), Slot: slot, Exact: true, Confidence: 100}
-	text, _ := json.Marshal(value) // a test's own literal
-	var out memory.Outcome
-	err := cmp.Or(json.Unmarshal(text, &claim.Value), h.World.App.Store.Update(h.Context(), h.Access().Scope(), func(tx *store.Tx) error {
-		d, err := tx.Draft(h.Context(), memory.Pet, memory.Occasion{Now: h.World.Now(), Origin: memory.FromUserInput})
-		if err == nil {
-			out, err = d.Add(claim)
-		}
-		return err
-	}))
-	if err != nil {
-		h.Fatal(err)
-	}
-	return out.Fact
+	return Do[memory.View](h.Owner, "POST /pets/{pet}/memories", JSON{"slot": slot, "value": value}).Fact
 }
 
 // waitUntil runs the jobs at a time such as "03-11 20:00" in Beijing.
@@ -88,7 +74,7 @@ func (h *home) mark(id, due, status string) Response {
 func (h *home) wantDay(date string, want ...string) {
 	h.Helper()
 	var got []string
-	for _, o := range All[reminder.Occurrence](h.Owner, "/me/today?date="+date) {
+	for _, o := range All[record.Occurrence](h.Owner, "/me/today?date="+date) {
 		got = append(got, fmt.Sprint(o.Due.Format("15:04 "), o.Text, " ", o.Status, map[bool]string{true: "!"}[o.Overdue]))
 	}
 	if !slices.Equal(got, want) {
@@ -111,9 +97,9 @@ func (h *home) wantSent(want ...string) {
 	}
 }
 
-func (h *home) wantState(want reminder.State) {
+func (h *home) wantState(want care.State) {
 	h.Helper()
-	if v := All[reminder.Reminder](h.Owner, "/pets/{pet}/reminders")[0]; v.State != want || (v.Next != nil) != (want == reminder.Active) {
+	if v := All[record.Reminder](h.Owner, "/pets/{pet}/reminders")[0]; v.State != want || (v.Next != nil) != (want == care.Active) {
 		h.Errorf("got %s, next at %v, want %s", v.State, v.Next, want)
 	}
 }

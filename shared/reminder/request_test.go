@@ -8,7 +8,7 @@ import (
 	. "petlore/shared/app/apptest"
 	"petlore/shared/extract"
 	"petlore/shared/llm/llmtest"
-	"petlore/shared/reminder"
+	"petlore/shared/record"
 	"petlore/shared/store/tabletest"
 )
 
@@ -27,7 +27,7 @@ func TestAskingInChatIsEnoughWithNoModel(t *testing.T) {
 	h.wantDay("2026-04-15", "08:00 喂药 open", "09:00 复查 open", "20:00 喂药 open")
 
 	h.World.Wait(24 * time.Hour)
-	if again := h.say("记得每天早晚8点提醒我喂药"); len(again.Reminders) != 1 || len(All[reminder.Reminder](h.Owner, "/pets/{pet}/reminders")) != 2 {
+	if again := h.say("记得每天早晚8点提醒我喂药"); len(again.Reminders) != 1 || len(All[record.Reminder](h.Owner, "/pets/{pet}/reminders")) != 2 {
 		t.Errorf("asked again: got %+v", again)
 	}
 	h.say("早上7点提醒我禁食")

@@ -7,8 +7,10 @@ import (
 	"testing"
 
 	. "petlore/shared/app/apptest"
+	"petlore/shared/care"
 	"petlore/shared/fault"
 	"petlore/shared/memory"
+	"petlore/shared/record"
 	"petlore/shared/reminder"
 	"petlore/shared/store"
 	"petlore/shared/store/tabletest"
@@ -27,7 +29,7 @@ func TestAnOccurrenceIsMarkedOnce(t *testing.T) {
 		h.mark(id, due, "open")
 		h.wantDay("", "08:00 喂药 open", "20:00 喂药 open")
 		h.mark(id, due, "skipped")
-		if log := All[reminder.Occurrence](h.Owner, "/pets/{pet}/reminders/"+id+"/log"); len(log) != 1 || log[0].Status != store.Skipped || log[0].By != "小安" {
+		if log := All[record.Occurrence](h.Owner, "/pets/{pet}/reminders/"+id+"/log"); len(log) != 1 || log[0].Status != care.Skipped || log[0].By != "小安" {
 			t.Errorf("the log is %+v", log)
 		}
 		if r := h.mark(id, "2026-03-11T09:00:00+08:00", "done"); r.Fault() != fault.Invalid {
@@ -69,7 +71,7 @@ func TestBadRemindersAreRefusedByName(t *testing.T) {
 	}
 	h.waitUntil("03-11 11:00")
 	overdue := 0
-	all := All[reminder.Occurrence](h.Owner, "/me/today?limit=200")
+	all := All[record.Occurrence](h.Owner, "/me/today?limit=200")
 	for _, o := range all {
 		if o.Overdue {
 			overdue++
@@ -85,15 +87,15 @@ func TestRemindersAreExportedRestoredAndErased(t *testing.T) {
 	id := h.set(twiceDaily).ID
 	h.waitUntil("03-12 10:00")
 	h.mark(id, "2026-03-12T08:00:00+08:00", "done")
-	var row store.Reminders
-	var log []store.Occurrence
+	var row care.Reminders
+	var log []care.Mark
 	for _, r := range All[store.Record](h.Owner, "/me/export") {
 		var err error
 		switch r.Kind {
 		case store.RemindersRecord:
 			err = json.Unmarshal(r.Data, &row)
 		case store.OccurrenceRecord:
-			log = append(log, store.Occurrence{})
+			log = append(log, care.Mark{})
 			err = json.Unmarshal(r.Data, &log[len(log)-1])
 		}
 		if err != nil {
@@ -110,7 +112,7 @@ func TestRemindersAreExportedRestoredAndErased(t *testing.T) {
 
 	h.Owner = h.WithPet("薯条", "cat")
 	for range 2 {
-		if err := h.World.App.Reminders().Restore(t.Context(), h.Access(), row.Items, log); err != nil {
+		if err := record.Restore(t.Context(), h.World.App.Store, h.Access(), row, log); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -7,8 +7,9 @@ import (
 	"time"
 
 	. "petlore/shared/app/apptest"
+	"petlore/shared/care"
 	"petlore/shared/memory"
-	"petlore/shared/reminder"
+	"petlore/shared/record"
 	"petlore/shared/store"
 	"petlore/shared/wechat/wechattest"
 )
@@ -35,25 +36,26 @@ func TestEachOccurrenceIsSentOnceAtItsTime(t *testing.T) {
 	})
 }
 
-func TestAfterAnOutageOnlyTheLatestIsSentAndAllAreLogged(t *testing.T) {
+func TestAfterAnOutageOneMessageTellsWhatWasMissed(t *testing.T) {
 	h := newHome(t)
 	h.set(twiceDaily)
-	h.waitUntil("06-20 09:00") // more than one commit holds
+	h.waitUntil("06-20 09:00")
 	h.wantSent("喂药")
+	WantIn(t, InboxOf(h.Owner)[0].Message, "此前还有")
 	h.wantDay("2026-05-01", "08:00 喂药 open!", "20:00 喂药 open!")
 	h.wantDay("", "08:00 喂药 open!", "20:00 喂药 open")
 }
 
 func TestRemindersOfOneMomentShareAMessageAndAMarkedOneIsLeftOut(t *testing.T) {
 	h := newHome(t)
-	var last reminder.Reminder
+	var last record.Reminder
 	for _, text := range []string{"喂药", "补液", "滴眼药"} {
 		last = h.set(JSON{"text": text, "times": []string{"20:00"}})
 	}
 	h.mark(last.ID, "2026-03-11T20:00:00+08:00", "done")
 	h.waitUntil("03-11 20:00")
 	h.wantSent("喂药；补液")
-	h.wantState(reminder.Over)
+	h.wantState(care.Over)
 }
 
 func TestAChangeOfZoneNeitherRepeatsNorLosesOne(t *testing.T) {
@@ -74,14 +76,14 @@ func TestAChangeOfZoneNeitherRepeatsNorLosesOne(t *testing.T) {
 	h.wantDay("", "08:00 喂药 open!", "20:00 喂药 open")
 }
 
-func TestANewScheduleLeavesThePastAsItWas(t *testing.T) {
+func TestMovingATimeMovesItsOccurrence(t *testing.T) {
 	h := newHome(t)
 	v := h.set(twiceDaily)
 	h.waitUntil("03-13 10:00")
 	h.mark(v.ID, "2026-03-13T08:00:00+08:00", "done")
 	Do[JSON](h.Owner, "PUT /pets/{pet}/reminders/"+v.ID, `{"times":["09:00","21:00"]}`)
-	h.wantDay("2026-03-12", "08:00 喂药 open!", "20:00 喂药 open!")
-	h.wantDay("", "08:00 喂药 done", "21:00 喂药 open") // and no second morning dose
+	h.wantDay("2026-03-12", "09:00 喂药 open!", "21:00 喂药 open!")
+	h.wantDay("", "09:00 喂药 done", "21:00 喂药 open") // and no second morning dose
 	Do[JSON](h.Owner, "DELETE /pets/{pet}/reminders/"+v.ID, nil)
 	h.waitUntil("03-13 22:00")
 	h.wantDay("", "08:00 喂药 done")
@@ -94,30 +96,29 @@ func TestAReminderFollowsItsMedicine(t *testing.T) {
 	v := h.set(JSON{"memoryId": first.ID, "text": "喂泼尼松龙 5 mg", "everyDays": 1})
 	h.waitUntil("03-12 08:00")
 	h.prescribe(JSON{"name": "泼尼松龙", "dose": "2.5mg"})
-	h.wantDay("2026-03-11", "08:00 喂泼尼松龙 2.5mg open", "20:00 喂泼尼松龙 5mg open!")
+	h.wantDay("2026-03-11", "08:00 喂泼尼松龙 5mg open", "20:00 喂泼尼松龙 5mg open!")
 	h.wantDay("", "08:00 喂泼尼松龙 2.5mg open!", "20:00 喂泼尼松龙 2.5mg open")
 
 	stop := h.prescribe(JSON{"name": "泼尼松龙", "stopped": true})
-	h.World.Drain()
-	h.wantState(reminder.Paused)
+	h.wantState(care.Active)
+	h.waitUntil("03-12 20:00")
+	WantIn(t, InboxOf(h.Owner)[0].Message, "泼尼松龙是停药了吗")
+	confirmed := Do[memory.View](h.Owner, "POST /pets/{pet}/memories/"+stop.ID+"/confirm", JSON{})
+	h.wantState(care.Over)
 	h.wantDay("")
 	if r := h.mark(v.ID, "2026-03-12T20:00:00+08:00", "done"); r.Code != 422 {
-		t.Errorf("marking a paused dose: got %s", r.Body)
+		t.Errorf("marking a stopped dose: got %s", r.Body)
 	}
-	confirmed := Do[memory.View](h.Owner, "POST /pets/{pet}/memories/"+stop.ID+"/confirm", JSON{})
-	h.wantState(reminder.Over)
-	h.waitUntil("03-14 10:00")
+	h.waitUntil("03-14 07:00")
 
 	Do[JSON](h.Owner, "POST /pets/{pet}/memories/"+stop.ID+"/undo?confirm=true", JSON{"version": confirmed.Version})
-	h.wantState(reminder.Paused)
 	Do[JSON](h.Owner, "DELETE /pets/{pet}/memories/"+stop.ID+"?confirm=true", nil)
-	h.wantState(reminder.Active)
-	h.waitUntil("03-14 20:00")
-	h.wantDay("2026-03-13") // nothing was missed while it was stopped
-	h.wantSent("喂泼尼松龙 5mg", "喂泼尼松龙 2.5mg")
+	h.wantState(care.Active)
+	h.waitUntil("03-14 08:00")
+	h.wantSent("喂泼尼松龙 5mg", "先确认再给：喂泼尼松龙 2.5mg", "喂泼尼松龙 2.5mg")
 
-	h.prescribe(JSON{"name": "泼尼松龙", "dose": "2.5mg", "perDay": 1})
-	h.wantDay("", "20:00 喂泼尼松龙 2.5mg（医嘱每天1次） open!")
+	h.prescribe(JSON{"name": "泼尼松龙", "dose": "4mg", "perDay": 1})
+	h.wantDay("2026-03-15", "08:00 喂泼尼松龙 4mg open")
 }
 
 func TestAReminderEndsWithItsCourse(t *testing.T) {
@@ -126,7 +127,7 @@ func TestAReminderEndsWithItsCourse(t *testing.T) {
 	h.wantDay("2026-03-14")
 	h.waitUntil("03-20 10:00")
 	h.wantDay("2026-03-13", "09:00 速诺 open!")
-	h.wantState(reminder.Over)
+	h.wantState(care.Over)
 	h.wantSent() // a dose of a course that is over is not asked for
 }
 
@@ -135,11 +136,11 @@ func TestRemindersStopForADeceasedOrMutedPet(t *testing.T) {
 	h.set(twiceDaily)
 	Do[JSON](h.Owner, "PUT /pets/{pet}", `{"deceased":true}`)
 	h.wantDay("")
-	h.wantState(reminder.Over)
+	h.wantState(care.Over)
 	h.waitUntil("03-12 10:00")
 	Do[JSON](h.Owner, "PUT /pets/{pet}", `{"deceased":false,"muted":["reminder"]}`)
 	h.waitUntil("03-12 20:00")
-	h.wantDay("", "20:00 喂药 open!")
+	h.wantDay("", "08:00 喂药 open!", "20:00 喂药 open!")
 	h.wantSent()
 }
 

@@ -9,8 +9,6 @@ import (
 	"petlore/shared/civil"
 	"petlore/shared/language"
 	"petlore/shared/memory"
-	"petlore/shared/reminder"
-	"petlore/shared/store"
 )
 
 // Doses counts what became of a medicine's reminders. One that is not marked may
@@ -27,11 +25,15 @@ type Doses struct {
 // what it has lately stopped taking.
 func (k known) medicines() (current, ended []Item) {
 	current, ended = k.slot(memory.Medication), []Item{}
-	for _, m := range k.set.Medicines(k.now) {
-		it := k.medicine(m)
+	for _, plan := range k.book.Medicines() {
+		p, state := plan.Medicine.Standing(k.today())
+		if p.Fact == nil {
+			p = care.Prescription{Fact: plan.Medicine.Last(), Ended: plan.Medicine.Last().Date}
+		}
+		it := k.medicine(plan.Medicine, p, state)
 		if i := slices.IndexFunc(current, func(c Item) bool { return c.ID == it.ID }); i >= 0 {
 			current[i] = it
-		} else if m.State == memory.Over && m.Ended.Within(k.today().AddDays(-recentDays), "") {
+		} else if state == care.Over && it.Ended.Within(k.today().AddDays(-recentDays), "") {
 			ended = append(ended, it)
 		}
 	}
@@ -41,22 +43,19 @@ func (k known) medicines() (current, ended []Item) {
 
 // medicine tells of m from its value, since the words that last changed it may be
 // no more than "down to 2.5 mg".
-func (k known) medicine(m memory.Medicine) Item {
-	it, v := k.item(m.Fact), m.Fact.Value
-	if it.Ended = m.Ended; m.State == memory.Over {
-		it.Until = ""
+func (k known) medicine(m *care.Medicine, p care.Prescription, state care.State) Item {
+	it, v := k.item(*p.Fact), p.Value
+	if state == care.Over {
+		it.Ended, it.Until = p.Ended, ""
 	}
-	if v.Name == "" || v.Dose == "" && !wordedFromValue(m.Fact) {
+	if v.Name == "" || v.Dose == "" && !wordedFromValue(*p.Fact) {
 		return it // its words may hold a dose that nobody could read
 	}
-	prescription := care.Prescription(v, k.lang)
-	it.Medicine, it.Note = plain(v.Name+" "+prescription), plain(care.Note(m.Fact.Content))
-	if !wordedFromValue(m.Fact) {
-		it.Note = it.Content
-	}
-	if len(m.Earlier) > 0 {
-		if was := care.Prescription(m.Earlier[0].Value, k.lang); was != prescription {
-			it.Was = plain(was)
+	regimen := care.Regimen(v, k.lang)
+	it.Medicine, it.Note = language.OneLine(v.Name+" "+regimen), language.OneLine(care.Note(*p.Fact))
+	if i := slices.Index(m.Prescriptions, p); i > 0 {
+		if was := care.Regimen(m.Prescriptions[i-1].Value, k.lang); was != regimen {
+			it.Was = language.OneLine(was)
 		}
 	}
 	return it
@@ -71,21 +70,20 @@ func wordedFromValue(f memory.Fact) bool {
 }
 
 // doses counts the occurrences that have fallen due or been marked, by medicine.
-func (k known) doses(occurrences []reminder.Occurrence) []Doses {
-	byID := map[string]*Doses{}
-	for _, o := range occurrences {
-		f, follows := k.set.Get(o.MemoryID)
-		if !follows || o.Status == store.Unmarked && (!o.Overdue || civil.DateOf(o.Due) == k.today()) {
+func (k known) doses(doses []care.Dose) []Doses {
+	byID := map[*care.Plan]*Doses{}
+	for _, o := range doses {
+		if o.Plan == nil || o.Plan.Medicine == nil || o.Status() == care.Unmarked && (!o.Overdue(k.now) || o.Date == k.today()) {
 			continue // today's may yet be given
 		}
-		d := cmp.Or(byID[f.ID], &Doses{Name: plain(cmp.Or(f.Value.Name, f.Content))})
-		switch byID[f.ID] = d; o.Status {
-		case store.Done:
+		d := cmp.Or(byID[o.Plan], &Doses{Name: language.OneLine(o.Plan.Medicine.Name)})
+		switch byID[o.Plan] = d; o.Status() {
+		case care.Done:
 			d.Given++
-		case store.Skipped:
-			d.Skipped, d.LastMissed = d.Skipped+1, civil.DateOf(o.Due)
-		case store.Unmarked:
-			d.Unmarked, d.LastMissed = d.Unmarked+1, civil.DateOf(o.Due)
+		case care.Skipped:
+			d.Skipped, d.LastMissed = d.Skipped+1, o.Date
+		case care.Unmarked:
+			d.Unmarked++
 		}
 	}
 	all := []Doses{}

@@ -6,12 +6,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"petlore/shared/care"
 	"petlore/shared/embedded"
 	"petlore/shared/language"
-	"petlore/shared/memory"
 )
 
 //go:embed labels.json
@@ -72,8 +70,8 @@ func (w writer) doses(d Doses) string {
 }
 
 func (w writer) allSeries(r Report) []string {
-	lines := each(r.Series, func(s memory.Series) string {
-		points := each(s.Points, func(p memory.Point) string { return care.Number(p.Amount) + " (" + string(p.Date) + ")" })
+	lines := each(r.Series, func(s care.Series) string {
+		points := each(s.Points, func(p care.Point) string { return care.Number(p.Amount) + " (" + string(p.Date) + ")" })
 		return line(strings.TrimSpace(s.Name+" "+s.Unit), strings.Join(points, " → "), w.with("normal", normalRange(s.Points)))
 	})
 	if r.MoreSeries > 0 {
@@ -83,7 +81,7 @@ func (w writer) allSeries(r Report) []string {
 }
 
 // normalRange returns the latest that the owner's own reports gave, if any did.
-func normalRange(points []memory.Point) string {
+func normalRange(points []care.Point) string {
 	for _, p := range slices.Backward(points) {
 		switch low, high := care.Number(p.Low), care.Number(p.High); {
 		case p.Low != 0 && p.High != 0:
@@ -132,15 +130,4 @@ func each[T, U any](items []T, convert func(T) U) []U {
 		out[i] = convert(item)
 	}
 	return out
-}
-
-// plain keeps an owner's text on one line, where it cannot pass for a heading,
-// and takes out the characters that could reverse a dose or steer a terminal.
-func plain(text string) string {
-	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) && !unicode.IsSpace(r) {
-			return -1
-		}
-		return r
-	}, text)), " ")
 }

@@ -8,10 +8,12 @@ import (
 	"slices"
 	"time"
 
+	"petlore/shared/care"
 	"petlore/shared/checkin"
 	"petlore/shared/civil"
 	"petlore/shared/language"
 	"petlore/shared/memory"
+	"petlore/shared/record"
 	"petlore/shared/reminder"
 	"petlore/shared/store"
 )
@@ -29,24 +31,24 @@ const (
 // Report is what a vet asks first. An empty list means that nothing is recorded,
 // which is not the same as an entry that says "none".
 type Report struct {
-	Pet             store.Pet       `json:"pet"`
-	Date            civil.Date      `json:"date"`
-	Allergies       []Item          `json:"allergies"`
-	Conditions      []Item          `json:"conditions"`
-	Medicines       []Item          `json:"medicines"`
-	EndedMedicines  []Item          `json:"endedMedicines" doc:"Of the last 90 days, newest first"`
-	Doses           []Doses         `json:"doses" doc:"Of the last 30 days, for each medicine that has a reminder"`
-	Vaccines        []Item          `json:"vaccines" doc:"The latest of each"`
-	EarlierVaccines []Item          `json:"earlierVaccines"`
-	Deworming       []Item          `json:"deworming"`
-	Spayed          []Item          `json:"spayed"`
-	Diet            []Item          `json:"diet"`
-	Weights         []Weight        `json:"weights" doc:"Newest first"`
-	Series          []memory.Series `json:"series" doc:"The 12 most recently measured besides weight, each with its last 4 points"`
-	MoreSeries      int             `json:"moreSeries,omitempty" doc:"How many others there are"`
-	Events          []Item          `json:"events" doc:"Of the last 90 days, newest first"`
-	Checkins        Checkins        `json:"checkins" doc:"Of the last 30 days"`
-	Text            string          `json:"text" doc:"All of it as plain text, in the owner's language"`
+	Pet             store.Pet     `json:"pet"`
+	Date            civil.Date    `json:"date"`
+	Allergies       []Item        `json:"allergies"`
+	Conditions      []Item        `json:"conditions"`
+	Medicines       []Item        `json:"medicines"`
+	EndedMedicines  []Item        `json:"endedMedicines" doc:"Of the last 90 days, newest first"`
+	Doses           []Doses       `json:"doses" doc:"Of the last 30 days, for each medicine that has a reminder"`
+	Vaccines        []Item        `json:"vaccines" doc:"The latest of each"`
+	EarlierVaccines []Item        `json:"earlierVaccines"`
+	Deworming       []Item        `json:"deworming"`
+	Spayed          []Item        `json:"spayed"`
+	Diet            []Item        `json:"diet"`
+	Weights         []Weight      `json:"weights" doc:"Newest first"`
+	Series          []care.Series `json:"series" doc:"The 12 most recently measured besides weight, each with its last 4 points"`
+	MoreSeries      int           `json:"moreSeries,omitempty" doc:"How many others there are"`
+	Events          []Item        `json:"events" doc:"Of the last 90 days, newest first"`
+	Checkins        Checkins      `json:"checkins" doc:"Of the last 30 days"`
+	Text            string        `json:"text" doc:"All of it as plain text, in the owner's language"`
 }
 
 // Item is a fact.
@@ -89,20 +91,20 @@ func Make(ctx context.Context, st *store.Store, a store.Access) (Report, error) 
 	if err != nil {
 		return Report{}, err
 	}
-	book, err := reminder.Load(ctx, st, a.Subject(), month, today)
+	book, err := record.Book(ctx, st, a, month, today)
 	if err != nil {
 		return Report{}, err
 	}
-	k := known{a.Pet, set, now, a.Lang()}
+	k := known{a.Pet, set, book, now, a.Lang()}
 	r := Report{
 		Pet: a.Pet, Date: today,
 		Allergies: k.slot(memory.Allergy), Conditions: k.slot(memory.ChronicDisease),
-		Doses:    k.doses(book.Occurrences(a, set, month, today, now)),
+		Doses:    k.doses(book.Doses(month, today)),
 		Vaccines: k.slot(memory.VaccineDate), EarlierVaccines: k.earlierVaccines(), Deworming: k.slot(memory.DewormDate),
 		Spayed: k.slot(memory.Spayed), Diet: k.slot(memory.DietBrand),
 		Events: k.events(), Checkins: sumUp(days.Items),
 	}
-	r.Pet.Name, r.Pet.Type, r.Pet.Breed, r.Pet.Sex = plain(a.Pet.Name), plain(a.Pet.Type), plain(a.Pet.Breed), plain(a.Pet.Sex)
+	r.Pet.Name, r.Pet.Type, r.Pet.Breed, r.Pet.Sex = language.OneLine(a.Pet.Name), language.OneLine(a.Pet.Type), language.OneLine(a.Pet.Breed), language.OneLine(a.Pet.Sex)
 	r.Medicines, r.EndedMedicines = k.medicines()
 	r.Weights, r.Series, r.MoreSeries = figures(series)
 	r.Text = writer{a.Lang()}.report(r)
@@ -113,6 +115,7 @@ func Make(ctx context.Context, st *store.Store, a store.Access) (Report, error) 
 type known struct {
 	pet  store.Pet
 	set  *memory.Set
+	book *care.Book
 	now  time.Time
 	lang language.Lang
 }
@@ -131,7 +134,7 @@ func (k known) slot(slot memory.Slot) []Item {
 
 func (k known) earlierVaccines() []Item {
 	items := k.items(k.set.Select(func(f *memory.Fact) bool {
-		return f.Slot == memory.VaccineDate && f.Status == memory.Outdated && f.OutdatedReason == memory.Conflict && f.Value.Date != ""
+		return f.Slot == memory.VaccineDate && f.OnRecord() && !f.Holds(k.now) && f.Value.Date != ""
 	}))
 	for i := range items {
 		items[i].Due = "" // a later one has answered it
@@ -160,7 +163,7 @@ func (k known) items(facts []memory.Fact) []Item {
 }
 
 func (k known) item(f memory.Fact) Item {
-	it := Item{ID: f.ID, Content: plain(f.Content), Date: f.Date, Source: f.Source, Until: f.Value.Until, Pending: f.Status == memory.Pending}
+	it := Item{ID: f.ID, Content: language.OneLine(f.Content), Date: f.Date, Source: f.Source, Until: f.Value.Until, Pending: f.Status == memory.Pending}
 	if f.Slot != "" && !f.Slot.Safety() {
 		it.Date = f.Value.Date // the day it was mentioned would pass for the day it was done
 	}

@@ -5,9 +5,11 @@ import (
 	"testing"
 	"time"
 
+	"petlore/shared/care"
 	"petlore/shared/civil"
 	"petlore/shared/ids"
 	"petlore/shared/memory"
+	"petlore/shared/reading/slottext"
 	"petlore/shared/store"
 )
 
@@ -23,13 +25,17 @@ func TestWhenCareIsNextDue(t *testing.T) {
 		{[]string{"Had his 3-year rabies shot"}, []civil.Date{"2029-03-01"}},
 		{[]string{"Had his rabies shot, next due 2029-03-01"}, []civil.Date{"2029-03-01"}},
 	} {
-		d := memory.NewSet(0, nil, nil).Draft(memory.Pet, memory.Occasion{Now: now, Origin: memory.FromUserInput}, ids.New)
+		set := memory.NewSet(0, nil, nil)
+		d := set.Draft(memory.Pet, memory.Occasion{Now: now, Origin: memory.FromUserInput}, ids.New)
 		for _, content := range tt.said {
-			if _, err := d.Add(memory.Claim{Category: memory.Health, Content: content, Date: "2026-03-01", Confidence: 100}); err != nil {
-				t.Fatal(err)
+			for _, c := range slottext.Claims(memory.Claim{Category: memory.Health, Content: content, Date: "2026-03-01", Confidence: 100, SaidAt: now}) {
+				if _, err := d.Add(c); err != nil {
+					t.Fatal(err)
+				}
 			}
 		}
-		k := known{pet: store.Pet{Type: "cat"}, set: d.Preview(), now: now}
+		set.Apply(d.Event())
+		k := known{pet: store.Pet{Type: "cat"}, set: set, now: now}
 		got := each(slices.Concat(k.slot(memory.VaccineDate), k.slot(memory.DewormDate)), func(it Item) civil.Date { return it.Due })
 		if slices.Sort(got); !slices.Equal(got, tt.want) {
 			t.Errorf("%q: got %q, want %q", tt.said, got, tt.want)
@@ -38,9 +44,9 @@ func TestWhenCareIsNextDue(t *testing.T) {
 }
 
 func TestDailyWeightsAreThinnedToSixWeeks(t *testing.T) {
-	var points []memory.Point
+	var points []care.Point
 	for days := range 70 {
-		points = append(points, memory.Point{Date: civil.Date("2026-01-01").AddDays(days)})
+		points = append(points, care.Point{Date: civil.Date("2026-01-01").AddDays(days)})
 	}
 	got := each(weekly(points), func(w Weight) civil.Date { return w.Date })
 	if want := []civil.Date{"2026-03-11", "2026-03-04", "2026-02-25", "2026-02-18", "2026-02-11", "2026-02-04"}; !slices.Equal(got, want) {
@@ -49,7 +55,7 @@ func TestDailyWeightsAreThinnedToSixWeeks(t *testing.T) {
 }
 
 func TestTheLatestNormalRangeIsShown(t *testing.T) {
-	for want, points := range map[string][]memory.Point{
+	for want, points := range map[string][]care.Point{
 		"":       {{Amount: 210}},
 		"71–212": {{Low: 44, High: 159}, {Low: 71, High: 212}, {Amount: 210}},
 		"≤ 14":   {{High: 14}},

@@ -203,6 +203,9 @@ func (tx *Tx) reach(ctx context.Context, petID string, right Right) (a Access, e
 	return a, cmp.Or(err, a.Pet.Allows(right))
 }
 
+// StoresText has the commit hold only while the person consents, as a [Scope] with Text does.
+func (tx *Tx) StoresText() { tx.scope.Text = true }
+
 // Include extends the scope to another pet that the person may read: the commit
 // holds only while they may.
 func (tx *Tx) Include(ctx context.Context, petID string) error {

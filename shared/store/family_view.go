@@ -38,7 +38,7 @@ func (s *Store) Reach(ctx context.Context, a Access, f *memory.Fact) error {
 // View returns a fact as the person sees it at a moment.
 func (a Access) View(f memory.Fact, now time.Time) memory.View {
 	a.hideChats(&f)
-	view := f.View(now)
+	view := f.View(now.In(a.Zone()))
 	if a.Pet.Members > 0 && f.Subject == memory.Pet && f.Source != memory.Inferred {
 		view.By = a.NameOf(f.MemberID)
 	}

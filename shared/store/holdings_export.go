@@ -132,6 +132,13 @@ func (s *Store) record(a Account, h holding, item table.Item) (Record, int, erro
 		}
 		r.Data, _ = json.Marshal(e) // it has just been decoded
 	}
+	if strings.HasPrefix(item.Sort, undoRows) { // the rest repeats the record, with what others have said
+		u, err := decode[Undo](item)
+		if err != nil {
+			return r, 0, err
+		}
+		r.Data, _ = json.Marshal(Undo{PetID: u.PetID, Kind: u.Kind, Text: u.Text}) // it has just been decoded
+	}
 	if keep, err := about.exportShared(h, item, &r); !keep {
 		return r, 0, err
 	}

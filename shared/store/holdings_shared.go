@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"petlore/shared/care"
 	"petlore/shared/memory"
 	"petlore/shared/store/table"
 )
@@ -19,7 +20,7 @@ func (a Account) exported() []holding {
 			continue
 		}
 		partition := Access{a, p}.Subject().partition()
-		for _, q := range []table.Query{prefixed(table.Memories, partition, factRows), prefixed(table.Checkins, partition, occurrenceRows)} {
+		for _, q := range []table.Query{prefixed(table.Memories, partition, factRows), prefixed(table.Checkins, partition, markRows)} {
 			all = append(all, holding{name: string(q.Table) + "/" + p.ID, petID: p.ID, query: q, memberID: p.memberID})
 		}
 		all = append(all, holding{name: "notes/" + p.ID, petID: p.ID, query: prefixed(table.Checkins, partition, dayRows), memberID: p.memberID})
@@ -64,7 +65,7 @@ func (a Access) exportShared(h holding, item table.Item, r *Record) (keep bool, 
 		}
 		r.Kind, part = "sharedCheckin", Checkin{Date: c.Date, Unscored: true, Note: c.Notes[i].Text}
 	default:
-		e, err := decode[Occurrence](item)
+		e, err := decode[care.Mark](item)
 		if err != nil || e.MarkedBy != h.memberID {
 			return false, err
 		}

@@ -51,6 +51,7 @@ func (s *Store) Memory(ctx context.Context, subject Subject) (*memory.Set, error
 
 func (s *Store) catchUp(ctx context.Context, subject Subject, set *memory.Set) error {
 	events, err := all[memory.Event](ctx, s, eventsAfter(subject, set.Seq()))
+	upgradeEvents(events)
 	set.Apply(events...)
 	return err
 }
@@ -92,6 +93,7 @@ func (s *Store) loadSet(ctx context.Context, subject Subject) (*memory.Set, erro
 	if err := g.Wait(); err != nil {
 		return nil, err
 	}
+	upgradeEvents(latest)
 	var h head
 	if len(first.Items) > 0 && first.Items[0].Sort == headRow {
 		var err error
@@ -133,7 +135,9 @@ func (s *Store) readRows(ctx context.Context, q table.Query, page table.Page, se
 			switch {
 			case strings.HasPrefix(item.Sort, factRows):
 				var f *memory.Fact
-				f, err = decode[*memory.Fact](item)
+				if f, err = decode[*memory.Fact](item); err == nil {
+					upgrade(f)
+				}
 				facts = append(facts, f)
 			case strings.HasPrefix(item.Sort, vectorRows):
 				var e memory.Embedding
@@ -238,10 +242,10 @@ func (tx *Tx) writeChange(subject Subject, c memory.Change) {
 	if c.Reworded() {
 		tx.delete(memoryKey(subject, vectorRows+c.After.ID))
 	}
-	if tx.store.opts.EmbedModel != "" && (c.Before == nil || c.Reworded()) {
+	if tx.store.opts.EmbedModel != "" && c.After.Slot != memory.Measurement && c.After.Slot != memory.Weight && (c.Before == nil || c.Reworded()) {
 		tx.Enqueue(Job{Kind: Embed, OwnerID: subject.OwnerID, PetID: subject.PetID})
 	}
-	if subject.PetID != "" && (bearsOnDoses(&c.After) || bearsOnDoses(c.Before)) {
+	if subject.PetID != "" && (isMedicine(&c.After) || isMedicine(c.Before)) {
 		tx.ResetTimer(subject)
 	}
 	if recurs(&c.After) || recurs(c.Before) {

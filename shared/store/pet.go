@@ -1,11 +1,14 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
+	"petlore/shared/care"
+	"petlore/shared/civil"
 	"petlore/shared/fault"
 	"petlore/shared/language"
 	"petlore/shared/memory"
@@ -55,9 +58,9 @@ func (p Pet) Patient(record *memory.Set, now time.Time) triage.Pet {
 }
 
 func currentMedicines(record *memory.Set, now time.Time) (current []triage.Medicine) {
-	for _, m := range record.Medicines(now) {
-		if v := m.Fact.Value; m.State != memory.Over && v.Name != "" {
-			current = append(current, triage.Medicine{Name: v.Name, Dose: v.Dose, PerDay: max(v.PerDay, len(v.Times.List()))})
+	for _, m := range care.Medicines(record.Entries(), now.Location()) {
+		if p, state := m.Standing(civil.DateOf(now)); state != care.Over && p.Value.Name != "" {
+			current = append(current, triage.Medicine{Name: p.Value.Name, Dose: cmp.Or(p.Value.Dose, strings.Join(p.Value.Doses.List(), " ")), PerDay: p.PerDay()})
 		}
 	}
 	return current

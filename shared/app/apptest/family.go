@@ -3,7 +3,7 @@ package apptest
 import (
 	"slices"
 
-	"petlore/shared/reminder"
+	"petlore/shared/record"
 	"petlore/shared/store"
 )
 
@@ -39,7 +39,7 @@ func MemberID(o Owner) string {
 
 // EveningDose sets a daily reminder, and returns what marks today's dose.
 func EveningDose(owner Owner) (give func(Owner) Response) {
-	daily := Do[reminder.Reminder](owner, "POST /pets/{pet}/reminders", JSON{"text": "喂药", "times": []string{"20:00"}, "everyDays": 1})
+	daily := Do[record.Reminder](owner, "POST /pets/{pet}/reminders", JSON{"text": "喂药", "times": []string{"20:00"}, "everyDays": 1})
 	return func(o Owner) Response {
 		return o.Send("POST /pets/{pet}/reminders/"+daily.ID+"/log", JSON{"due": "2026-03-11T20:00:00+08:00", "status": "done"})
 	}

@@ -21,7 +21,7 @@ func (t *turn) revise(e passage.Entry, known []memory.Fact) []passage.Entry {
 	}
 	for _, k := range known {
 		if k.Value == (memory.Value{}) && k.Category.Subject() == memory.Pet { // as format 1 stored it
-			k.Slot, k.Value = memory.ReadSlot(k.Slot, k.Content, t.Time)
+			k.Slot, k.Value = slottext.ReadSlot(k.Slot, k.Content, t.Time)
 		}
 		switch name, ended := t.ends(e, k, known); {
 		case e.Target != "":
@@ -98,7 +98,7 @@ func (t *turn) ends(e passage.Entry, k memory.Fact, known []memory.Fact) (name s
 		another := slices.ContainsFunc(known, func(f memory.Fact) bool { return f.Slot == k.Slot && f.Risk() && f.ID != k.ID })
 		return k.Value.Name, !another && length(e.Content) <= longestName
 	}
-	slot, value := memory.ReadSlot(k.Slot, e.Content, t.Time)
+	slot, value := slottext.ReadSlot(k.Slot, e.Content, t.Time)
 	// 不吃鸡肉了 does not end an allergy, nor 今天没吃速诺 a medicine.
 	plain := k.Slot == memory.ChronicDisease || e.Slot == k.Slot
 	return value.Name, plain && slot != "" && value.Stopped && value.Name != "" && strings.Contains(language.Key(k.Content+k.Value.Name), language.Key(value.Name))
@@ -113,7 +113,7 @@ func (t *turn) changesMedicine(c clause) bool {
 	if c.party != theOwner && (!c.vet || c.party > otherPerson) || len(c.pets) != 1 || ownMedicinePattern().MatchString(language.Fold(c.text)) {
 		return false
 	}
-	slot, v := memory.ReadSlot("", c.content(), t.Time)
+	slot, v := slottext.ReadSlot("", c.content(), t.Time)
 	return slot == memory.Medication && v.Name != "" && (v.Stopped || c.vet && v.Dose != "") &&
 		slices.ContainsFunc(t.known(c.pets[0]), func(k memory.Fact) bool { return k.Slot == slot && sameName(k.Value, v) })
 }
@@ -238,9 +238,9 @@ func (t *turn) replace(k memory.Fact, wrong, right string) (passage.Entry, bool)
 		Category: k.Category, Content: strings.Replace(k.Content, wrong, right, 1), Confidence: slotConfidence,
 		Source: memory.UserStated, Action: memory.Correct, Target: t.passage.ShortID(k),
 	}
-	e.Slot, e.Value = memory.ReadSlot("", e.Content, t.Time)
+	e.Slot, e.Value = slottext.ReadSlot("", e.Content, t.Time)
 	e.Proposed = e.Slot != memory.Allergy // a new allergy counts at once; only the end of the old one is asked
 	// "It is not chicken, it is gastritis" names no allergen.
 	alike := k.Slot != memory.Allergy || categoryOf(right) != memory.Health && !questionWords.has(wrong, string(memory.Allergy))
-	return e, e.Content != k.Content && e.Slot == k.Slot && alike && !grammarWords.has(right, "verbal") && len(memory.Claim{Content: e.Content}.Split()) == 1
+	return e, e.Content != k.Content && e.Slot == k.Slot && alike && !grammarWords.has(right, "verbal") && len(slottext.Things(memory.Claim{Content: e.Content})) == 1
 }

@@ -10,6 +10,7 @@ import (
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/reading/passage"
+	"petlore/shared/reading/slottext"
 )
 
 // said is a Wednesday.
@@ -28,7 +29,7 @@ func chat(script string) passage.Passage {
 		case "A":
 			before = text
 		case "K":
-			f.Slot, f.Value = memory.ReadSlot("", text, said)
+			f.Slot, f.Value = slottext.ReadSlot("", text, said)
 			p.Pets[0].Known = append(p.Pets[0].Known, f)
 		case "O":
 			f.Category = memory.Identity

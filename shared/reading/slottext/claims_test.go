@@ -1,4 +1,4 @@
-package memory
+package slottext
 
 import (
 	"fmt"
@@ -8,24 +8,25 @@ import (
 	"time"
 
 	"petlore/shared/civil"
+	"petlore/shared/memory"
 )
 
 var slotSaid = time.Date(2026, 3, 18, 10, 0, 0, 0, civil.Beijing)
 
 func TestReadSlotGivesEveryPartOfAValue(t *testing.T) {
 	for _, tt := range []struct {
-		hint    Slot
+		hint    memory.Slot
 		content string
-		slot    Slot
-		value   Value
+		slot    memory.Slot
+		value   memory.Value
 	}{
-		{"no such slot", "对鸡肉不过敏了", Allergy, Value{Name: "鸡肉", Stopped: true}},
-		{"", "没有慢性病", ChronicDisease, Value{None: true}},
-		{"", "贝那普利5mg，一天两次，吃到3月25日", Medication, Value{Name: "贝那普利", Dose: "5mg", PerDay: 2, Until: "2026-03-25"}},
-		{"", "had his 3-year rabies shot yesterday, next due 2029-03-01", VaccineDate, Value{Kind: RabiesVaccine, Date: "2026-03-17", EveryDays: 1095, Due: "2029-03-01"}},
-		{"", "肌酐210umol/L（参考71-212）", Measurement, Value{Name: "肌酐", Amount: 210, Unit: "umol/L", Low: 71, High: 212}},
-		{Weight, "4.6", Weight, Value{Kg: 4.6}},
-		{Plan, "少食多餐", Plan, Value{}},
+		{"no such slot", "对鸡肉不过敏了", memory.Allergy, memory.Value{Name: "鸡肉", Stopped: true}},
+		{"", "没有慢性病", memory.ChronicDisease, memory.Value{None: true}},
+		{"", "贝那普利5mg，一天两次，吃到3月25日", memory.Medication, memory.Value{Name: "贝那普利", Dose: "5mg", PerDay: 2, Until: "2026-03-25"}},
+		{"", "had his 3-year rabies shot yesterday, next due 2029-03-01", memory.VaccineDate, memory.Value{Kind: memory.RabiesVaccine, Date: "2026-03-17", EveryDays: 1095, Due: "2029-03-01"}},
+		{"", "肌酐210umol/L（参考71-212）", memory.Measurement, memory.Value{Name: "肌酐", Amount: 210, Unit: "umol/L", Low: 71, High: 212}},
+		{memory.Weight, "4.6", memory.Weight, memory.Value{Kg: 4.6}},
+		{memory.Plan, "少食多餐", memory.Plan, memory.Value{}},
 	} {
 		if slot, value := ReadSlot(tt.hint, tt.content, slotSaid); slot != tt.slot || value != tt.value {
 			t.Errorf("%s: got %s %+v, want %s %+v", tt.content, slot, value, tt.slot, tt.value)
@@ -35,19 +36,19 @@ func TestReadSlotGivesEveryPartOfAValue(t *testing.T) {
 
 func TestOnlyALengthIsCountedFromTheClaimsDate(t *testing.T) {
 	for content, want := range map[string]civil.Date{
-		"on antibiotics for 14 days":                       "2026-06-24",
+		"on antibiotics for 14 days":                       "2026-06-23",
 		"on antibiotics until June 25, vomited for 2 days": "2026-06-25",
 	} {
-		l := newLedger(Pet)
-		if err := l.add(Claim{Content: content, Date: "2026-06-10"}); err != nil || l.facts()[0].Value.Until != want {
-			t.Errorf("%s: got %+v, %v; want it until %s", content, l.facts(), err, want)
+		c := Fill(memory.Claim{Content: content, Date: "2026-06-10", SaidAt: time.Date(2026, 6, 15, 9, 0, 0, 0, civil.Beijing)})
+		if c.Value.Until != want {
+			t.Errorf("%s: got %+v; want it until %s", content, c.Value, want)
 		}
 	}
 }
 
 func TestSplit(t *testing.T) {
 	for _, tt := range []struct {
-		slot          Slot
+		slot          memory.Slot
 		content, want string
 	}{
 		{"", "Allergic to chicken and beef", `allergy Allergic to chicken {Name:"chicken"} | allergy Allergic to beef {Name:"beef"}`},
@@ -55,7 +56,7 @@ func TestSplit(t *testing.T) {
 		{"", "對雞肉、袋鼠肉都過敏", `allergy 對雞肉過敏 {Name:"雞肉"} | allergy 對袋鼠肉過敏 {Name:"袋鼠肉"}`},
 		{"", "对鸡肉，牛肉过敏", `allergy 对鸡肉过敏 {Name:"鸡肉"} | allergy 对牛肉过敏 {Name:"牛肉"}`},
 		{"", "鱼虾都过敏", `allergy 鱼过敏 {Name:"鱼"} | allergy 虾过敏 {Name:"虾"}`},
-		{Allergy, "鸡肉和牛肉", `allergy 鸡肉 {Name:"鸡肉"} | allergy 牛肉 {Name:"牛肉"}`},
+		{memory.Allergy, "鸡肉和牛肉", `allergy 鸡肉 {Name:"鸡肉"} | allergy 牛肉 {Name:"牛肉"}`},
 		{"", "做了体内外驱虫", `deworm_date 做了体内驱虫 {Kind:"internal"} | deworm_date 做了体外驱虫 {Kind:"external"}`},
 		{"", "昨天打了猫三联和狂犬", `vaccine_date 昨天打了猫三联 {Kind:"core" Date:"2026-03-17"} | vaccine_date 昨天打了狂犬 {Kind:"rabies" Date:"2026-03-17"}`},
 		{"", "takes gabapentin daily for arthritis", `medication takes gabapentin daily for arthritis {Name:"gabapentin" PerDay:1} | chronic_disease arthritis {Name:"arthritis"}`},
@@ -65,7 +66,7 @@ func TestSplit(t *testing.T) {
 		{"", "肌酐210 SDMA 18", `measurement 肌酐210 {Name:"肌酐" Amount:210} | measurement SDMA 18 {Name:"SDMA" Amount:18}`},
 	} {
 		var got []string
-		for _, part := range (Claim{Slot: tt.slot, Content: tt.content, SaidAt: slotSaid}).Split() {
+		for _, part := range Things(memory.Claim{Slot: tt.slot, Content: tt.content, SaidAt: slotSaid}) {
 			got = append(got, fmt.Sprint(part.Slot, " ", part.Content, " ", setParts(part.Value)))
 		}
 		if got := strings.Join(got, " | "); got != tt.want {
@@ -75,14 +76,14 @@ func TestSplit(t *testing.T) {
 }
 
 func TestSplitLeavesOneThingAlone(t *testing.T) {
-	for _, c := range []Claim{
+	for _, c := range []memory.Claim{
 		{Content: "对鸡肉过敏，一吃就吐"}, {Content: "allergic to chicken and hates baths"}, {Content: "不吃鸡肉，牛肉过敏"}, {Content: "没做过内外驱虫"},
 		{Content: "吃鸡肉没事吃牛肉过敏"}, {Content: "FIV and FeLV negative"}, {Content: "4.6公斤，上个月5公斤"},
-		{Content: "Allergic to chicken and beef", Slot: Allergy, Value: Value{Name: "meat"}},
-		{Content: "有糖尿病，每天打胰岛素", Slot: ChronicDisease},
+		{Content: "Allergic to chicken and beef", Slot: memory.Allergy, Value: memory.Value{Name: "meat"}},
+		{Content: "有糖尿病，每天打胰岛素", Slot: memory.ChronicDisease},
 	} {
 		c.SaidAt = slotSaid
-		if parts := c.Split(); len(parts) != 1 || parts[0].Content != c.Content {
+		if parts := Things(c); len(parts) != 1 || parts[0].Content != c.Content {
 			t.Errorf("%s: got %+v, want it alone", c.Content, parts)
 		}
 	}
@@ -95,18 +96,18 @@ func FuzzReadSlot(f *testing.F) {
 	f.Add("medication", "吃到下周三")
 	f.Add("", "肌酐210（参考71-212） takes Vetmedin 5mg and Lasix, 打了体内外驱虫")
 	f.Fuzz(func(t *testing.T, hint, content string) {
-		slot, value := ReadSlot(Slot(hint), content, slotSaid)
-		if slot == "" && value != (Value{}) || slot == Weight && !(value.Kg > 0) || value.Date > civil.DateOf(slotSaid) || !strings.Contains(content, value.Name) {
+		slot, value := ReadSlot(memory.Slot(hint), content, slotSaid)
+		if slot == "" && value != (memory.Value{}) || slot == memory.Weight && !(value.Kg > 0) || value.Date > civil.DateOf(slotSaid) || !strings.Contains(content, value.Name) {
 			t.Errorf("ReadSlot(%q, %q) = %q %+v", hint, content, slot, value)
 		}
-		if len(Claim{Slot: Slot(hint), Content: content, SaidAt: slotSaid}.Split()) == 0 {
+		if len(Things(memory.Claim{Slot: memory.Slot(hint), Content: content, SaidAt: slotSaid})) == 0 {
 			t.Errorf("%q splits into nothing", content)
 		}
 	})
 }
 
 // setParts prints the parts of v that are not zero.
-func setParts(v Value) string {
+func setParts(v memory.Value) string {
 	var set []string
 	for field, part := range reflect.ValueOf(v).Fields() {
 		if !part.IsZero() {

@@ -1,5 +1,3 @@
-// Package care puts a slot's value into words, so that a form need only ask
-// for the value and the two cannot disagree.
 package care
 
 import (
@@ -17,10 +15,12 @@ var sentencesFile []byte
 
 var sentences = embedded.JSON[struct {
 	Slots map[memory.Slot]struct {
-		Is, None, Stopped language.Phrase
-		Kinds             map[memory.Kind]language.Phrase
+		Is, Course, None, Stopped language.Phrase
+		Kinds                     map[memory.Kind]language.Phrase
 	}
 	Named, Joint, Until, Times, Daily, Twice, PerDay, EveryDays, PerDayEveryDays language.Phrase
+	OnWeekdays, Comma, DoseAt, AsNeeded, MinHours                                language.Phrase
+	Weekdays                                                                     map[string]language.Phrase
 }](sentencesFile)
 
 // Knows reports whether a value is enough to word a fact of this slot.
@@ -36,6 +36,8 @@ func Sentence(slot memory.Slot, v memory.Value, lang language.Lang) string {
 		text = s.Slots[slot].None
 	case v.Stopped:
 		text = s.Slots[slot].Stopped
+	case v.Until != "":
+		text = s.Slots[slot].Course // which stays true when it is over
 	}
 	if needs := text.In(lang); v.Name == "" && strings.Contains(needs, "{name}") || v.Kg == 0 && strings.Contains(needs, "{kg}") {
 		return ""
@@ -47,14 +49,14 @@ func Sentence(slot memory.Slot, v memory.Value, lang language.Lang) string {
 	if v.Until != "" {
 		until = s.Until.In(lang, "{date}", string(v.Until))
 	}
-	return words(text.In(lang, "{name}", v.Name, "{kind}", kind, "{prescription}", Prescription(v, lang), "{until}", until,
-		"{kg}", Number(v.Kg), "{amount}", Number(v.Amount), "{unit}", v.Unit))
+	return words(text.In(lang, "{name}", v.Name, "{kind}", kind, "{prescription}", Regimen(v, lang), "{until}", until,
+		"{kg}", Number(v.Kg), "{amount}", v.Bound+Number(v.Amount), "{unit}", v.Unit, "{time}", v.Time))
 }
 
-// Prescription says how much of a medicine is given and when, as far as v has it.
-func Prescription(v memory.Value, lang language.Lang) string {
-	s := sentences()
-	var often, times language.Phrase
+// Regimen says how much of a medicine is given and when, as far as v has it.
+func Regimen(v memory.Value, lang language.Lang) string {
+	s, times := sentences(), v.Times.List()
+	var often, at, onDays, needed, gap language.Phrase
 	switch {
 	case v.EveryDays > 1 && v.PerDay > 1:
 		often = s.PerDayEveryDays
@@ -64,15 +66,39 @@ func Prescription(v memory.Value, lang language.Lang) string {
 		often = s.Twice
 	case v.PerDay > 1:
 		often = s.PerDay
-	case v.PerDay == 1 || v.EveryDays == 1 && len(v.Times.List()) <= 1:
+	case v.Weekdays != "":
+	case v.PerDay == 1 || v.EveryDays == 1 && len(times) <= 1:
 		often = s.Daily
 	}
-	if v.Times != "" {
-		times = s.Times
+	doses := v.Doses.List()
+	if len(doses) == len(times) {
+		for i, dose := range doses {
+			doses[i] = s.DoseAt.In(lang, "{dose}", dose, "{time}", times[i])
+		}
+	} else if len(times) > 0 {
+		at = s.Times
 	}
-	return words(v.Dose,
+	if v.Weekdays != "" {
+		onDays = s.OnWeekdays
+	}
+	if v.AsNeeded {
+		needed = s.AsNeeded
+	}
+	if v.MinHours > 0 {
+		gap = s.MinHours
+	}
+	return words(v.Dose, strings.Join(doses, s.Comma.In(lang)), needed.In(lang), onDays.In(lang, "{days}", WeekdayNames(v.Weekdays, lang)),
 		often.In(lang, "{n}", strconv.Itoa(v.PerDay), "{days}", strconv.Itoa(v.EveryDays)),
-		times.In(lang, "{times}", strings.Join(v.Times.List(), "/")))
+		at.In(lang, "{times}", strings.Join(times, "/")), gap.In(lang, "{n}", Number(v.MinHours)))
+}
+
+// WeekdayNames lists days of the week for people.
+func WeekdayNames(days memory.Weekdays, lang language.Lang) string {
+	names := days.List()
+	for i, day := range names {
+		names[i] = sentences().Weekdays[day].In(lang)
+	}
+	return strings.Join(names, sentences().Comma.In(lang))
 }
 
 // WithNote adds the owner's own remark to a sentence.
@@ -81,13 +107,6 @@ func WithNote(sentence, note string, lang language.Lang) string {
 		return sentence
 	}
 	return sentence + sentences().Joint.In(lang) + note
-}
-
-// Note returns the remark that WithNote put in content, in whichever language.
-func Note(content string) string {
-	joint := sentences().Joint
-	_, note, _ := strings.Cut(strings.Replace(content, joint.Chinese, joint.English, 1), joint.English)
-	return note
 }
 
 // Number writes a figure in full, never with an exponent.

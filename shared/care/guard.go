@@ -1,0 +1,74 @@
+package care
+
+import (
+	"cmp"
+	"time"
+
+	"petlore/shared/civil"
+)
+
+// gap returns how far apart two doses of p's medicine must be on a day: half its
+// interval, or its minHours.
+func (p *Plan) gap(day civil.Date) time.Duration {
+	pr, _ := p.Medicine.Standing(day)
+	if pr.Fact == nil {
+		return 0
+	}
+	if s := p.stretch(pr); len(s.Slots) > 0 {
+		return s.Slots[0].gap
+	}
+	if n := pr.PerDay(); n > 0 {
+		return max(pr.minGap(), oneDay/time.Duration(2*n))
+	}
+	return cmp.Or(pr.minGap(), usualGap)
+}
+
+// TooSoon returns the given dose, if there is one, that d would come too close to if it
+// were given at a moment. This one rule covers a moved time, a new zone, a second
+// carer and a changed frequency.
+func (b *Book) TooSoon(d Dose, at time.Time) (other Mark, found bool) {
+	if d.Plan == nil || d.Plan.Medicine == nil {
+		return other, false
+	}
+	within := d.Plan.gap(d.Date)
+	for _, m := range b.Log {
+		if off := at.Sub(m.GivenAt(b.Zone)).Abs(); m.Status == Done && off < within && m.Key() != d.Mark.Key() && b.About(m) == d.Plan {
+			other, within, found = m, off, true
+		}
+	}
+	return other, found
+}
+
+// LastGiven returns the latest dose of p that the log has as given.
+func (b *Book) LastGiven(p *Plan) (last Mark, found bool) {
+	for _, m := range b.Log {
+		if m.Status == Done && (!found || m.GivenAt(b.Zone).After(last.GivenAt(b.Zone))) && b.About(m) == p {
+			last, found = m, true
+		}
+	}
+	return last, found
+}
+
+// Reach returns how many days of the log, before and after a day, bear on it.
+func (b *Book) Reach(day civil.Date) int {
+	const lastGivenDays = 14 // for a medicine with no reminder, whose last dose is shown
+	days := LookBack
+	for _, p := range b.Medicines() {
+		if _, taken := p.Medicine.On(day); taken {
+			if days = max(days, int(p.gap(day)/oneDay)+1); p.OnHand(day) {
+				days = max(days, lastGivenDays)
+			}
+		}
+	}
+	return days
+}
+
+// OnHand reports whether p is a medicine that is taken on a day but that no reminder
+// asks for, such as one given as needed.
+func (p *Plan) OnHand(day civil.Date) bool {
+	if p.Medicine == nil {
+		return false
+	}
+	pr, taken := p.Medicine.On(day)
+	return taken && (pr.Value.AsNeeded || !p.Reminds() || !day.Within(p.Reminder.Date, p.Reminder.Until))
+}

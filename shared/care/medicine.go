@@ -1,0 +1,168 @@
+package care
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"petlore/shared/civil"
+	"petlore/shared/language"
+	"petlore/shared/memory"
+)
+
+// Medicine is one drug, through every dose, rename, stop and restart.
+type Medicine struct {
+	Name          string         // as last written; the entry's words, if it names no drug
+	Prescriptions []Prescription // oldest first
+	Question      *memory.Fact   // a stop or a change that waits for the owner's word, if any
+
+	run memory.Run
+}
+
+// Prescription is what is given from one day until the next entry, or its own last day.
+type Prescription struct {
+	*memory.Fact
+	From, To civil.Date // To is "" while no end is known, and before From if another replaced it on its first day
+	Ended    civil.Date // the day of the stop that followed it, or its own last day if it got there
+}
+
+// Covers reports whether p is in force on a day.
+func (p Prescription) Covers(day civil.Date) bool {
+	return p.From <= day && (p.To == "" || day <= p.To)
+}
+
+// State says whether something is to be given or done.
+type State string
+
+// The states of a medicine. A reminder is [Active] or [Over].
+const (
+	Current  State = "current"
+	Upcoming State = "upcoming"
+	Over     State = "over"
+	Active   State = "active"
+)
+
+// Medicines returns what a pet takes, will take and has taken, in the order first recorded.
+func Medicines(entries memory.Entries, zone *time.Location) []*Medicine {
+	var all []*Medicine
+	for _, run := range entries.Runs(memory.Medication) {
+		m := medicineOf(run, zone)
+		for _, f := range entries.Pending() {
+			newer := func(p Prescription) bool { return p.CreatedAt.After(f.CreatedAt) && p.Seq > f.Seq }
+			if m.Has(f.Replaces) && f.Proposes != memory.Update && !slices.ContainsFunc(m.Prescriptions, newer) {
+				m.Question = f
+			}
+		}
+		all = append(all, m)
+	}
+	first := func(m *Medicine) string {
+		return slices.MinFunc(m.run, func(f, g *memory.Fact) int { return cmp.Compare(f.ID, g.ID) }).ID
+	}
+	slices.SortFunc(all, func(m, n *Medicine) int { return cmp.Compare(first(m), first(n)) })
+	return all
+}
+
+func medicineOf(run memory.Run, zone *time.Location) *Medicine {
+	m := &Medicine{run: run}
+	for _, f := range run {
+		if m.Name == "" || f.OnRecord() && (f.Value.Name != "" || !f.Value.Stopped) {
+			m.Name = cmp.Or(f.Value.Name, f.Content)
+		}
+		if !f.OnRecord() {
+			continue
+		}
+		from := f.Date.AddDays(0)
+		if m.end(from, f.Value.Stopped); !f.Value.Stopped {
+			last := min(f.Value.Until.Last(), LastDay)
+			m.Prescriptions = append(m.Prescriptions, Prescription{f, from, last, last})
+		}
+	}
+	if at, retired := run.Retired(); retired {
+		m.end(civil.DateOf(at.In(zone)), true)
+	}
+	return m
+}
+
+// end has the last prescription give way on a day, to another or to a stop.
+func (m *Medicine) end(day civil.Date, stop bool) {
+	if len(m.Prescriptions) == 0 {
+		return
+	}
+	if p := &m.Prescriptions[len(m.Prescriptions)-1]; p.To == "" || p.To >= day {
+		if p.To, p.Ended = day.AddDays(-1), ""; stop {
+			p.Ended = day
+		}
+	}
+}
+
+// Has reports whether the fact with this id is or was an entry of m.
+func (m *Medicine) Has(memoryID string) bool {
+	return slices.ContainsFunc(m.run, func(f *memory.Fact) bool { return f.ID == memoryID })
+}
+
+// On returns the prescription that is in force on a day.
+func (m *Medicine) On(day civil.Date) (Prescription, bool) {
+	i := slices.IndexFunc(m.Prescriptions, func(p Prescription) bool { return p.Covers(day) })
+	if i < 0 {
+		return Prescription{}, false
+	}
+	return m.Prescriptions[i], true
+}
+
+// After returns the prescriptions that start after a day, soonest first.
+func (m *Medicine) After(day civil.Date) []Prescription {
+	return slices.DeleteFunc(slices.Clone(m.Prescriptions), func(p Prescription) bool { return p.From <= day || !p.Covers(p.From) })
+}
+
+// Standing returns the state of m on a day, with the prescription that stands for it
+// then: the one in force, else the next, else the last. That has no Fact if m has
+// never had one.
+func (m *Medicine) Standing(day civil.Date) (Prescription, State) {
+	if p, ok := m.On(day); ok {
+		return p, Current
+	}
+	if next := m.After(day); len(next) > 0 {
+		return next[0], Upcoming
+	}
+	if len(m.Prescriptions) == 0 {
+		return Prescription{}, Over
+	}
+	return m.Prescriptions[len(m.Prescriptions)-1], Over
+}
+
+// Last returns the latest entry of m that counts, which may be a stop, or nil.
+func (m *Medicine) Last() *memory.Fact {
+	if run := m.run.OnRecord(); len(run) > 0 {
+		return run[len(run)-1]
+	}
+	return nil
+}
+
+// Called reports whether a name is that of m, whole or in part: 胰岛素 is 甘精胰岛素.
+func (m *Medicine) Called(name string) bool {
+	return language.Key(name) != "" && (contains(m.Name, name) || contains(name, m.Name))
+}
+
+// doses returns the dose for each of n times a day.
+func (p Prescription) doses(n int) []string {
+	if doses := p.Value.Doses.List(); len(doses) == n {
+		return doses
+	}
+	return slices.Repeat([]string{p.Value.Dose}, n)
+}
+
+// PerDay returns how many doses a day p states, or 0.
+func (p Prescription) PerDay() int {
+	return cmp.Or(p.Value.PerDay, len(p.Value.Times.List()), len(p.Value.Doses.List()))
+}
+
+// Rhythm returns the days that p states, which do not repeat if it states none.
+func (p Prescription) Rhythm() Schedule {
+	switch v := p.Value; {
+	case v.Weekdays != "":
+		return Schedule{Weekdays: v.Weekdays}
+	case v.EveryDays > 0 || v.PerDay > 0:
+		return Schedule{EveryDays: max(v.EveryDays, 1)}
+	}
+	return Schedule{}
+}

@@ -1,0 +1,301 @@
+package record
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"petlore/shared/care"
+	"petlore/shared/civil"
+	"petlore/shared/fault"
+	"petlore/shared/ids"
+	"petlore/shared/language"
+	"petlore/shared/store"
+)
+
+const (
+	maxDoseText = 80              // characters
+	clockSkew   = 5 * time.Minute // by which a phone may be ahead
+	early       = 3 * time.Hour   // a dose further off than this is not the one that someone has just given
+	sameTelling = time.Hour       // an unscheduled dose that is told again within it is the same one
+)
+
+// Marking is what a person did about a dose or another reminder.
+type Marking struct {
+	Due       time.Time   `json:"due,omitzero" doc:"Which one: its due. Of a medicine, by default the nearest to at"`
+	Status    care.Status `json:"status,omitempty" enum:"done,skipped,open" doc:"By default done; open takes a mark back"`
+	At        time.Time   `json:"at,omitzero" doc:"When it was given. By default its due or, without one, now"`
+	Dose      string      `json:"dose,omitempty" doc:"If it was not the prescribed one"`
+	Note      string      `json:"note,omitempty" example:"吐出来一半"`
+	Extra     bool        `json:"extra,omitempty" doc:"It is a further dose, and none of those that are due"`
+	Version   int         `json:"version,omitempty" doc:"Of the row that the person saw"`
+	RequestID string      `json:"requestId,omitempty" maxLength:"128" doc:"A repeat with the same id logs nothing twice"`
+
+	Confirmed bool `json:"-"` // they know that it is too soon after the last
+	ByOther   bool `json:"-"` // they tell of a dose that someone else gave
+}
+
+// Marked is a dose as an operation has left it.
+type Marked struct {
+	Occurrence
+	Receipt store.Receipt `json:"receipt"`
+	Urgent  *care.Warning `json:"urgent,omitempty" doc:"Of a dose that was told although it came too soon"`
+}
+
+// Mark marks a dose as given or skipped, takes its mark back, or logs a further one. id is
+// that of a reminder, or of any entry of a medicine.
+//
+// A dose that comes too soon after another needs confirming. One that is told has
+// happened, so it is recorded, with a warning.
+func (r *Record) Mark(ctx context.Context, id string, m Marking) (out Marked, err error) {
+	out.Receipt, err = r.do(ctx, marking, func() (string, error) {
+		if err := r.checkMarking(&m); err != nil {
+			return "", err
+		}
+		b, d, err := r.findDose(ctx, id, m)
+		if err != nil {
+			return "", err
+		}
+		text, err := r.mark(b, &d, m, &out)
+		out.Occurrence = r.speaker().occurrence(b, d)
+		return text, err
+	})
+	return out, err
+}
+
+func (r *Record) checkMarking(m *Marking) error {
+	m.Status, m.Dose, m.Note = cmp.Or(m.Status, care.Done), language.OneLine(m.Dose), language.OneLine(m.Note)
+	switch {
+	case !slices.Contains([]care.Status{care.Done, care.Skipped, care.Unmarked}, m.Status):
+		return fault.NotAChoice.At("status", "status must be done, skipped or open")
+	case m.At.After(r.now.Add(clockSkew)):
+		return fault.InFuture.At("at", "at is in the future")
+	case utf8.RuneCountInString(m.Dose) > maxDoseText:
+		return fault.TooLong.At("dose", "dose is over the limit of %d characters", maxDoseText)
+	case utf8.RuneCountInString(m.Note) > maxText:
+		return fault.TooLong.At("note", "note is over the limit of %d characters", maxText)
+	case m.Dose != "" || m.Note != "":
+		return r.storesText()
+	}
+	return nil
+}
+
+// planFor returns the book with its log around a moment, and the plan of a reminder or medicine.
+func (r *Record) planFor(ctx context.Context, id string, around time.Time) (*care.Book, *care.Plan, error) {
+	day := civil.DateOf(around.In(r.now.Location()))
+	if around.Year() < 1900 || around.Year() > 2200 {
+		return nil, nil, fault.OutOfRange.At("due", "the time is not between 1900 and %s", care.LastDay)
+	}
+	b, err := r.book(ctx, day, day)
+	if err != nil {
+		return nil, nil, err
+	}
+	p := cmp.Or(b.Plan(id), b.PlanOf(id))
+	if p == nil || !p.Reminds() && len(p.Medicine.Prescriptions) == 0 {
+		return nil, nil, errNoReminder
+	}
+	return b, p, nil
+}
+
+// findDose returns the dose that a marking is about, which may be a new, unscheduled one.
+func (r *Record) findDose(ctx context.Context, id string, m Marking) (*care.Book, care.Dose, error) {
+	at := cmp.Or(m.Due, m.At, r.moment()).In(r.now.Location())
+	b, p, err := r.planFor(ctx, id, at)
+	if err != nil {
+		return nil, care.Dose{}, err
+	}
+	day := civil.DateOf(at)
+	doses := slices.DeleteFunc(b.Doses(day.AddDays(-care.LookBack), day.AddDays(1)), func(d care.Dose) bool { return d.Plan != p })
+	pick := func(is func(care.Dose) bool) (best care.Dose) {
+		for _, d := range doses {
+			if is(d) && (best.Plan == nil || at.Sub(d.Due).Abs() <= at.Sub(best.Due).Abs()) {
+				best = d
+			}
+		}
+		return best
+	}
+	d := pick(func(d care.Dose) bool { return m.RequestID != "" && d.Mark.RequestID == m.RequestID })
+	switch {
+	case d.Plan != nil:
+	case !m.Due.IsZero() && !r.told() && !m.Extra:
+		if d = pick(func(d care.Dose) bool { return d.Due.Equal(at) && d.Scheduled() }); d.Plan == nil {
+			d = pick(func(d care.Dose) bool { return d.Due.Equal(at) && d.Mark.Marked() })
+		}
+	case m.Status == care.Unmarked:
+		d = pick(func(d care.Dose) bool {
+			return d.Mark.Marked() && (m.Due.IsZero() || d.Date == day && at.Sub(d.Due).Abs() < early)
+		})
+	case m.Extra && p.Medicine != nil:
+	default:
+		d, _ = b.Nearest(p, at)
+		if before := pick(func(o care.Dose) bool { return o.Scheduled() && o.Date == day && o.Due.Before(at) }); m.Due.IsZero() &&
+			d.Due.Sub(at) > early && before.Plan != nil && (r.told() || !before.Mark.Marked()) {
+			d = before
+		}
+	}
+	switch {
+	case d.Plan != nil:
+		return b, d, nil
+	case m.Status == care.Done && p.Medicine != nil && len(p.Medicine.Prescriptions) > 0 && (m.Due.IsZero() || m.Extra || r.told()):
+		return b, p.Unscheduled(earliest(cmp.Or(m.At, m.Due, r.moment()), r.moment()).In(r.now.Location())), nil
+	}
+	reason := fault.NotAChoice
+	if m.Version != 0 {
+		reason = fault.Stale // it was there when they looked
+	}
+	return b, d, reason.At("due", "due: nothing of this is due at %s", at.Format(time.RFC3339)).Saying(r.say("noDose", "{what}", p.Label("", r.access.Lang())))
+}
+
+func earliest(a, b time.Time) time.Time { return slices.MinFunc([]time.Time{a, b}, time.Time.Compare) }
+
+// mark does to d what m says, and returns the text of the receipt.
+func (r *Record) mark(b *care.Book, d *care.Dose, m Marking, out *Marked) (string, error) {
+	was, mine := d.Mark, d.Mark.MarkedBy == r.signature()
+	says := func(phrase string) string {
+		s := r.speaker()
+		return s.say(phrase, "{when}", s.when(d.Due), "{what}", d.Label(r.access.Lang()), "{who}", s.who(d.Mark.MarkedBy), "{at}", s.when(d.Mark.MarkedAt))
+	}
+	already := map[care.Status]string{care.Done: "alreadyDone", care.Skipped: "alreadySkipped", care.Unmarked: "open"}[d.Status()]
+	second := m.Status == care.Done && was.Status == care.Done && d.Plan.Medicine != nil
+	switch {
+	case m.RequestID != "" && was.RequestID == m.RequestID && d.Status() == m.Status:
+		return says(already), nil
+	case was.Marked() && m.Status != care.Unmarked && !m.Due.IsZero() && !r.told():
+		return "", fault.AlreadyMarked.At("", "already marked %s by %s at %s", was.Status, r.speaker().who(was.MarkedBy),
+			was.MarkedAt.In(r.now.Location()).Format(time.RFC3339)).Saying(says(already))
+	case m.Version != 0 && m.Version != d.Version():
+		if !was.Marked() {
+			already = "staleDose"
+		}
+		return "", fault.Stale.At("version", "version is stale: this has changed since; read it again").Saying(says(already))
+	case d.Status() == m.Status && (!second || r.told() && (mine || m.ByOther)):
+		return says(already), nil
+	case second:
+		*d = d.Plan.Unscheduled(cmp.Or(m.At, r.moment()).In(r.now.Location()))
+		was = care.Mark{}
+	case r.told() && touchedAfter(was, r.said):
+		return "", r.changedSince(d.Label(r.access.Lang()))
+	case was.Status == care.Done && m.Status == care.Skipped && (!r.told() || !mine):
+		return "", fault.AlreadyMarked.At("", "already marked done; take that back first").Saying(says(already))
+	}
+	next := r.markOf(*d, m)
+	if other, soon := b.TooSoon(*d, next.GivenAt(b.Zone)); soon && m.Status == care.Done {
+		why := r.speaker().tooSoon(other)
+		switch again := !d.Scheduled() && !m.Extra && (m.ByOther || other.MarkedBy == r.signature()); {
+		case r.told() && again && next.GivenAt(b.Zone).Sub(other.GivenAt(b.Zone)).Abs() < sameTelling:
+			d.Mark, d.Due = other, other.GivenAt(b.Zone)
+			return says("alreadyDone"), nil
+		case r.told():
+			out.Urgent = &care.Warning{Reason: r.say("doubledReason"), Advice: r.say("doubledAdvice", "{why}", why)}
+		case !m.Confirmed:
+			return "", fault.TooSoon.At("", "%s gave a dose at %s, which is too close; if this one was given too, repeat with ?confirm=true",
+				r.speaker().who(other.MarkedBy), other.GivenAt(b.Zone).Format(time.RFC3339)).Saying(r.say("askTooSoon", "{why}", why))
+		}
+	}
+	if next.Extra && m.Status == care.Done && !r.told() && !m.Confirmed {
+		if _, taken := d.Plan.Medicine.On(d.Date); !taken {
+			return "", fault.Unlikely.At("at", "the medicine was not being given on %s; if it was, repeat with ?confirm=true", d.Date).
+				Saying(r.say("askEnded", "{name}", d.Plan.Medicine.Name))
+		}
+	}
+	r.putMark(was, next)
+	if d.Mark = next; next.Extra && m.Status == care.Done {
+		return says("extra"), nil
+	}
+	return says(string(m.Status)), nil
+}
+
+func touchedAfter(m care.Mark, t time.Time) bool {
+	return m.MarkedAt.After(t) || slices.ContainsFunc(m.TakenBack, func(trace care.Trace) bool { return trace.At.After(t) })
+}
+
+// markOf returns the row of d after a marking.
+func (r *Record) markOf(d care.Dose, m Marking) care.Mark {
+	row := r.rowOf(d).TakeBack(r.signature(), r.moment())
+	if row.RequestID = m.RequestID; m.Status == care.Unmarked {
+		return row
+	}
+	row.Status, row.MarkedBy, row.MarkedAt, row.Note = m.Status, r.signature(), r.moment().UTC(), m.Note
+	row.Dose = cmp.Or(m.Dose, d.Dose)
+	row.Text = d.Plan.Label(row.Dose, r.access.Lang())
+	switch {
+	case m.Status != care.Done:
+	case !m.At.IsZero():
+		row.At = earliest(m.At, r.now).UTC()
+	case m.Due.IsZero() && (!r.told() || r.moment().Sub(d.Due) < early):
+		row.At = row.MarkedAt
+	default:
+		row.At = earliest(d.Due, row.MarkedAt).UTC()
+	}
+	return row
+}
+
+// rowOf returns the row that d has in the log, or a new one, saying which dose it is now.
+func (r *Record) rowOf(d care.Dose) care.Mark {
+	row := d.Mark
+	if row.Status == "" {
+		row = care.Mark{ID: ids.At(r.now), Date: d.Date, Time: d.Time, Status: care.Unmarked, Extra: !d.Scheduled(), Text: d.Label(r.access.Lang())}
+	}
+	if d.Scheduled() {
+		row.Nth, row.Of, row.MemoryID = d.Nth, d.Of, d.MemoryID
+	}
+	if row.MemoryID = cmp.Or(row.MemoryID, d.MemoryID); row.ID != "" {
+		row.ReminderID = d.Plan.Reminder.ID
+	}
+	return row
+}
+
+func (r *Record) signature() string { return cmp.Or(r.access.MemberID(), r.access.ID) }
+
+// putMark writes a row of the log, which was as before or, if that is zero, not there.
+func (r *Record) putMark(before, after care.Mark) {
+	c := store.Changed[care.Mark]{After: &after}
+	if before.Status != "" {
+		c.Before = &before
+	}
+	r.marks[after.Key()], r.done.Marks = after, append(r.done.Marks, c)
+}
+
+func putOff(c store.Changed[care.Mark]) bool {
+	return !c.After.PutOff.IsZero() || c.Before != nil && !c.Before.PutOff.IsZero()
+}
+
+// Delay is one occurrence put off.
+type Delay struct {
+	Due time.Time `json:"due" doc:"Which one: its due"`
+	To  time.Time `json:"to" doc:"Within two days of it, unless the reminder is for once"`
+}
+
+// PutOff moves one occurrence of a reminder, and leaves the others. id is as for [Record.Mark].
+func (r *Record) PutOff(ctx context.Context, id string, delay Delay) (out Marked, err error) {
+	const furthest = (care.LookBack - 1) * 24 * time.Hour
+	out.Receipt, err = r.do(ctx, moving, func() (string, error) {
+		b, d, err := r.findDose(ctx, id, Marking{Due: delay.Due, Status: care.Skipped})
+		to := delay.To.In(r.now.Location()).Truncate(time.Minute)
+		switch {
+		case err != nil:
+			return "", err
+		case d.Mark.Marked() || !d.Scheduled():
+			return "", fault.AlreadyMarked.At("", "it is marked %s already", d.Status()).Saying(r.say("noDose", "{what}", d.Label(r.access.Lang())))
+		case !to.After(r.moment()):
+			return "", fault.InPast.At("to", "to has passed")
+		case d.Plan.Medicine == nil && !d.Plan.Reminder.Repeats() && d.Of == 1:
+			c := ReminderChange{Date: new(string(civil.DateOf(to))), Times: []string{to.Format(civil.Clock)}}
+			_, err = r.changeReminder(b, d.Plan, c)
+			d.Date = civil.DateOf(to)
+		case to.Sub(d.Date.At(d.Time, b.Zone)).Abs() > furthest:
+			return "", fault.OutOfRange.At("to", "to is over two days from the time that it was due; move the reminder instead")
+		default:
+			row := r.rowOf(d)
+			row.PutOff = to.UTC()
+			r.putMark(d.Mark, row)
+			d.Mark = row
+		}
+		d.Due = to
+		out.Occurrence = r.speaker().occurrence(b, d)
+		return r.say("putOff", "{what}", out.Text, "{when}", r.speaker().when(to)), err
+	})
+	return out, err
+}

@@ -1,0 +1,269 @@
+package record
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"petlore/shared/care"
+	"petlore/shared/civil"
+	"petlore/shared/fault"
+	"petlore/shared/language"
+	"petlore/shared/memory"
+	"petlore/shared/reading/slottext"
+)
+
+// This file checks what is said of a medicine. A new dose counts at once, and whatever
+// would leave a medicine ended waits for the owner's word.
+
+func (r *Record) medicines() []*care.Medicine {
+	return care.Medicines(r.draft.Entries(), r.now.Location())
+}
+
+func (r *Record) medicine(is func(*care.Medicine) bool) *care.Medicine {
+	all := r.medicines()
+	if i := slices.IndexFunc(all, is); i >= 0 {
+		return all[i]
+	}
+	return nil
+}
+
+// medicineOf returns the medicine that has an entry with this id, or nil.
+func (r *Record) medicineOf(id string) *care.Medicine {
+	return r.medicine(func(m *care.Medicine) bool { return m.Has(id) })
+}
+
+// examineChange takes a claim that is aimed at a prescription.
+func (r *Record) examineChange(c memory.Claim, old memory.Fact, answers Answers) ([]memory.Claim, []memory.Outcome, error) {
+	m := r.medicineOf(old.ID)
+	if m == nil || c.Slot == "" && c.Action == memory.Update { // "no medicines", or a remark
+		c.Action, c.Target = "", ""
+		return r.examine(c, answers)
+	}
+	if c.Slot == "" {
+		c = asPrescription(c)
+	}
+	if c.Value.Name == "" && !c.Value.None || m.Called(c.Value.Name) && (c.Action != memory.Correct || c.Value.Stopped) {
+		c.Value.Name = old.Value.Name
+	}
+	switch other := language.Key(c.Value.Name) != language.Key(old.Value.Name); {
+	case c.Action == memory.Correct && !c.Value.Stopped && !c.Value.None:
+		return r.correct(c, old)
+	case other && c.Action == memory.Conflict && !c.Value.None: // a switch: the new one counts, and the old is asked about
+		stop := r.proposeStop(c, m)
+		c.Action, c.Target = "", ""
+		claims, outcomes, err := r.examinePrescription(c, answers)
+		return append(claims, stop...), outcomes, err
+	case old.Value.Name == "" && c.Value.Stopped:
+		return r.proposeStop(c, m), nil, nil
+	}
+	return r.examinePrescription(c, answers)
+}
+
+// asPrescription reads words that dispute a medicine and came with no slot, as a new
+// dose if they give one and else as a stop. Either is a guess.
+func asPrescription(c memory.Claim) memory.Claim {
+	_, read := slottext.ReadSlot(memory.Medication, c.Content, c.SaidAt)
+	if read.Name = ""; read.Dose == "" || read.Stopped {
+		read = memory.Value{Stopped: true}
+	}
+	c.Category, c.Slot, c.Value, c.Proposed = memory.Health, memory.Medication, read, true
+	return c
+}
+
+// proposeStop returns the question whether m has been stopped, unless it is over.
+func (r *Record) proposeStop(c memory.Claim, m *care.Medicine) []memory.Claim {
+	p, state := m.Standing(r.today())
+	if state == care.Over {
+		return nil
+	}
+	if !c.Value.Stopped {
+		c.Content = cmp.Or(care.Sentence(memory.Medication, memory.Value{Name: p.Value.Name, Stopped: true}, r.access.Lang()), c.Content)
+	}
+	c.Value, c.Vague, c.Proposed, c.Action, c.Target = memory.Value{Name: p.Value.Name, Stopped: true}, false, true, memory.Conflict, p.ID
+	return []memory.Claim{c}
+}
+
+func (r *Record) examinePrescription(c memory.Claim, answers Answers) (claims []memory.Claim, _ []memory.Outcome, err error) {
+	if c.Value.None {
+		for _, m := range r.medicines() {
+			claims = append(claims, r.proposeStop(c, m)...)
+		}
+		if len(claims) > 0 {
+			return claims, nil, nil
+		}
+	}
+	if until := c.Value.Until; c.Date == "" && until != "" && until.Last() < civil.DateOf(c.SaidAt) {
+		c.Date = until // a course that is over did not start today
+	}
+	if n := len(c.Value.Times.List()); c.Value.PerDay > 0 && c.Value.PerDay < n {
+		return nil, nil, errTimesPerDay
+	}
+	m := r.medicine(func(m *care.Medicine) bool {
+		return c.Value.Name != "" && language.Key(m.Name) == language.Key(c.Value.Name)
+	})
+	if m == nil && c.Value.Stopped {
+		m = r.medicine(func(m *care.Medicine) bool { _, taken := m.On(r.today()); return taken && m.Called(c.Value.Name) })
+	}
+	if m == nil || m.Last() == nil {
+		c.Action, c.Target = "", ""
+		return []memory.Claim{c}, nil, nil
+	}
+	from := cmp.Or(c.Date, civil.DateOf(c.SaidAt)).AddDays(0)
+	p, state := m.Standing(r.today())
+	follows := state != care.Over && (from > p.From || from == p.From && !c.SaidAt.Before(p.CreatedAt)) // it is no history
+	switch over := c.Value.Until != "" && c.Value.Until.Last() < r.today(); {
+	case c.Value.Stopped && (follows || state == care.Upcoming && c.Date == ""):
+		return r.proposeStop(c, m), nil, nil
+	case follows && (over || hearsay(c) && stated(p.Source) && !within(c.Value, p.Value)):
+		c.Proposed = true
+	}
+	changed := c.Action == memory.Conflict
+	if c.Action, c.Target = "", ""; c.Proposed && p.Fact != nil {
+		c.Action, c.Target = memory.Conflict, p.ID
+	}
+	before, taken := m.On(from)
+	if c.Value.Stopped || !taken {
+		return []memory.Claim{c}, nil, nil
+	}
+	return r.succeed(c, before, changed, answers)
+}
+
+var errTimesPerDay = fault.Contradicts.At("value.times", "value.times has more times than value.perDay")
+
+// succeed takes a prescription for a day on which another is in force. changed says that
+// its reader took it for a change, even if it does not say to what.
+func (r *Record) succeed(c memory.Claim, old care.Prescription, changed bool, answers Answers) ([]memory.Claim, []memory.Outcome, error) {
+	c.Value.Name = old.Value.Name
+	if language.Key(c.Value.Dose) == language.Key(old.Value.Dose) && slices.Equal(figures(c.Value.Dose), figures(old.Value.Dose)) {
+		c.Value.Dose = old.Value.Dose
+	}
+	sameDay := cmp.Or(c.Date, civil.DateOf(c.SaidAt)) == old.Date
+	switch vague := changed && c.Value.Dose == "" && c.Value.Doses == "" && within(c.Value, old.Value); {
+	case c.Told && !vague && within(c.Value, old.Value) && (c.Date == "" || sameDay) && (c.Value.Times == "" || c.Value.Times == old.Value.Times):
+		return nil, []memory.Outcome{{Action: memory.Renew, Fact: r.draft.Repeat(old.ID)}}, nil
+	case !c.Told && c.Value == old.Value && (c.Date == "" || sameDay) && language.Key(c.Content) != language.Key(old.Content):
+		next := claimOf(*old.Fact) // only the note is new
+		next.Content = c.Content
+		f, err := r.edit(old.ID, next)
+		return nil, []memory.Outcome{{Action: memory.Edit, Fact: f}}, err
+	case sameDay && care.OtherHalf(c.Value.Times.List(), old.Value.Times.List()) && (answers.Both || !answers.Confirmed):
+		return r.joinHalves(c, old, answers)
+	case c.Told && !vague && c.Value.Dose == "" && c.Value.Doses == "":
+		c.Value.Dose = old.Value.Dose
+	}
+	if v, was := &c.Value, old.Value; !hasSchedule(*v) { // words on the dose alone must not make it due more often
+		v.EveryDays, v.Weekdays, v.AsNeeded = was.EveryDays, was.Weekdays, was.AsNeeded
+		if c.Told {
+			v.PerDay, v.Times, v.MinHours = was.PerDay, was.Times, cmp.Or(v.MinHours, was.MinHours)
+			v.Until = cmp.Or(v.Until, was.Until)
+		} else if v.EveryDays == 1 {
+			v.EveryDays = 0
+		}
+	}
+	return []memory.Claim{c}, nil, nil
+}
+
+// joinHalves takes a second prescription of one day that is for another part of it, as
+// in "2 units in the morning" and then "1 unit in the evening".
+func (r *Record) joinHalves(c memory.Claim, old care.Prescription, answers Answers) (_ []memory.Claim, _ []memory.Outcome, err error) {
+	together := old.Seq == r.draft.Event().Seq // in one message or batch
+	if !answers.Both && !together && !r.told() {
+		question := r.say("askBoth", "{old}", r.describe(*old.Fact), "{new}", describe(memory.Fact{Slot: c.Slot, Value: c.Value, Content: c.Content}, r.access))
+		return nil, nil, fault.New(fault.ConfirmationRequired, "a prescription of the same date is for other times of day; "+
+			"repeat with ?both=true if both are meant, or with ?confirm=true to replace it").Saying(question)
+	}
+	var times, doses []string
+	for _, v := range []memory.Value{old.Value, c.Value} {
+		for i, clock := range v.Times.List() {
+			times, doses = append(times, clock), append(doses, v.Dose)
+			if v.Doses != "" {
+				doses[len(doses)-1] = v.Doses.List()[i]
+			}
+		}
+	}
+	c.Value.Times, c.Value.PerDay, c.Value.Dose, c.Value.Doses = memory.TimesOf(times...), 0, cmp.Or(doses...), ""
+	if len(slices.Compact(slices.Clone(doses))) > 1 && !slices.Contains(doses, "") {
+		c.Value.Doses = memory.DosesOf(doses...)
+	}
+	if c.Value, err = c.Slot.Fit(c.Value); err != nil {
+		return nil, nil, err
+	}
+	c.Content, c.Action, c.Target = reword(*old.Fact, c.Value, care.Note(*old.Fact), r.access.Lang()), memory.Correct, old.ID
+	c.Proposed = c.Proposed || !answers.Both && !together
+	return r.correct(c, *old.Fact)
+}
+
+func figures(text string) (all []float64) {
+	for _, a := range language.FindAmounts(text) {
+		all = append(all, a.Value)
+	}
+	return all
+}
+
+// within reports whether v says nothing that known does not.
+func within(v, known memory.Value) bool {
+	if v.Name = known.Name; v.PerDay == len(known.Times.List()) && known.PerDay == 0 {
+		v.PerDay = 0
+	}
+	if v.EveryDays == 1 && known.EveryDays == 0 && known.Weekdays == "" && !known.AsNeeded {
+		v.EveryDays = 0
+	}
+	return v.Or(known) == known
+}
+
+func hasSchedule(v memory.Value) bool {
+	return v.PerDay > 0 || v.Times != "" || v.Doses != "" || v.EveryDays > 0 || v.Weekdays != "" || v.AsNeeded
+}
+
+// Stop ends the medicine that the target is an entry of, on the owner's word, from a
+// date or for "" from today. Doses that were planned for later go with it.
+func (r *Record) Stop(ctx context.Context, t Target, date string) (Memory, error) {
+	return r.alter(ctx, stopping, t, func(f memory.Fact) (_ memory.Fact, text string, err error) {
+		day, err := civil.ParseField("date", date)
+		m := r.medicineOf(f.ID)
+		if err = cmp.Or(err, r.storesText()); err != nil {
+			return f, "", err
+		} else if m == nil || m.Last() == nil {
+			return f, "", fault.New(fault.NotFound, "there is no such medicine")
+		}
+		p, state := m.Standing(r.today())
+		switch {
+		case state == care.Over:
+			return f, "", fault.Ended.At("", "the medicine ended on %s", cmp.Or(p.Ended, m.Last().Date))
+		case day > r.today():
+			return f, "", fault.InFuture.At("date", "date is in the future; give the medicine a last day with value.until")
+		case day != "" && day.Last() < p.From:
+			return f, "", fault.BeforeStart.At("date", "date is before the medicine's present dose began, on %s", p.From)
+		case !t.Confirmed:
+			return f, "", errSensitive.Saying(r.say("askSensitive", "{what}", r.describe(*p.Fact)))
+		}
+		stop := r.proposeStop(memory.Claim{Category: memory.Health, Slot: memory.Medication, Content: p.Content, Date: day, Confidence: 100}, m)[0]
+		if day.IsMonth() {
+			stop.Date = max(day.AddDays(0), p.From)
+		}
+		if q := m.Question; q != nil && q.Value.Stopped && day != "" {
+			r.draft.Absorb(q.ID)
+		}
+		out, err := r.draft.Add(stop) // or finds the one that waits
+		if err != nil {
+			return f, "", err
+		}
+		return r.confirmStop(out.Fact, m)
+	})
+}
+
+// confirmStop accepts a pending stop of m, and drops what was planned for after it.
+func (r *Record) confirmStop(stop memory.Fact, m *care.Medicine) (_ memory.Fact, text string, err error) {
+	phrase := "stopped"
+	for _, p := range m.After(max(r.today(), stop.Date)) {
+		if !p.CreatedAt.After(stop.CreatedAt) {
+			if _, err := r.draft.DeleteFor(p.ID, stop.ID); err != nil {
+				return stop, "", err
+			}
+			phrase = "stoppedAhead"
+		}
+	}
+	stop, err = r.draft.Confirm(stop.ID)
+	return stop, r.sentences(r.say(phrase, "{name}", m.Name, "{date}", string(stop.Date)), r.holdsNow(stop)), err
+}

@@ -1,0 +1,89 @@
+package record
+
+import (
+	"context"
+	"slices"
+
+	"petlore/shared/care"
+	"petlore/shared/memory"
+	"petlore/shared/store"
+)
+
+// Undo takes back all that one of the person's receipts did, and nothing else. It is a
+// conflict if any of that has been changed since, or if it has been undone already.
+func (h *Household) Undo(ctx context.Context, token string) (store.Receipt, error) {
+	u, err := h.tx.TakeUndo(ctx, token)
+	if err != nil {
+		return store.Receipt{}, err
+	}
+	r, err := h.Open(ctx, u.PetID)
+	if err != nil {
+		return store.Receipt{}, err
+	}
+	return r.do(ctx, undoing, func() (string, error) {
+		changes, err := r.draft.Step(func() error { return r.draft.Revert(u.Facts) })
+		if err == nil {
+			err = r.permitted(changes, true)
+		}
+		for _, c := range slices.Backward(u.Reminders) {
+			if err == nil {
+				err = r.revertReminder(ctx, c)
+			}
+		}
+		for _, c := range slices.Backward(u.Marks) {
+			if err == nil {
+				err = r.revertMark(ctx, c)
+			}
+		}
+		return r.say("undone", "{what}", u.Text), err
+	})
+}
+
+func (r *Record) revertReminder(ctx context.Context, c store.Changed[care.Reminder]) error {
+	b, err := r.book(ctx, "", "")
+	if err != nil {
+		return err
+	}
+	if c.After == nil {
+		restored := *c.Before
+		restored.Through, restored.Asked = r.now, nil
+		return r.putReminder(b, nil, &restored)
+	}
+	p := b.Plan(c.After.ID)
+	if p == nil || !sameReminder(p.Reminder, *c.After) {
+		return memory.ErrChanged
+	}
+	if c.Before == nil {
+		return r.putReminder(b, &p.Reminder, nil)
+	}
+	restored := *c.Before
+	restored.Through, restored.Asked = p.Reminder.Through, p.Reminder.Asked
+	if restored.Through.IsZero() || !restored.Since.Equal(p.Reminder.Since) {
+		restored.Through, restored.Asked = r.now, nil
+	}
+	return r.putReminder(b, &p.Reminder, &restored)
+}
+
+func (r *Record) revertMark(ctx context.Context, c store.Changed[care.Mark]) error {
+	b, err := r.book(ctx, c.After.Date, c.After.Date)
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(b.Log, func(m care.Mark) bool { return m.Key() == c.After.Key() })
+	if i < 0 {
+		return memory.ErrChanged
+	}
+	now := b.Log[i]
+	if now.Status != c.After.Status || !now.MarkedAt.Equal(c.After.MarkedAt) || !now.PutOff.Equal(c.After.PutOff) {
+		return memory.ErrChanged
+	}
+	var was care.Mark
+	set(&was, c.Before)
+	restored := now.TakeBack(r.signature(), r.now)
+	if restored.PutOff = was.PutOff; was.Marked() {
+		was.TakenBack = restored.TakenBack
+		restored = was
+	}
+	r.putMark(now, restored)
+	return nil
+}

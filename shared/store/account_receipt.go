@@ -1,0 +1,76 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"petlore/shared/care"
+	"petlore/shared/fault"
+	"petlore/shared/ids"
+	"petlore/shared/memory"
+	"petlore/shared/store/table"
+)
+
+const (
+	undoRows = "undo#"
+	undoLife = 30 * 24 * time.Hour
+)
+
+// Receipt says what came of one operation on a record.
+type Receipt struct {
+	PetID    string        `json:"petId,omitempty" doc:"Absent if it is about the owner"`
+	Kind     string        `json:"kind" example:"add"`
+	Status   ReceiptStatus `json:"status" enum:"done,asks,refused,waiting"`
+	Text     string        `json:"text" doc:"A sentence in the owner's language"`
+	Undo     string        `json:"undo,omitempty" doc:"For POST /me/undo; absent if nothing changed"`
+	MemoryID string        `json:"memoryId,omitempty" doc:"The pending memory that it asks about: confirm or delete that"`
+}
+
+// ReceiptStatus says whether an operation was carried out.
+type ReceiptStatus string
+
+// The statuses of a receipt.
+const (
+	Done    ReceiptStatus = "done"
+	Asks    ReceiptStatus = "asks"
+	Refused ReceiptStatus = "refused"
+	Waiting ReceiptStatus = "waiting"
+)
+
+// Undo is all that one receipt did, kept so that it can be taken back.
+type Undo struct {
+	PetID     string                   `json:"petId,omitempty"`
+	Kind      string                   `json:"kind"`
+	Text      string                   `json:"text"`
+	Origin    memory.Origin            `json:"origin,omitempty"`
+	Facts     []memory.Change          `json:"facts,omitempty"`
+	Reminders []Changed[care.Reminder] `json:"reminders,omitempty"`
+	Marks     []Changed[care.Mark]     `json:"marks,omitempty"`
+}
+
+// Changed is a record before and after an operation. Nil is none.
+type Changed[T any] struct {
+	Before *T `json:"before,omitempty"`
+	After  *T `json:"after,omitempty"`
+}
+
+// Empty reports whether nothing was done.
+func (u Undo) Empty() bool { return len(u.Facts)+len(u.Reminders)+len(u.Marks) == 0 }
+
+// PutUndo keeps u for the scope's person, and returns its token.
+func (tx *Tx) PutUndo(u Undo) (token string) {
+	token = ids.New()
+	tx.put(table.Item{Key: accountKey(tx.scope.OwnerID, undoRows+token), Expires: tx.store.Now().Add(undoLife)}, u)
+	return token
+}
+
+// TakeUndo returns what a token of the scope's person stands for, and uses the token up.
+func (tx *Tx) TakeUndo(ctx context.Context, token string) (Undo, error) {
+	if !ids.Valid(token) {
+		return Undo{}, fault.Malformed.At("token", "token is not the undo of a receipt")
+	}
+	key := accountKey(tx.scope.OwnerID, undoRows+token)
+	u, err := require[Undo](ctx, tx, key, fault.Stale.At("token", "this has been undone already, or is too old to undo"))
+	tx.delete(key)
+	return u, err
+}
