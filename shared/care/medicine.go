@@ -153,7 +153,12 @@ func (p Prescription) doses(n int) []string {
 
 // PerDay returns how many doses a day p states, or 0.
 func (p Prescription) PerDay() int {
-	return cmp.Or(p.Value.PerDay, len(p.Value.Times.List()), len(p.Value.Doses.List()))
+	v := p.Value
+	n := cmp.Or(v.PerDay, len(v.Times.List()), len(v.Doses.List()))
+	if v.EveryDays > 1 || v.Weekdays != "" {
+		return max(n, 1) // "every other day" is once on that day
+	}
+	return n
 }
 
 // Rhythm returns the days that p states, which do not repeat if it states none.

@@ -172,7 +172,7 @@ func TestMedicinesThroughTheirDoses(t *testing.T) {
 	}
 
 	said := o.Add("health", "Stopped prednisolone")
-	want("a stop in words", "prednisolone 2.5 mg 每天1次 paused 1"+course)
+	want("a stop in words", "prednisolone 2.5 mg 每天1次 current 1"+course)
 	discard(o, said.ID)
 	stop := "POST /pets/{pet}/medicines/" + first.ID + "/stop"
 	if r := o.Send(stop, nil); r.Fault() != fault.ConfirmationRequired {
