@@ -26,6 +26,23 @@ const DIALOGS = {
   },
 }
 
+const SHARING_DIALOGS = {
+  zh: {
+    title: '把你的纠正分享给运营者吗？',
+    content:
+      '开启后，你修改、删除或撤销 AI 从聊天中记下的内容时，运营者可以看到：你当时说的那条消息和之前最多四条，你家宠物的名字、种类和性别，这只宠物当时的过敏、疾病、用药和同类记录，以及改前改后的内容。以前的纠正也算在内。电话号码会被遮住，不含其他家人说的话。可以随时关闭，之后不会再被导出。',
+    confirmText: '分享',
+    cancelText: '不分享',
+  },
+  en: {
+    title: 'Share your corrections?',
+    content:
+      'When you change, delete or undo something that the AI noted from a chat, the people who run this service can then see: that message of yours and up to four before it; your pets’ names, species and sex; that pet’s allergies, conditions, medicines and similar records at the time; and the note before and after. Earlier corrections count too. Phone numbers are masked, and other members’ words are left out. Turn it off at any time, and none is exported again.',
+    confirmText: 'Yes',
+    cancelText: 'No',
+  },
+}
+
 /**
  * Reads the profile each time, since consent can be withdrawn on the owner's page.
  * @param {Me} me
@@ -40,6 +57,13 @@ async function obtainConsent(me, ask = showDialog) {
   if (!(await ask(profile))) return false
   await me.update(child ? { consent: true, guardianConsent: true } : { consent: true })
   return true
+}
+
+/** @param {Me} me */
+async function obtainSharing(me) {
+  const { consent, role, language } = await me.get()
+  if (!consent || role === 'child') return false
+  return (await me.update({ shareCorrections: await confirmed(SHARING_DIALOGS[language]) })).shareCorrections
 }
 
 /**
@@ -59,14 +83,21 @@ async function adoptLocale(me, profile) {
  */
 function showDialog({ language, role }) {
   const { guardian, content, ...dialog } = DIALOGS[language]
+  return confirmed({ ...dialog, content: role === 'child' ? `${guardian}\n${content}` : content })
+}
+
+/**
+ * @param {WechatMiniprogram.ShowModalOption} dialog
+ * @returns {Promise<boolean>}
+ */
+function confirmed(dialog) {
   return new Promise((resolve, reject) => {
     wx.showModal({
       ...dialog,
-      content: role === 'child' ? `${guardian}\n${content}` : content,
       success: ({ confirm }) => resolve(confirm),
       fail: ({ errMsg }) => reject(new Failure('consent_required', errMsg)),
     })
   })
 }
 
-module.exports = { obtainConsent }
+module.exports = { obtainConsent, obtainSharing }

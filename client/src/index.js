@@ -4,7 +4,7 @@
 /** @import { Invocation } from './functions' */
 
 const { Connection } = require('./connection')
-const { obtainConsent } = require('./consent')
+const { obtainConsent, obtainSharing } = require('./consent')
 const { Failure } = require('./failure')
 const { deliver, invoke } = require('./functions')
 const { readPhoto, readSpeech } = require('./media')
@@ -46,6 +46,8 @@ const cloud = {
   addToCalendar,
   readPhoto,
   readSpeech,
+
+  askToShareCorrections: () => obtainSharing(me),
 
   async ensureConsent({ ask } = {}) {
     if (consenting) return consenting

@@ -127,6 +127,17 @@ describe('ensureConsent', () => {
     assert.deepEqual([language, timezoneSet, consent], ['en', undefined, true])
   })
 
+  test('shares corrections only after a yes, and stops after a no', async () => {
+    await cloud.me.update({ role: 'adult', consent: false })
+    assert.equal(await cloud.askToShareCorrections(), false)
+    await cloud.me.update({ consent: true })
+    for (const confirm of [true, false]) {
+      wx.answers.push({ confirm })
+      assert.equal(await cloud.askToShareCorrections(), confirm)
+      assert.equal((await cloud.me.get()).shareCorrections, confirm)
+    }
+  })
+
   test("asks a child's guardian", async () => {
     await cloud.me.update({ role: 'child', consent: true })
     wx.answers.push({ confirm: true })

@@ -44,6 +44,12 @@ export function pet(id: string): PetRecords
 export function ensureConsent(options?: { ask?: (profile: Profile) => boolean | Promise<boolean> }): Promise<boolean>
 
 /**
+ * Tells the owner what sharing their corrections gives the operator, saves their yes or no, and
+ * reports whether they now share. A child, or an owner who has not consented, is not asked.
+ */
+export function askToShareCorrections(): Promise<boolean>
+
+/**
  * Asks the owner to allow one more WeChat message, and reports whether they did. WeChat allows this
  * only straight from `bindtap`, not from a form's `bindsubmit`, so await nothing before it.
  * It never rejects: if WeChat would not ask, `onFail` gets `push_off` or `push_failed`.

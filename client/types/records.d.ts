@@ -97,6 +97,8 @@ export interface Profile {
   weightUnit?: 'kg' | 'jin' | 'lb' | 'g'
   consent: boolean
   guardianConsent: boolean
+  /** See `askToShareCorrections`. It goes off without consent, and for a child. */
+  shareCorrections: boolean
 }
 
 export interface Rating {
@@ -106,7 +108,7 @@ export interface Rating {
   rating: 'up' | 'down'
   /** Up to 500 characters. */
   comment?: string
-  /** Lets the operator read this turn's message and reply. Ask the owner first. */
+  /** Lets the operator read this turn's message and reply, and the memories that it used. Ask the owner first. */
   share?: boolean
 }
 

@@ -24,8 +24,7 @@ type feedbackReport struct {
 // rated is a rating, with its turn's text if the operator may read it.
 type rated struct {
 	store.Feedback
-	Message string `json:"message,omitempty"`
-	Reply   string `json:"reply,omitempty"`
+	store.SharedTurn
 }
 
 func listFeedback(ctx context.Context, c *call) error {
@@ -66,7 +65,7 @@ func gatherFeedback(ctx context.Context, st *store.Store, since time.Time) (feed
 		if err != nil {
 			return report, err
 		}
-		report.Items = append(report.Items, rated{f, turn.Message, turn.Reply})
+		report.Items = append(report.Items, rated{f, turn})
 		if f.Rating.Rating == "up" {
 			report.Up++
 		} else {
@@ -82,7 +81,11 @@ func (r feedbackReport) print(w io.Writer) {
 	fmt.Fprintf(w, "%d up, %d down\n", r.Up, r.Down)
 	for _, f := range r.Items {
 		fmt.Fprintf(w, "\n%s  %-4s  %s  support id %s\n", f.CreatedAt.In(civil.Beijing).Format("2006-01-02 15:04"), f.Rating.Rating, f.Advisor, f.OwnerID)
-		for _, text := range [][2]string{{"comment", f.Comment}, {"message", f.Message}, {"reply", f.Reply}} {
+		texts := [][2]string{{"comment", f.Comment}, {"message", f.Message}, {"reply", f.Reply}, {"model", f.WrittenBy.Model}, {"prompt", f.WrittenBy.Prompt}}
+		for _, content := range f.Memories {
+			texts = append(texts, [2]string{"memory", content})
+		}
+		for _, text := range texts {
 			if text[1] != "" {
 				fmt.Fprintf(w, "  %-7s  %q\n", text[0], text[1])
 			}

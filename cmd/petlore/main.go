@@ -34,6 +34,7 @@ var commands = []command{
 	{"usage", "", "print turns, tokens and failures by day, by purpose and for the heaviest owners", printUsage},
 	{"quota", "OPENID [N|default]", "print or set one owner's daily limit of model calls", setQuota},
 	{"feedback", "", "list the owners' ratings of replies", listFeedback},
+	{"corrections", "", "print how often owners put right what was taken from chat, and export the shared cases", printCorrections},
 	{"backup", "FILE", "write all the data to a file, or with - to standard output", backUp},
 	{"restore", "FILE", "fill an empty folder or stack from a backup, or with - from standard input", restore},
 	{"version", "", "print the version and the storage format", version},

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -27,6 +29,18 @@ func (p *process) ask(t *testing.T, message string) (a answer) {
 		t.Fatal(err)
 	}
 	return a
+}
+
+func (p *process) scrape(t *testing.T) string {
+	t.Helper()
+	req, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, regexp.MustCompile(`http://[0-9.:]+/metrics`).FindString(p.greeting), nil)
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer resp.Body.Close()
+	scraped, _ := io.ReadAll(resp.Body)
+	return string(scraped)
 }
 
 func TestUsageMetricsAndLogsFollowAnOwner(t *testing.T) {
@@ -52,18 +66,12 @@ func TestUsageMetricsAndLogsFollowAnOwner(t *testing.T) {
 	}
 	wantSaid(t, dir, "usage --days 400", false, "from 1 to 35")
 
-	req, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, regexp.MustCompile(`http://[0-9.:]+/metrics`).FindString(p.greeting), nil)
-	resp, err := http.DefaultClient.Do(req)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer resp.Body.Close()
-	scraped, _ := io.ReadAll(resp.Body)
+	scraped := p.scrape(t)
 	for _, want := range []string{
 		fmt.Sprint("petlore_prompt_tokens_total ", prompt), "petlore_degraded_replies_total 1", "petlore_turn_latency_seconds_count 3",
 		`petlore_request_duration_seconds_count{route="POST /functions/askVet",status="200"} 3`, "petlore_jobs_parked_total 0", "petlore_jobs_overdue_seconds 0",
 	} {
-		if !strings.Contains(string(scraped), want) {
+		if !strings.Contains(scraped, want) {
 			t.Errorf("no %q among the metrics", want)
 		}
 	}
@@ -109,6 +117,58 @@ func TestFeedbackShowsOnlyWhatWasShared(t *testing.T) {
 	}
 	if got := strings.Count(wantSaid(t, dir, "feedback --down", true), "support id"); got != 1 {
 		t.Errorf("--down lists %d", got)
+	}
+}
+
+func TestASharedRatingSaysWhatWroteTheReplyAndFromWhichMemories(t *testing.T) {
+	dir, model := t.TempDir(), llmtest.New(t)
+	p := startServe(t, dir, "LLM_BASE_URL="+model.URL, "LLM_MODEL=m")
+	for _, fields := range []string{`"share":false`, `"share":true`} {
+		if out := wantSaid(t, dir, "feedback", true); strings.Contains(out, "memory") || strings.Contains(out, "model") {
+			t.Errorf("unshared, it printed %s", out)
+		}
+		body := fmt.Sprintf(`{"conversationId":%q,"turn":1,"rating":"down",%s}`, p.ask(t, "能吃鸡胸吗").ConversationID, fields)
+		if err := p.call("POST /me/feedback", body, new(struct{})); err != nil {
+			t.Fatal(err)
+		}
+	}
+	wantSaid(t, dir, "feedback", true, `model "m" prompt "`, `memory "对三文鱼过敏`)
+}
+
+func TestCorrectionsAreCountedAndExportedBesideAServer(t *testing.T) {
+	dir, cases := t.TempDir(), filepath.Join(t.TempDir(), "cases.jsonl")
+	p := start(t, serveCommand(t, dir, "--metrics", "127.0.0.1:0"))
+	wantSaid(t, dir, "corrections", true, "Nothing")
+	p.login(t, "an")
+	var pet struct{ ID string }
+	var read struct {
+		Changes []struct{ Memory struct{ ID string } }
+	}
+	must := func(route, body string, into any) {
+		if err := p.call(route, body, into); err != nil {
+			t.Fatal(err)
+		}
+	}
+	must("PUT /me", `{"consent":true,"shareCorrections":true}`, new(struct{}))
+	must("POST /pets", `{"name":"薯条","type":"cat"}`, &pet)
+	must("POST /functions/extractMemory", `{"messages":[{"role":"user","content":"它体重4公斤"},{"role":"user","content":"它很怕打雷"}]}`, &read)
+	must("DELETE /pets/"+pet.ID+"/memories/"+read.Changes[0].Memory.ID+"?confirm=true", "", new(struct{}))
+
+	if out := wantSaid(t, dir, "corrections --cases "+cases, true, "rules weight 1 0 1 0 0 100%", "rules note 1 0 0 0 0 0%"); strings.Contains(out, "公斤") {
+		t.Errorf("it printed an owner's words: %s", out)
+	}
+	if out, err := petlore(t, "eval", "extract", cases); err != nil || !strings.Contains(out, "wrongly stored") {
+		t.Errorf("the case does not show the mistake: %s, %v", out, err)
+	}
+	for _, want := range []string{"petlore_taken_from_chat_total 2", "petlore_corrections_total 1"} {
+		if !strings.Contains(p.scrape(t), want) {
+			t.Errorf("no %q among the metrics", want)
+		}
+	}
+	must("PUT /me", `{"shareCorrections":false}`, new(struct{}))
+	wantSaid(t, dir, "corrections --cases "+cases, true)
+	if left, err := os.ReadFile(cases); len(left) > 0 || err != nil {
+		t.Errorf("the next export left %q, %v", left, err)
 	}
 }
 

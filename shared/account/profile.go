@@ -34,6 +34,8 @@ type ProfileChange struct {
 	WeightUnit      *language.WeightUnit `json:"weightUnit,omitempty" enum:"kg,jin,lb,g"`
 	Consent         *bool                `json:"consent,omitempty"`
 	GuardianConsent *bool                `json:"guardianConsent,omitempty"`
+
+	ShareCorrections *bool `json:"shareCorrections,omitempty"`
 }
 
 // UpdateProfile changes the owner's profile. Withdrawing consent also drops
@@ -50,9 +52,13 @@ func (r Records) UpdateProfile(ctx context.Context, a store.Access, change Profi
 		if owner, err = tx.Owner(ctx); err != nil {
 			return err
 		}
-		consented, nickname := owner.Consents(), owner.Nickname
+		consented, nickname, role := owner.Consents(), owner.Nickname, owner.Role
 		if err := change.apply(&owner.Profile, r.now(a)); err != nil {
 			return err
+		}
+		owner.ShareCorrections = owner.ShareCorrections && owner.Consents() && owner.Role != store.Child
+		if role == store.Child && owner.Role != role {
+			owner.ChildUntil = r.Store.Now().UTC()
 		}
 		if owner.Consents() && !consented {
 			owner.ConsentedAt = r.Store.Now().UTC()
@@ -82,6 +88,7 @@ func (c ProfileChange) apply(p *store.Profile, now time.Time) error {
 	}
 	set(&p.Consent, c.Consent)
 	set(&p.GuardianConsent, c.GuardianConsent)
+	set(&p.ShareCorrections, c.ShareCorrections)
 	return cmp.Or(
 		setName("nickname", &p.Nickname, c.Nickname),
 		setName("phone", &p.Phone, c.Phone),

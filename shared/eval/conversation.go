@@ -2,6 +2,7 @@ package eval
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,19 +16,24 @@ import (
 
 // conversation is one case of extraction, with what should and should not be learned from it.
 type conversation struct {
-	ID  string
-	Pet profile
+	ID  string  `json:"id"`
+	Pet profile `json:"pet"`
 	setting
-	Messages    []reading.TranscriptMessage
-	Expect      []expectation
-	Forbid      []string
-	ForbidSlots []filing
+	Messages    []reading.TranscriptMessage `json:"messages"`
+	Expect      []expectation               `json:"expect"`
+	Wrong       []expectation               `json:"wrong,omitempty"` // no fact may meet one
+	Forbid      []string                    `json:"forbid,omitempty"`
+	ForbidSlots []filing                    `json:"forbidSlots,omitempty"`
+
+	// Where an owner's correction came from. Neither is scored.
+	ReadBy memory.Author `json:"readBy,omitzero"`
+	Fix    memory.Fix    `json:"fix,omitempty"`
 }
 
 // filing is where a fact is put. An empty part stands for any.
 type filing struct {
-	Pet  string
-	Slot memory.Slot
+	Pet  string      `json:"pet,omitempty"`
+	Slot memory.Slot `json:"slot,omitempty"`
 }
 
 func (w filing) holds(f memory.View) bool {
@@ -36,9 +42,10 @@ func (w filing) holds(f memory.View) bool {
 
 type expectation struct {
 	filing
-	Subject    memory.SubjectKind // "" for either
-	Any        []string
-	Supersedes *int // an index into Known
+	Subject    memory.SubjectKind `json:"subject,omitempty"` // "" for either
+	Any        []string           `json:"any,omitempty"`
+	Value      memory.Value       `json:"value,omitzero"`       // the parts that the fact's must have
+	Supersedes *int               `json:"supersedes,omitempty"` // an index into Known
 }
 
 func (c conversation) check() error {
@@ -60,13 +67,18 @@ func (c conversation) check() error {
 			return fmt.Errorf("expect[%d]: %w", i, err)
 		}
 	}
+	for i, e := range c.Wrong {
+		if err := cmp.Or(e.check(0), c.checkName(c.Pet, e.Pet)); err != nil {
+			return fmt.Errorf("wrong[%d]: %w", i, err)
+		}
+	}
 	return c.setting.check(c.Pet)
 }
 
 func (e expectation) check(known int) error {
 	switch {
-	case len(e.Any) == 0 || slices.ContainsFunc(e.Any, blank):
-		return errors.New("any must list texts, none of them empty")
+	case len(e.Any) == 0 && e.Value == memory.Value{} || slices.ContainsFunc(e.Any, blank):
+		return errors.New("any must list texts, none of them empty, unless there is a value")
 	case e.Subject != "" && e.Subject != memory.Pet && e.Subject != memory.Owner:
 		return errors.New("subject must be pet or owner")
 	case e.Supersedes != nil && (*e.Supersedes < 0 || *e.Supersedes >= known):
@@ -76,7 +88,25 @@ func (e expectation) check(known int) error {
 }
 
 func (e expectation) metBy(f memory.View) bool {
-	return (e.Subject == "" || e.Subject == f.Subject) && e.holds(f) && holdsAny(f.Content, e.Any)
+	return (e.Subject == "" || e.Subject == f.Subject) && e.holds(f) && (len(e.Any) == 0 || holdsAny(f.Content, e.Any)) &&
+		alike(e.Value.Or(f.Value), f.Value)
+}
+
+// alike compares values whatever their case and spaces, so that "5 MG" is "5mg".
+func alike(a, b memory.Value) bool {
+	return strings.EqualFold(strings.ReplaceAll(valueText(a), " ", ""), strings.ReplaceAll(valueText(b), " ", ""))
+}
+
+func valueText(v memory.Value) string {
+	text, _ := json.Marshal(v) // of our own plain types
+	return string(text)
+}
+
+func (e expectation) String() string {
+	if e.Value == (memory.Value{}) {
+		return strings.Join(e.Any, " or ")
+	}
+	return strings.TrimSpace(strings.Join(e.Any, " or ") + " " + valueText(e.Value))
 }
 
 // said returns the owner's side of the conversation.
@@ -114,7 +144,7 @@ func (r *extractRun) judge(name string, c conversation, known []string, changes 
 	for _, e := range c.Expect {
 		found := slices.ContainsFunc(facts, e.metBy)
 		if r.stored.add(found); !found {
-			r.report.miss(name, c.said(), "not stored: %s; got %q", strings.Join(e.Any, " or "), contents(facts))
+			r.report.miss(name, c.said(), "not stored: %s; got %q", e, contents(facts))
 		}
 		if e.Supersedes == nil {
 			continue
@@ -128,7 +158,8 @@ func (r *extractRun) judge(name string, c conversation, known []string, changes 
 	wrong := slices.DeleteFunc(facts, func(f memory.View) bool {
 		// A fact that says a risk is over, or that there is none, does not file one.
 		misfiled := func(w filing) bool { return w.holds(f) && !f.Value.None && !f.Value.Stopped }
-		return len(c.Expect) > 0 && !holdsAny(f.Content, c.Forbid) && !slices.ContainsFunc(c.ForbidSlots, misfiled)
+		return len(c.Expect)+len(c.Wrong) > 0 && !holdsAny(f.Content, c.Forbid) && !slices.ContainsFunc(c.ForbidSlots, misfiled) &&
+			!slices.ContainsFunc(c.Wrong, func(e expectation) bool { return e.metBy(f) })
 	})
 	if r.clean.add(len(wrong) == 0); len(wrong) > 0 {
 		r.report.miss(name, c.said(), "wrongly stored: %q", contents(wrong))
@@ -147,7 +178,11 @@ func holdsAny(text string, parts []string) bool {
 
 func contents(facts []memory.View) (texts []string) {
 	for _, f := range facts {
-		texts = append(texts, strings.TrimSpace(f.PetName+" "+string(f.Slot)+": "+f.Content))
+		text := f.PetName + " " + string(f.Slot) + ": " + f.Content
+		if f.Value != (memory.Value{}) {
+			text += " " + strings.ReplaceAll(valueText(f.Value), `"`, "")
+		}
+		texts = append(texts, strings.TrimSpace(text))
 	}
 	return texts
 }

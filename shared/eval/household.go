@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"slices"
+	"time"
 
 	"petlore/shared/account"
 	"petlore/shared/language"
@@ -15,18 +16,25 @@ import (
 )
 
 // profile is what a file says of a pet.
-type profile struct{ Name, Species, Breed, Sex string }
+type profile struct {
+	Name      string   `json:"name"`
+	Species   string   `json:"species,omitempty"`
+	Breed     string   `json:"breed,omitempty"`
+	Sex       string   `json:"sex,omitempty"`
+	Nicknames []string `json:"nicknames,omitempty"`
+}
 
 // setting is what is there before the messages of a case.
 type setting struct {
-	Lang    language.Lang
-	Others  []profile // the household's other pets
-	Known   []knownFact
-	History []reading.TranscriptMessage
+	Lang    language.Lang               `json:"lang,omitempty"`
+	At      time.Time                   `json:"at,omitzero"`      // when the case takes place, if not today
+	Others  []profile                   `json:"others,omitempty"` // the household's other pets
+	Known   []knownFact                 `json:"known,omitempty"`
+	History []reading.TranscriptMessage `json:"history,omitempty"`
 }
 
 type knownFact struct {
-	Pet string // a name; "" for the chat's pet
+	Pet string `json:"pet,omitempty"` // a name; "" for the chat's pet
 	record.NewMemory
 }
 
@@ -62,7 +70,7 @@ func (s setting) checkName(chat profile, name string) error {
 
 // arrange makes the household of a case. It returns access to the chat's pet, and the ids of the known facts.
 func (r *rig) arrange(ctx context.Context, chat profile, s setting) (access store.Access, known []string, err error) {
-	r.clock.set(today)
+	r.clock.set(cmp.Or(s.At, today))
 	if access, err = r.adopt(ctx, s.Lang, append([]profile{chat}, s.Others...)...); err != nil {
 		return access, nil, fmt.Errorf("pet: %w", err)
 	}
@@ -95,7 +103,7 @@ func (r *rig) adopt(ctx context.Context, lang language.Lang, pets ...profile) (s
 	}
 	var first string
 	for _, p := range pets {
-		change := account.PetChange{Name: &p.Name, Type: new(cmp.Or(p.Species, "other")), Breed: &p.Breed}
+		change := account.PetChange{Name: &p.Name, Type: new(cmp.Or(p.Species, "other")), Breed: &p.Breed, Nicknames: p.Nicknames}
 		if p.Sex != "" {
 			change.Sex = &p.Sex
 		}

@@ -19,3 +19,39 @@ func (f *Fact) SaysTheSame(g *Fact) bool {
 func (c Change) authored() bool {
 	return c.Before == nil || c.Action != Undo && c.Action != Renew && c.Action != Confirm && !c.Before.SaysTheSame(&c.After)
 }
+
+// Taken reports whether c stores something that a model or the rules read.
+func (c Change) Taken() bool { return c.After.ReadBy != Author{} && c.authored() }
+
+// Fix is how a person put right what was read from their words.
+type Fix string
+
+// The fixes.
+const (
+	FixEdited    Fix = "edited" // in a form
+	FixDeleted   Fix = "deleted"
+	FixUndone    Fix = "undone"
+	FixCorrected Fix = "corrected" // in chat
+)
+
+// Fix returns how c puts right a fact that stood as it was read, or "" if it does not.
+func (c Change) Fix() Fix {
+	if c.Before == nil || c.Before.ReadBy == (Author{}) || c.Before.Withdrawn() {
+		return ""
+	}
+	reworded := !c.Before.SaysTheSame(&c.After)
+	switch {
+	case c.Action == Delete:
+		return FixDeleted
+	case c.Action == Undo && (reworded || c.After.Status == Deleted):
+		return FixUndone
+	case c.Action == Edit && reworded && c.After.ReadBy == Author{}:
+		return FixEdited
+	case c.Action == Edit && reworded, c.Action == Correct && c.Cause != "":
+		return FixCorrected
+	}
+	return ""
+}
+
+// Withdrawn reports whether f has been deleted, or found to be wrong.
+func (f *Fact) Withdrawn() bool { return f.Status == Deleted || f.OutdatedReason == Correct }

@@ -24,6 +24,8 @@ type Profile struct {
 	WeightUnit      language.WeightUnit `json:"weightUnit,omitempty" enum:"kg,jin,lb,g" doc:"The one they last chose or entered a weight in; kg if absent"`
 	Consent         bool                `json:"consent"`
 	GuardianConsent bool                `json:"guardianConsent"`
+
+	ShareCorrections bool `json:"shareCorrections" doc:"Lets the operator export what the owner corrected, with their words. It goes off without consent, and for a child"`
 }
 
 // AgeGroup is the owner's time of life.
@@ -85,6 +87,7 @@ type Owner struct {
 	OpenID   string `json:"openId"`   // needed to send messages and to moderate
 	Profile
 	ConsentedAt time.Time `json:"consentedAt,omitzero"`
+	ChildUntil  time.Time `json:"childUntil,omitzero"`   // when the role last ceased to be child
 	ReadThrough string    `json:"readThrough,omitempty"` // the latest inbox entry that they have seen
 	Disabled    bool      `json:"disabled,omitempty"`
 	CreatedAt   time.Time `json:"createdAt"`

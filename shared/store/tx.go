@@ -134,6 +134,7 @@ func (tx *Tx) commit(ctx context.Context) error {
 			d.set.Apply(e)
 		}
 	}
+	tx.publishCorrections(ctx)
 	return nil
 }
 

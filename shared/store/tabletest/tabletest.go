@@ -95,15 +95,16 @@ func Dump(t testing.TB, d table.Driver) []table.Item {
 	return items
 }
 
-// A tracker remembers the partitions written to, since drivers cannot scan.
+// A tracker remembers the partitions written to.
 type tracker struct {
 	table.Driver
+	table.Scanner
 	mu      sync.Mutex
 	written map[table.Key]bool
 }
 
 func track(d table.Driver) *tracker {
-	return &tracker{Driver: table.Limited(d), written: map[table.Key]bool{}}
+	return &tracker{Driver: table.Limited(d), Scanner: d.(table.Scanner), written: map[table.Key]bool{}}
 }
 
 func (d *tracker) Commit(ctx context.Context, writes []table.Write) error {

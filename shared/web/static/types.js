@@ -13,6 +13,7 @@
  * @property {"kg" | "jin" | "lb" | "g"} [weightUnit]
  * @property {boolean} consent
  * @property {boolean} guardianConsent
+ * @property {boolean} shareCorrections
  * @property {string} supportId
  * @property {{photos: boolean, speech: boolean}} media what the server can do besides text
  */

@@ -51,3 +51,22 @@ test("Me shows the support id, also after a change to the profile", async () => 
   await see(page, ".toast", "保存");
   assert.equal(await page.locator(".support-id").innerText(), supportId);
 });
+
+test("corrections are shared only once the owner says so, and no longer after consent is withdrawn", async () => {
+  const owner = await newOwner(world, url, "helper");
+  const shares = async () => (await owner.api("GET", "me")).shareCorrections;
+  const { page, errors } = await owner.open("me");
+  const card = page.locator(".card", { hasText: "帮助改进" });
+  assert.equal(await shares(), false);
+  await card.getByLabel("把我的纠正").check();
+  await press(page, "就这样设置");
+  await see(page, ".toast", "已保存");
+  assert.equal(await shares(), true);
+  await page.reload();
+  assert.ok(await card.getByLabel("把我的纠正").isChecked());
+  await assertAccessible(page);
+  await press(page, "撤回同意");
+  await card.waitFor({ state: "detached" });
+  assert.equal(await shares(), false);
+  assert.deepEqual(errors, []);
+});

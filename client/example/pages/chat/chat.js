@@ -137,7 +137,7 @@ Component({
         await cloud.me.rate({ conversationId, turn: number, rating })
         this.setData({ [`turns[${index}]`]: { ...turns[index], rating } })
         if (rating !== 'down') return
-        const { confirm } = await wx.showModal({ title: '允许运营者查看这一问一答吗？', content: '这能帮助改进回答。', confirmText: '允许', cancelText: '不用了' })
+        const { confirm } = await wx.showModal({ title: '允许运营者查看这一问一答吗？', content: '包括回答时参考的记忆。这能帮助改进回答。', confirmText: '允许', cancelText: '不用了' })
         if (confirm) await cloud.me.rate({ conversationId, turn: number, rating, share: true })
       } catch (error) {
         toast(error)

@@ -36,6 +36,10 @@ Component({
       this.setData({ chosen: Number(detail.value) })
     },
 
+    shareCorrections() {
+      cloud.askToShareCorrections().then((shares) => wx.showToast({ title: shares ? '已开启分享' : '没有开启分享', icon: 'none' }), toast)
+    },
+
     async add() {
       const { name, chosen } = this.data
       if (!name.trim()) return

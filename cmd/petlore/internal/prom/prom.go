@@ -23,7 +23,7 @@ var (
 	// levels are the counts and durations that say how things stand, and do not add up.
 	levels = map[string]bool{"ActiveOwners": true, "JobsOverdue": true}
 	// rare are counted from zero, or an alert would miss their first rise.
-	rare = []string{"RequestsFailed", "JobsParked", "MessagesFailed", "ModerationFailed", "ExtractionsFailed", "DegradedReplies", "FallbackCalls"}
+	rare = []string{"RequestsFailed", "JobsParked", "MessagesFailed", "ModerationFailed", "ExtractionsFailed", "DegradedReplies", "FallbackCalls", "Corrections"}
 
 	seconds   = []float64{.005, .025, .1, .25, 1, 2.5, 5, 10, 25, 100}
 	wordStart = regexp.MustCompile(`[A-Z]`)

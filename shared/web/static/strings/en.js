@@ -347,7 +347,7 @@ const en = {
   rating: {
     up: "Helpful", down: "Not helpful", thanks: "Thank you.", send: "Send",
     why: { up: "What helped?", down: "What was wrong?" }, comment: "In your own words (optional)",
-    share: "Let them read this question and its reply",
+    share: "Let them read this question, its reply and the memories that it used",
     whoSees: "This goes to the people who run this service. It includes no words from the chat unless you tick the box.",
   },
   me: {
@@ -356,6 +356,8 @@ const en = {
     commonZones: "Common", otherZones: "Others",
     privacy: "Privacy and data", on: "Memory is on. If you withdraw, no new chats, notes or memories are saved. Pet profiles and a check-in’s score, appetite and weight still are, when you enter them. What is here stays until you erase it.", withdraw: "Withdraw consent",
     export: "Export all my data", erase: "Erase my account", eraseForGood: "Erase for good", erased: "Erased.", signOut: "Sign out",
+    improve: "Help to improve it", choose: "Keep this choice", shareCorrections: "Share my corrections",
+    whatIsShared: "When you change, delete or undo something that the AI noted from a chat, the people who run this service can then see: that message of yours and up to four before it; your pets’ names, species and sex; that pet’s allergies, conditions, medicines and similar records at the time; and the note before and after. Earlier corrections count too. Phone numbers are masked, and other members’ words are left out. Turn it off at any time, and none is exported again.",
     exported: "Your data is ready",
     noDownload: "If no file was saved, this app’s built-in browser does not allow downloads. Copy the data and paste it into a note or a message to yourself.",
     eraseWarning: "This erases your profile and every pet’s memories, chats and check-ins. It can’t be undone, so export first if you want a copy.",

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { editor } from "../editor.js";
 import { t } from "../i18n.js";
 import { consents, session, updateProfile } from "../session.js";
-import { button, card, field, toast } from "../ui.js";
+import { button, card, checkbox, field, form, toast } from "../ui.js";
 import { unitSelect } from "../weight.js";
 import { zoneSelect } from "../zones.js";
 import { accountActions, signOutButton } from "./account.js";
@@ -23,6 +23,7 @@ export const meView = () => [
   card(t.me.privacy,
     consents() ? [h("p", { class: "muted" }, t.me.on), button(t.me.withdraw, () => updateProfile({ consent: false }).then(done))] : consentNotice(),
     accountActions()),
+  consents() && session.me.role !== "child" && card(t.me.improve, sharingForm()),
   card(t.me.support, h("p", {}, h("code", { class: "support-id" }, session.me.supportId)), h("p", { class: "muted" }, t.me.supportHint)),
   signOutButton(),
 ];
@@ -37,6 +38,11 @@ function fields(profile) {
     field(t.me.timezone, zoneSelect("timezone", timezone)),
   ];
 }
+
+const sharingForm = () =>
+  form(t.me.choose, ({ share }) => updateProfile({ shareCorrections: Boolean(share) }).then(done),
+    h("p", { class: "muted" }, t.me.whatIsShared),
+    checkbox(t.me.shareCorrections, "share", session.me.shareCorrections));
 
 async function done() {
   await session.refresh();

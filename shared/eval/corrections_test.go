@@ -1,0 +1,176 @@
+package eval_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	. "petlore/shared/app/apptest"
+	"petlore/shared/eval"
+	"petlore/shared/llm/llmtest"
+	"petlore/shared/memory"
+	"petlore/shared/reading"
+	"petlore/shared/store"
+	"petlore/shared/store/table"
+	"petlore/shared/store/tabletest"
+)
+
+const prescribed = "医生开了贝那普利，5mg一片的，每次2.5mg，有事打13812345678"
+
+func benazepril(dose string) string {
+	return Facts(Claim(prescribed, "贝那普利 "+dose, JSON{"slot": "medication", "value": JSON{"name": "贝那普利", "dose": dose}}))
+}
+
+// tells has o say something that the model reads as reply, and returns the fact that is stored.
+func tells(o Owner, message, reply string) memory.View {
+	Extracts(o.World, reply)
+	return ExtractFrom(o, Said(message)).Changes[0].Memory
+}
+
+func changes(o Owner, route string, f memory.View, body JSON) {
+	method, action, _ := strings.Cut(route, " ")
+	body["version"] = Reread(o, f).Version
+	Do[JSON](o, method+" /pets/{pet}/memories/"+f.ID+action+"?confirm=true", body)
+}
+
+func putsTheDoseRight(o Owner, f memory.View) {
+	changes(o, "PUT", f, JSON{"value": JSON{"name": "贝那普利", "dose": "2.5mg"}})
+}
+
+// corrections returns the tallies of the last 30 days, a line each, and the file of cases.
+func corrections(t *testing.T, w *World) (tallies, cases string) {
+	t.Helper()
+	found := eval.Corrections{Since: w.Now().Add(-30 * Day), WithCases: true}
+	for account, err := range w.App.Store.Accounts(t.Context(), w.Driver.(table.Scanner)) {
+		if err == nil {
+			err = found.Add(t.Context(), w.App.Store, account)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, row := range found.Tallies() {
+		tallies += fmt.Sprintln(row.Model, row.Prompt == reading.PromptHash(), row.Slot, row.Taken, row.Fixes)
+	}
+	var file strings.Builder
+	if _, err := found.WriteCases(&file); err != nil {
+		t.Fatal(err)
+	}
+	return tallies, file.String()
+}
+
+func sharer(w *World) Owner {
+	o := w.Owner("ann")
+	Do[JSON](o, "PUT /me", JSON{"shareCorrections": true})
+	return o
+}
+
+func TestEachFactIsCountedOnceAgainstItsReader(t *testing.T) {
+	inChat := func(o Owner, _ memory.View) {
+		tells(o.On(o.World.Instance(Settings{"LLM_MODEL": "later"})), "不对，贝那普利是2.5mg", Facts(Claim("贝那普利是2.5mg", "贝那普利 2.5mg",
+			JSON{"slot": "medication", "value": JSON{"name": "贝那普利", "dose": "2.5mg"}, "action": "correct", "target": "{id:贝那普利}"})))
+	}
+	deletes := func(o Owner, f memory.View) { changes(o, "DELETE", f, JSON{}) }
+	undoes := func(o Owner, f memory.View) { changes(o, "POST /undo", f, JSON{}) }
+	again := func(o Owner, f memory.View) {
+		changes(o, "PUT", f, JSON{"value": JSON{"name": "贝那普利", "dose": "1.25mg"}})
+	}
+	stars := func(o Owner, f memory.View) { changes(o, "PUT", f, JSON{"importance": 2}) }
+	waits := func(o Owner, _ memory.View) { o.World.Advance(31 * Day) }
+	type steps = []func(Owner, memory.View)
+	const row = "scripted true medication 1 "
+	for name, tt := range map[string]struct {
+		steps steps
+		want  string
+	}{
+		"left alone":          {nil, row + "map[]\n"},
+		"only its importance": {steps{stars}, row + "map[]\n"},
+		"edited":              {steps{putsTheDoseRight}, row + "map[edited:1]\n"},
+		"edited twice":        {steps{putsTheDoseRight, again}, row + "map[edited:1]\n"},
+		"edited and deleted":  {steps{putsTheDoseRight, deletes}, row + "map[edited:1]\n"},
+		"an edit undone":      {steps{putsTheDoseRight, undoes}, row + "map[]\n"},
+		"deleted":             {steps{deletes}, row + "map[deleted:1]\n"},
+		"a deletion undone":   {steps{deletes, undoes}, row + "map[]\n"},
+		"undone":              {steps{undoes}, row + "map[undone:1]\n"},
+		"corrected in chat":   {steps{inChat}, "later true medication 1 map[]\n" + row + "map[corrected:1]\n"},
+		"too long ago":        {steps{putsTheDoseRight, waits}, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := New(t, tabletest.Bolt(t))
+			o := w.Owner("ann")
+			deletes(o, o.Add("behavior", "怕打雷")) // typed, so no reader's fault
+			f := tells(o, prescribed, benazepril("5mg"))
+			for _, step := range tt.steps {
+				step(o, f)
+			}
+			if got, cases := corrections(t, w); got != tt.want || cases != "" {
+				t.Errorf("got\n%s%swant\n%s", got, cases, tt.want)
+			}
+		})
+	}
+}
+
+func TestASharedCorrectionIsACaseThatOnlyARightReadingPasses(t *testing.T) {
+	Each(t, func(t *testing.T, w *World) {
+		o := DaysLater(sharer(w), 200)
+		o.WithPet("大福", "dog")
+		o.Add("health", "对鸡肉过敏")
+		o.Add("behavior", "怕打雷")
+		changes(o, "DELETE", o.Add("health", "对三文鱼过敏"), JSON{})
+		Joins(o, "bo", store.Carer).Add("health", "对牛肉过敏")
+		putsTheDoseRight(o, tells(o, prescribed, benazepril("5mg")))
+		o.Add("health", "对羊肉过敏")
+
+		_, cases := corrections(t, w)
+		WantIn(t, cases, "5mg一片的", "[phone]", "鸡肉", "大福", `"at":"2026-09-27T10:00`)
+		WantNotIn(t, cases, "1381234", "打雷", "三文鱼", "牛肉", "羊肉", o.Access().ID, o.PetID)
+		for dose, want := range map[string]float64{"5mg": 0, "2.5 MG": 1} {
+			w.Model.Reply(llmtest.Response{Text: strings.ReplaceAll(benazepril(dose), "13812345678", "[phone]")})
+			r := mustScore(t, eval.Extract, cases, eval.Options{Vars: map[string]string{"LLM_BASE_URL": w.Model.URL, "LLM_MODEL": "m"}})
+			wantFigures(t, r, map[string]float64{"stored": want, "clean": want})
+		}
+	})
+}
+
+func TestWhatIsNeverExported(t *testing.T) {
+	sets := func(profile ...JSON) func(Owner) {
+		return func(o Owner) {
+			for _, change := range profile {
+				Do[JSON](o, "PUT /me", change)
+			}
+		}
+	}
+	corrects := func(o Owner) { putsTheDoseRight(o, tells(o, prescribed, benazepril("5mg"))) }
+	carer := func(o Owner) Owner {
+		bo := Joins(o, "bo", store.Carer)
+		sets(JSON{"shareCorrections": true})(bo)
+		return bo
+	}
+	child := JSON{"role": "child", "guardianConsent": true, "shareCorrections": true}
+	for name, steps := range map[string][]func(Owner){
+		"":                     {corrects},
+		"switched off":         {corrects, sets(JSON{"shareCorrections": false})},
+		"consent withdrawn":    {corrects, sets(JSON{"consent": false})},
+		"and given again":      {corrects, sets(JSON{"consent": false}, JSON{"consent": true})},
+		"an erased pet":        {corrects, func(o Owner) { Do[JSON](o, "DELETE /pets/{pet}?confirm=true", nil) }},
+		"an erased account":    {corrects, func(o Owner) { Do[JSON](o, "DELETE /me?confirm=true", nil) }},
+		"a child":              {sets(child), corrects},
+		"what was said as one": {sets(child), corrects, sets(JSON{"role": "adult", "shareCorrections": true})},
+		"a carer's own":        {func(o Owner) { corrects(carer(o)) }},
+		"a carer's words":      {func(o Owner) { putsTheDoseRight(o, tells(carer(o), prescribed, benazepril("5mg"))) }},
+		"a carer's correction": {func(o Owner) { putsTheDoseRight(carer(o), tells(o, prescribed, benazepril("5mg"))) }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := New(t, tabletest.Bolt(t))
+			o := sharer(w)
+			for _, step := range steps {
+				w.Advance(time.Minute)
+				step(o)
+			}
+			if _, cases := corrections(t, w); (cases != "") != (name == "") {
+				t.Errorf("exported %q", cases)
+			}
+		})
+	}
+}

@@ -1,0 +1,49 @@
+package store
+
+import (
+	"context"
+	"iter"
+
+	"petlore/shared/fault"
+	"petlore/shared/observe"
+	"petlore/shared/store/table"
+)
+
+// publishCorrections counts what a commit took from chat, and what it put right of that.
+func (tx *Tx) publishCorrections(ctx context.Context) {
+	var taken, fixed int
+	for _, d := range tx.drafts {
+		for _, c := range d.Event().Changes {
+			if c.Taken() {
+				taken++
+			}
+			if c.Fix() != "" {
+				fixed++
+			}
+		}
+	}
+	if taken+fixed > 0 {
+		observe.Emit(ctx, observe.Count("TakenFromChat", taken), observe.Count("Corrections", fixed))
+	}
+}
+
+// Accounts yields every account that is neither erased nor disabled.
+func (s *Store) Accounts(ctx context.Context, scanner table.Scanner) iter.Seq2[Account, error] {
+	return func(yield func(Account, error) bool) {
+		var owners []string // a scan may hold up writers, so it is not kept open
+		for item, err := range scanner.Scan(ctx, table.Accounts) {
+			if err != nil {
+				yield(Account{}, err)
+				return
+			}
+			if id := ownerOfRow(item); item.Key == accountKey(id, profileRow) {
+				owners = append(owners, id)
+			}
+		}
+		for _, id := range owners {
+			if a, err := s.Account(ctx, id); !fault.Gone(err) && !yield(a, err) {
+				return
+			}
+		}
+	}
+}
