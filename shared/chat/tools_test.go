@@ -8,6 +8,7 @@ import (
 	"petlore/shared/llm"
 	"petlore/shared/llm/llmtest"
 	"petlore/shared/memory"
+	"petlore/shared/store/tabletest"
 )
 
 var withTools = Settings{"LLM_TOOLS": "true"}
@@ -57,4 +58,35 @@ func TestToolsCannotRetireARiskOrReachAnotherPet(t *testing.T) {
 			t.Errorf("the allergy is %s and the dog's fact %s", a.Status, d.Status)
 		}
 	}, withTools)
+}
+
+func TestToolsAskWhatTheRoutesAsk(t *testing.T) {
+	w := New(t, tabletest.Bolt(t), withTools)
+	o := w.Owner("a")
+	rabies := Enter(o, "vaccine_date", `{"kind":"rabies","date":"2026-03-01"}`)
+	w.Model.Reply(calls("searchMemory", JSON{"query": "狂犬"}), calls("removeMemory", JSON{"id": "m1", "quote": "狂犬那条删了吧"}), finalAnswer)
+	asked := o.Ask("狂犬那条删了吧").Remembered
+	WantIn(t, BodyOf(o, "/pets/{pet}/due"), "2027-03-01")
+	Do[JSON](o, "POST /pets/{pet}/memories/"+asked[0].ID+"/confirm", nil)
+	if got := Reread(o, rabies).Status; got != memory.Deleted || len(o.Memories()) != 0 {
+		t.Errorf("once confirmed it is %s, beside %q", got, Contents(o.Memories()))
+	}
+
+	w.Model.Reply(calls("saveMemory", Claim("体重42公斤", "体重42公斤")), finalAnswer)
+	if heavy := o.Ask("记住，体重42公斤").Remembered; len(heavy) != 1 || heavy[0].Status != memory.Pending {
+		t.Errorf("a cat of 42 kg: got %+v, want it questioned", heavy)
+	}
+	WantNotIn(t, BodyOf(o, "/pets/{pet}/measurements"), "42")
+}
+
+func TestAToolAimsAtALivingPetAfterADeadOne(t *testing.T) {
+	w := New(t, tabletest.Bolt(t), withTools)
+	dead := w.Owner("a")
+	Do[JSON](dead, "PUT /pets/{pet}", `{"deceased":true}`)
+	o := dead.WithPet("大福", "dog")
+	o.Add("behavior", "很怕吸尘器")
+	changed := Claim("不怕吸尘器了", "不怕吸尘器了", JSON{"category": "behavior", "action": "conflict", "target": "m1"})
+	w.Model.Reply(calls("searchMemory", JSON{"query": "吸尘器"}), calls("saveMemory", changed), finalAnswer)
+	o.Ask("它不怕吸尘器了")
+	WantContents(t, o.Memories(), "不怕吸尘器了")
 }

@@ -98,6 +98,19 @@ func (d *Draft) AddFor(c Claim, cause string) (Fact, error) {
 	return f, err
 }
 
+// ProposeDelete keeps the words that ask for a fact to be deleted, pending, for the owner to confirm.
+func (d *Draft) ProposeDelete(id string, c Claim) (Fact, error) {
+	if waiting := d.entries.Pending().last(func(f *Fact) bool { return f.Replaces == id && f.Proposes == Delete }); waiting != nil {
+		return *waiting, nil
+	}
+	c.SaidAt = d.now
+	f, err := d.fact(c)
+	if f.ID, f.Status, f.Replaces, f.Proposes = d.newID(), Pending, id, Delete; err == nil {
+		f = d.save(Append, f, "")
+	}
+	return f, err
+}
+
 // Retract takes back a fact that came from something which has since been put right,
 // such as a check-in or a guess. Unlike a deleted one, it is not the owner's to restore.
 func (d *Draft) Retract(id string) { _, _ = d.remove(Correct, id, Outdated, Correct) }

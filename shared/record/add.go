@@ -186,6 +186,8 @@ func (r *Record) ask(f memory.Fact) string {
 		return r.doubt(f.Date, f.Value.Kg)
 	case err != nil:
 		return r.say("askAdd", "{new}", r.describe(f))
+	case f.Proposes == memory.Delete:
+		return r.say("askDelete", "{old}", r.describe(old))
 	case old.Slot == memory.Medication:
 		return r.speaker().question(&care.Medicine{Name: r.nameOf(old), Question: &f})
 	case old.Risk() && !f.Risk():

@@ -149,6 +149,10 @@ func (r *Record) Confirm(ctx context.Context, t Target) (Memory, error) {
 	return r.alter(ctx, confirming, t, func(f memory.Fact) (_ memory.Fact, text string, err error) {
 		old, missing := r.draft.Get(f.Replaces)
 		switch aimed := f.Status == memory.Pending && missing == nil; {
+		case aimed && f.Proposes == memory.Delete:
+			r.draft.Absorb(f.ID)
+			f, err = r.draft.DeleteFor(old.ID, f.ID)
+			return f, r.sentences(r.say("deleted", "{what}", r.describe(f)), r.holdsNow(f)), err
 		case aimed && old.Entry() && old.OnRecord():
 			return r.acceptEntry(f, old)
 		case aimed && old.Risk():
@@ -236,22 +240,20 @@ func (r *Record) Delete(ctx context.Context, t Target) (Memory, error) {
 	})
 }
 
-// Forget deletes a fact because the person said so, in the words of quote. A risk stays,
-// and those words wait beside it until the owner confirms them.
+// Forget deletes a fact because the person said so, in the words of quote. One that fills
+// a slot stays, and those words wait beside it until they are confirmed.
 func (r *Record) Forget(ctx context.Context, id, quote string) (Memory, error) {
-	f, err := r.draft.Get(id)
-	if err != nil || !f.Risk() || !f.Holds(r.now) {
-		return r.Delete(ctx, Target{ID: id, Confirmed: err == nil && f.Slot == ""})
+	if f, err := r.draft.Get(id); err != nil || f.Slot == "" || f.Status == memory.Pending {
+		return r.Delete(ctx, Target{ID: id, Confirmed: true})
 	}
-	c := memory.Claim{Category: f.Category, Content: quote, Quote: quote, Confidence: memory.MinConfidence, Action: memory.Correct, Target: id}
-	if f.Value.Name != "" {
-		c.Slot, c.Value = f.Slot, memory.Value{Name: f.Value.Name, Stopped: true}
-	}
-	added, err := r.Add(ctx, Answers{}, c)
-	if err != nil {
-		return Memory{}, err
-	}
-	return Memory{View: r.view(added.Outcomes[0].Fact), Receipt: added.Receipt}, nil
+	m, err := r.alter(ctx, deleting, Target{ID: id}, func(f memory.Fact) (_ memory.Fact, text string, err error) {
+		if err = r.storesText(); err == nil {
+			f, err = r.draft.ProposeDelete(id, memory.Claim{Category: f.Category, Content: quote, Quote: quote, Confidence: memory.MinConfidence})
+		}
+		return f, r.ask(f), err
+	})
+	m.Receipt.Status, m.Receipt.MemoryID = store.Asks, m.ID
+	return m, err
 }
 
 // Retract takes back facts that came from something which has since been put right,

@@ -9,6 +9,7 @@ import (
 	"petlore/shared/civil"
 	"petlore/shared/embedded"
 	"petlore/shared/language"
+	"petlore/shared/memory"
 	"petlore/shared/store"
 )
 
@@ -73,6 +74,8 @@ func (s speaker) question(m *care.Medicine) string {
 	switch {
 	case m == nil || m.Question == nil:
 		return ""
+	case m.Question.Proposes == memory.Delete:
+		return s.say("askDelete", "{old}", m.Name)
 	case m.Question.Risk():
 		return s.say("askChange", "{name}", m.Name, "{new}", describe(*m.Question, s.access))
 	}
