@@ -11,9 +11,9 @@ import (
 )
 
 // notify makes the one call to WeChat that delivers n.
-func (s Service) notify(ctx context.Context, a store.Access, n store.Notification) error {
+func (s Service) notify(ctx context.Context, a store.Access, n store.Notification, left func()) error {
 	return s.WeChat.Notify(ctx,
-		wechat.Message{To: a.OpenID, TemplateID: cmp.Or(n.TemplateID, s.TemplateID), Page: cmp.Or(n.Page, s.pageFor(n)), State: s.State},
+		wechat.Message{To: a.OpenID, TemplateID: cmp.Or(n.TemplateID, s.TemplateID), Page: cmp.Or(n.Page, s.pageFor(n)), State: s.State, Left: left},
 		wechat.Notice{Pet: a.Pet.Name, Content: cmp.Or(n.Title, n.Message), At: n.CreatedAt.In(a.Zone())},
 		s.Fields)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -27,9 +28,9 @@ type outcome struct {
 	reason string
 }
 
-// inFlight bounds the messages of a process that are marked Unknown and not yet
-// answered. They are all that a kill can leave in doubt.
-var inFlight = semaphore.NewWeighted(32)
+// leaving bounds the messages of a process that are marked Unknown and not yet on
+// their way. They are all that a kill can lose.
+var leaving = semaphore.NewWeighted(4)
 
 // Job pushes one notification.
 func (s Service) Job(ctx context.Context, job store.Job) error {
@@ -50,10 +51,11 @@ func (s Service) Job(ctx context.Context, job store.Job) error {
 // WeChat cannot recognise a repeat, so the entry is marked Unknown before the call,
 // once nothing else is left to wait for. Only a sure "nothing was sent" puts it back.
 func (s Service) push(ctx context.Context, a store.Access, job store.Job, also func(*store.Tx, outcome)) (later, err error) {
-	if err := inFlight.Acquire(ctx, 1); err != nil {
+	if err := leaving.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	defer inFlight.Release(1)
+	left := sync.OnceFunc(func() { leaving.Release(1) })
+	defer left()
 	var sendErr error
 	if s.WeChat != nil && s.TemplateID != "" {
 		sendErr = s.WeChat.Prepare(ctx)
@@ -63,8 +65,9 @@ func (s Service) push(ctx context.Context, a store.Access, job store.Job, also f
 		return nil, err
 	}
 	if sendErr == nil {
-		sendErr = s.call(ctx, a, n)
+		sendErr = s.call(ctx, a, n, left)
 	}
+	left()
 	result := afterCall(sendErr, job.Attempts)
 	if report(ctx, n, result, sendErr); result.status == store.Queued {
 		later = sendErr
@@ -77,14 +80,14 @@ func (s Service) push(ctx context.Context, a store.Access, job store.Job, also f
 
 // call hands WeChat a notification. It keeps to a deadline, but a shutdown waits
 // for it: cut off, it would be in doubt.
-func (s Service) call(ctx context.Context, a store.Access, n store.Notification) error {
+func (s Service) call(ctx context.Context, a store.Access, n store.Notification, left func()) error {
 	deadline, limited := ctx.Deadline()
 	if ctx = context.WithoutCancel(ctx); limited {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadline(ctx, deadline)
 		defer cancel()
 	}
-	return s.notify(ctx, a, n)
+	return s.notify(ctx, a, n, left)
 }
 
 // record stores the result of a call, and tries hard to: no later run could know it.

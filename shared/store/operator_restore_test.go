@@ -24,7 +24,10 @@ func TestARestoreOutwaitsThrottling(t *testing.T) {
 	const rows = 60 // of one long log
 	log := func(yield func(table.Item, error) bool) {
 		data := fmt.Appendf(nil, `{"text":%q}`, strings.Repeat("a", 10<<10))
-		for i := 0; i < rows && yield(table.Item{Key: table.Key{Table: table.MemoryEvents, Partition: "p", Sort: fmt.Sprint(i)}, Data: data}, nil); i++ {
+		for i := range rows {
+			if !yield(table.Item{Key: table.Key{Table: table.MemoryEvents, Partition: "p", Sort: fmt.Sprint(i)}, Data: data}, nil) {
+				return
+			}
 		}
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)

@@ -32,7 +32,7 @@ const (
 
 	// idleTimeout is short because a message written to a connection that died
 	// while a Lambda was frozen has an unknown outcome, and so is lost.
-	idleConnections = 32 // as many as send reminders at once
+	idleConnections = 128 // as many as send reminders at once
 	idleTimeout     = 10 * time.Second
 )
 
@@ -98,6 +98,8 @@ type Message struct {
 	State string
 	// Data maps the template's fields, such as thing1, to their values.
 	Data map[string]string
+	// Left, if set, is called each time that the message has been written to a connection.
+	Left func()
 }
 
 // Send delivers m, with each value passed through fit. Only after ErrTryLater
@@ -109,6 +111,9 @@ func (c *Client) Send(ctx context.Context, m Message) error {
 	data := make(map[string]value, len(m.Data))
 	for field, text := range m.Data {
 		data[field] = value{fit(field, text)}
+	}
+	if m.Left != nil {
+		ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteRequest: func(httptrace.WroteRequestInfo) { m.Left() }})
 	}
 	err := c.doWithToken(ctx, call{path: "/cgi-bin/message/subscribe/send", unrepeatable: true, body: struct {
 		To         string           `json:"touser"`
