@@ -42,7 +42,7 @@ func (t *turn) patients() []triage.Pet {
 	patients := make([]triage.Pet, len(t.about))
 	var medicines []triage.Medicine
 	for i, p := range t.about {
-		patients[i] = p.Patient(p.memory, t.now)
+		patients[i] = t.access.Patient(p.Pet, p.memory, t.now)
 		medicines = append(medicines, patients[i].Medicines...)
 	}
 	if slices.ContainsFunc(t.about, func(p *pet) bool { return p.unsure }) {

@@ -148,3 +148,23 @@ func TestANewChatStartsTheExtractionOfEveryOther(t *testing.T) {
 		t.Errorf("the cat's memories are %+v", cat.Memories())
 	}
 }
+
+func TestTriageKnowsTheMedicinesOnRecordInChatAndInANote(t *testing.T) {
+	const zorbix = "Takes Zorbix 5 mg every morning with food"
+	for name, fields := range map[string]JSON{
+		"from a form":    {"slot": "medication", "value": JSON{"name": "Zorbix", "dose": "5 mg"}},
+		"as words alone": {"slot": "medication"},
+	} {
+		o := New(t, tabletest.Bolt(t), NoModel).Owner("a")
+		o.Add("health", zorbix, fields)
+		o.Add("health", "Gabapentin 100 mg twice a day")
+		for text, want := range map[string]bool{
+			"he ate a whole pack of Zorbix": true, "I gave him 50 mg of Zorbix": true, "喂了500mg加巴喷丁": true,
+			"he ate his Zorbix": false, "刚给薯条喂了一粒加巴喷丁": false,
+		} {
+			if inChat, inNote := o.Ask(text).Urgent, CheckIn(o, 0, JSON{"note": text}).Urgent; (inChat != nil) != want || (inNote != nil) != want {
+				t.Errorf("%s: %q: got %+v in chat and %+v in a note", name, text, inChat, inNote)
+			}
+		}
+	}
+}

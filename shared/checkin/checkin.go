@@ -93,7 +93,7 @@ func (s Service) assess(e Entry, a store.Access, record *memory.Set) *triage.Urg
 	}
 	note := language.Clip(*e.Note, maxNote)
 	lang := language.Detect(note, a.Lang())
-	return triage.Assess(note, a.Pet.Patient(record, s.Store.Now().In(a.Zone())), lang).Urgent
+	return triage.Assess(note, a.Patient(a.Pet, record, s.Store.Now().In(a.Zone())), lang).Urgent
 }
 
 func (s Service) save(ctx context.Context, a store.Access, date string, e Entry) (c store.Checkin, raised []alert.Notice, err error) {

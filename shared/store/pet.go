@@ -39,11 +39,16 @@ func (p *Pet) SetNicknames(nicknames []string) error {
 	return nil
 }
 
-// Patient describes p to triage as of now. record is nil if it could not be read.
-func (p Pet) Patient(record *memory.Set, now time.Time) triage.Pet {
+// Patient describes one of the account's pets to triage as of now. record is nil if it could not be read.
+func (a Account) Patient(p Pet, record *memory.Set, now time.Time) triage.Pet {
 	patient := triage.Pet{Name: p.Name, Nicknames: p.Nicknames, Now: now}
 	if p.ID != "" {
 		patient.Species = p.Species()
+	}
+	for _, other := range a.Pets {
+		if other.ID != p.ID {
+			patient.Housemates = append(append(patient.Housemates, other.Name), other.Nicknames...)
+		}
 	}
 	if record == nil {
 		return patient
@@ -53,14 +58,15 @@ func (p Pet) Patient(record *memory.Set, now time.Time) triage.Pet {
 			patient.Allergies = append(patient.Allergies, f.Content)
 		}
 	}
-	patient.Medicines = currentMedicines(record, now)
+	patient.Medicines = currentMedicines(patient, record, now)
 	return patient
 }
 
-func currentMedicines(record *memory.Set, now time.Time) (current []triage.Medicine) {
+func currentMedicines(of triage.Pet, record *memory.Set, now time.Time) (current []triage.Medicine) {
 	for _, m := range care.Medicines(record.Entries(), now.Location()) {
-		if p, state := m.Standing(civil.DateOf(now)); state != care.Over && p.Value.Name != "" {
-			current = append(current, triage.Medicine{Name: p.Value.Name, Dose: cmp.Or(p.Value.Dose, strings.Join(p.Value.Doses.List(), " ")), PerDay: p.PerDay()})
+		if p, state := m.Standing(civil.DateOf(now)); state != care.Over {
+			name := cmp.Or(p.Value.Name, of.BrandIn(p.Content))
+			current = append(current, triage.Medicine{Name: name, Dose: cmp.Or(p.Value.Dose, strings.Join(p.Value.Doses.List(), " ")), PerDay: p.PerDay()})
 		}
 	}
 	return current

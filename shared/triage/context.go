@@ -96,12 +96,19 @@ func (m *message) dated(at int, group string) bool {
 		apart := max(t.clause-anchor.clause, anchor.clause-t.clause)
 		beside := t.sentence == anchor.sentence && (apart == 1 && m.isBare(i) || i < at && m.recalls(i) && !m.ongoing[anchor.clause])
 		ongoing := m.follows(i+1, 1) && m.tokens[i+1].is("onset") || m.follows(i, 0) && m.word(i-1) == "since"
-		current := m.between(i, at, "now") || i > at && m.finds(at, term{groups: []string{"now"}, place: '<'})
+		current := m.justNow(at) || m.between(i, at, "now") || i > at && m.finds(at, term{groups: []string{"now"}, place: '<'})
 		if (apart == 0 && !m.between(i, at, "barrier") || apart > 0 && beside) && !ongoing && !current {
 			return true
 		}
 	}
 	return false
+}
+
+// justNow reports whether the message ends, right after the anchor's clause, with a bare time of
+// today: "…, an hour ago".
+func (m *message) justNow(at int) bool {
+	i := len(m.tokens) - 2 // the length of time, then "ago"
+	return i > at && m.tokens[i].is("recent") && !m.follows(i, nearby) && m.tokens[i].clause == m.tokens[at].clause+1
 }
 
 // recalls reports whether the time word at i dates a trouble, so that the sentence goes on with its

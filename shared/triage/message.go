@@ -14,6 +14,9 @@ var allSpecies = language.Species()
 // A message is an owner's text, read into tokens.
 type message struct {
 	text    string // folded
+	pet     Pet
+	drugs   []drug
+	clauses []int  // the offset at which each starts, and then the end
 	ongoing []bool // by clause: whether it is in the present tense
 	tokens  []token
 	amounts []language.Amount
@@ -23,8 +26,10 @@ type message struct {
 
 func readMessage(text string, pet Pet) *message {
 	text = respell(language.Fold(text))
-	m := &message{text: text, amounts: language.FindAmounts(text)}
-	m.tokens = tokenize(text, merge(messageWords().Find(text), negations(text), quantities(text, m.amounts), ownMedicines(text, pet)))
+	m := &message{text: text, pet: pet, drugs: findDrugs(text, pet), amounts: language.FindAmounts(text)}
+	words := messageWords().Find(text)
+	m.tokens = tokenize(text, merge(words, negations(text), quantities(text, m.amounts), asPills(m.drugs)))
+	m.markDrugs(words)
 	m.markName(pet)
 	m.markClauses()
 	m.markDenials()
@@ -33,7 +38,11 @@ func readMessage(text string, pet Pet) *message {
 	m.markSubjects()
 	m.markTales()
 	m.indexGroups()
-	m.markPrescribed(pet)
+	m.markPrescribed()
+	m.indexGroups()
+	m.markDoses()
+	m.markRefusals()
+	m.markCourses()
 	m.indexGroups()
 	m.species = m.speciesOf(pet)
 	return m
@@ -83,9 +92,47 @@ func (m *message) follows(i, gap int) bool {
 	return i > 0 && i < len(m.tokens) && m.tokens[i-1].clause == m.tokens[i].clause && m.gap(i-1, i) <= gap
 }
 
-func (m *message) endsClause(i int) bool {
-	next, _ := utf8.DecodeRuneInString(m.text[m.tokens[i].end:])
+func (m *message) endsClause(i int) bool { return m.endsAt(m.tokens[i].end) }
+
+func (m *message) endsAt(offset int) bool {
+	next, _ := utf8.DecodeRuneInString(m.text[offset:])
 	return !unicode.IsLetter(next)
+}
+
+func (m *message) clauseStart(i int) int {
+	return min(m.clauses[m.tokens[i].clause], m.tokens[i].start)
+}
+
+// has reports whether a word of groups stands at a place, as a pattern marks it, from token i.
+func (m *message) has(i int, place byte, groups ...string) bool {
+	return m.finds(i, term{groups: groups, place: place})
+}
+
+// part returns the range of tokens around i that say one thing: its clause, as far as an "and" or a "but".
+func (m *message) part(i int) (first, end int) {
+	joins := func(j int) bool { return m.tokens[j].is("barrier") && m.word(j) != "的" }
+	for first = i; i-first < nearby && m.follows(first, nearby) && !joins(first-1); first-- {
+	}
+	for end = i + 1; end-i < nearby && m.follows(end, nearby) && !joins(end); end++ {
+	}
+	return first, end
+}
+
+// anyOf reports whether a token of a range is in one of groups.
+func (m *message) anyOf(first, end int, groups ...string) bool {
+	return slices.ContainsFunc(m.tokens[first:end], func(t token) bool { return t.is(groups...) })
+}
+
+// tokenNear returns the token of the same clause that is at an offset, or else after it, or else before; -1 if none.
+func (m *message) tokenNear(offset int) int {
+	clause, _ := slices.BinarySearch(m.clauses[1:], offset+1)
+	next, _ := slices.BinarySearchFunc(m.tokens, offset+1, func(t token, at int) int { return t.end - at })
+	for _, i := range []int{next, next - 1} {
+		if i >= 0 && i < len(m.tokens) && m.tokens[i].clause == clause {
+			return i
+		}
+	}
+	return -1
 }
 
 func (p Pet) names() (folded []string) {
@@ -127,12 +174,12 @@ func (m *message) markClauses() {
 		m.ongoing = append(m.ongoing, ongoingPattern().MatchString(clause))
 	}
 	m.ongoing = append(m.ongoing, false) // for a token that starts in the space after the last clause
-	bounds := append([]int{0}, ends(m.text, clauses)...)
+	m.clauses = append([]int{0}, ends(m.text, clauses)...)
 	for i := range m.tokens {
 		t := &m.tokens[i]
-		if t.clause+1 < len(bounds) {
+		if t.clause+1 < len(m.clauses) {
 			taken := m.follows(i+1, 0) && m.tokens[i+1].is("not") || m.follows(i, 0) && m.tokens[i-1].is("eat") // 三天没洗澡, 吃了三次
-			t.alone = !taken && words[bounds[t.clause+1]]-words[bounds[t.clause]]-(t.to-t.from) <= spareWords
+			t.alone = !taken && words[m.clauses[t.clause+1]]-words[m.clauses[t.clause]]-(t.to-t.from) <= spareWords
 		}
 	}
 }
@@ -159,6 +206,19 @@ func (m *message) markDenials() {
 			denying = m.follows(i, 0) && m.tokens[i-1].denied && !t.is("barrier")
 		default:
 			t.denied, denying = denying, false
+		}
+	}
+}
+
+// markRefusals tells going without food from refusing a pill, and from leaving some (没吃完).
+func (m *message) markRefusals() {
+	for _, i := range m.index["dine"] {
+		object := i + 1
+		if m.follows(object, 0) && m.tokens[object].is("pet") { // "eat her pill"
+			object++
+		}
+		if t := &m.tokens[i]; t.denied && (m.follows(object, 1) && m.tokens[object].is("pill") || strings.ContainsAny(m.word(i), "完光")) {
+			t.groups = nil
 		}
 	}
 }

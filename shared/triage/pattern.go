@@ -15,14 +15,16 @@ import (
 //
 //	>  just after the anchor     +  in its clause
 //	<  just before it            ~  near it, in any clause
+//	=  the anchor itself
 //
 // A word must be affirmed, or denied if it is written as in -pee. A leading ! forbids the word there,
-// and @ limits the pattern to some species.
+// @ limits the pattern to some species, and % to a pet that takes a drug of drugs.txt.
 type pattern struct {
 	anchor  []string
 	denied  bool
 	terms   []term
 	species []string
+	drug    string
 }
 
 type term struct {
@@ -47,9 +49,12 @@ func parsePattern(line string) pattern {
 		field, forbidden := strings.CutPrefix(field, "!")
 		names, denied := strings.CutPrefix(field[1:], "-")
 		groups := strings.Split(names, "|")
-		if field[0] == '@' {
+		switch field[0] {
+		case '@':
 			p.species = groups
-		} else {
+		case '%':
+			p.drug = names
+		default:
 			p.terms = append(p.terms, term{groups, field[0], denied, forbidden})
 		}
 	}
@@ -59,7 +64,7 @@ func parsePattern(line string) pattern {
 // matches yields the anchor of each match of p.
 func (m *message) matches(p pattern) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		if slices.ContainsFunc(p.terms, func(t term) bool { return !t.forbidden && !m.mentions(t.groups...) }) {
+		if slices.ContainsFunc(p.terms, func(t term) bool { return !t.forbidden && !m.mentions(t.groups...) }) || p.drug != "" && !m.takes(p.drug) {
 			return
 		}
 		for _, group := range p.anchor {
@@ -75,6 +80,9 @@ func (m *message) matches(p pattern) iter.Seq[int] {
 
 // finds reports whether a word of t stands where t wants it. The anchor said again adds nothing.
 func (m *message) finds(anchor int, t term) bool {
+	if t.place == '=' {
+		return m.tokens[anchor].is(t.groups...)
+	}
 	for i := range m.around(anchor, t.groups...) {
 		repeat := slices.Equal(m.tokens[i].groups, m.tokens[anchor].groups)
 		unreal := !t.forbidden && m.tokens[i].is("worry") && (m.tokens[i].imagined || m.tokens[i].subject.person && m.tokens[i].clause != m.tokens[anchor].clause)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"petlore/shared/language"
 )
@@ -47,8 +48,12 @@ func (m *message) markQuantities() {
 		switch {
 		case t.is("temperature"):
 			t.groups = append(t.groups, m.temperatureGroups(t)...)
-		case t.is("breathe") && m.isFastRate(i):
-			t.groups = append(t.groups, "airless", "reading")
+		case t.is("swollen") && strings.HasPrefix(m.text[t.end:], "到") && m.startsAmount(t.end+len("到")): // 体重涨到4.2
+			t.groups = nil
+		case t.is("breathe", "pant"):
+			t.groups = append(t.groups, m.rateGroups(i)...)
+		case t.is("past") && m.isThisMonth(i):
+			t.drop("past")
 		case t.is("unit-times"):
 			t.groups = append(t.groups, m.countGroups(i)...)
 		case t.is("unit-tablet"):
@@ -68,6 +73,11 @@ func (m *message) markQuantities() {
 func (m *message) amountsFrom(offset int) []language.Amount {
 	i, _ := slices.BinarySearchFunc(m.amounts, offset, func(a language.Amount, at int) int { return a.End - at })
 	return m.amounts[i:]
+}
+
+func (m *message) startsAmount(offset int) bool {
+	rest := m.amountsFrom(offset + 1)
+	return len(rest) > 0 && rest[0].Start == offset
 }
 
 // amountAt returns the amount that t is, or that stands just before it as in "three fits".
@@ -155,26 +165,40 @@ func (m *message) durationGroups(i int) []string {
 	return groups
 }
 
-// isFastRate reports whether too many breaths for a minute are counted near token i.
-func (m *message) isFastRate(i int) bool {
-	const tooFast, impossible = 45, 200
+// rateGroups judges the breaths that are counted near token i. They are a minute's unless the
+// message says how many seconds.
+func (m *message) rateGroups(i int) []string {
+	const slowest, restful, tooFast, impossible = 8, 35, 41, 200
 	near := m.tokens[max(0, i-closeBy):min(len(m.tokens), i+2*closeBy)]
+	timed := slices.ContainsFunc(near, func(t token) bool { return t.is("unit-minute", "unit-second", "per-minute") })
+	var rate float64
+	scale, reach := 1.0, len("是每分钟 about ")
 	for _, a := range m.amountsFrom(max(0, near[0].start-len(" "))) {
-		if a.Start > near[len(near)-1].end+len(" ") {
+		if a.Start > near[len(near)-1].end+reach {
 			break
 		}
-		if (a.Unit == "" || a.Unit == "times") && a.Value >= tooFast && a.Value < impossible {
-			return slices.ContainsFunc(near, func(t token) bool { return t.is("unit-minute", "per-minute") })
+		at := m.tokenNear(a.Start)
+		beside := at >= 0 && m.tokens[at].clause == m.tokens[i].clause && a.End >= m.tokens[i].start-len(" ") && a.Start <= m.tokens[i].end+reach
+		if a.Unit == "second" && a.Value > 0 {
+			scale = 60 / a.Value
+		} else if (a.Unit == "" || a.Unit == "times") && (timed || beside) && a.Value < impossible {
+			rate = max(rate, a.Value)
 		}
 	}
-	return false
+	switch rate *= scale; {
+	case rate >= tooFast && (timed || !m.affirms("exertion")):
+		return []string{"airless", "reading"}
+	case rate >= slowest && rate <= restful:
+		return []string{"calm"}
+	}
+	return nil
 }
 
 // temperatureGroups judges the body temperature that follows t, in either scale.
 func (m *message) temperatureGroups(t *token) []string {
 	const (
-		lowest, chill, fever, highFever, highest = 30, 36.5, 40, 40.5, 45 // °C
-		reach                                    = 24                     // bytes
+		lowest, chill, warmest, fever, highFever, highest = 30, 36.5, 39.3, 40, 40.5, 45 // °C
+		reach                                             = 24                           // bytes
 	)
 	for _, a := range m.amountsFrom(t.end) {
 		degrees := a.Value
@@ -191,9 +215,44 @@ func (m *message) temperatureGroups(t *token) []string {
 			return []string{"reading", "fever"}
 		case degrees < chill:
 			return []string{"reading", "chill"}
+		case degrees <= warmest:
+			return []string{"calm"}
 		default:
 			return nil
 		}
 	}
 	return nil
+}
+
+// isThisMonth reports whether token i names the month of the last few days, as "in January" may.
+func (m *message) isThisMonth(i int) bool {
+	const lately = -3 // days
+	is := func(day time.Time) bool {
+		return strings.HasSuffix(m.word(i), " "+strings.ToLower(day.Month().String()))
+	}
+	return !m.pet.Now.IsZero() && (is(m.pet.Now) || is(m.pet.Now.AddDate(0, 0, lately)))
+}
+
+// markCourses gives a count or a length of time its own subject. One that is said of a medicine, as
+// in 吃了五天药 or "every 12 hours", makes no sign last longer or come more often.
+func (m *message) markCourses() {
+	ofMedicine := false
+	for first, end := 0, 0; first < len(m.tokens); first = end {
+		_, end = m.part(first)
+		sign, pill := m.hasSign(first, end), m.anyOf(first, end, "pill", "injected")
+		rate := m.anyOf(first, end, "unit-day") && m.anyOf(first, end, "unit-times")
+		if ofMedicine = !sign && (pill || ofMedicine && rate); !ofMedicine {
+			continue
+		}
+		for i := first; i < end; i++ {
+			m.tokens[i].drop("thrice", "often", "minutes", "hours", "half-day", "day", "days")
+		}
+	}
+}
+
+// hasSign reports whether a range of tokens speaks of how the animal is.
+func (m *message) hasSign(first, end int) bool {
+	return slices.ContainsFunc(m.tokens[first:end], func(t token) bool {
+		return t.is("worry", "seizure", "epilepsy", "poop", "pee", "tray", "squat", "breathe", "fasting") || t.denied && t.is("dine", "drink", "meal")
+	})
 }

@@ -9,7 +9,7 @@ import (
 
 // A mistyped group or mark would silently switch a rule off.
 func TestRulesAreWellFormed(t *testing.T) {
-	known := []string{"fever", "high-fever", "chill", "minutes", "recent", "repeated", "twice", "unit-minute", "unit-day", "unit-tablet"} // earned by numbers alone
+	known := []string{"fever", "high-fever", "chill", "minutes", "recent", "repeated", "twice", "unit-minute", "unit-day", "unit-tablet", "calm", "dosed", "overdose"} // earned by numbers alone
 	for _, heading := range messageWords().Groups() {
 		known = append(known, strings.Fields(heading)...)
 	}
@@ -23,9 +23,14 @@ func TestRulesAreWellFormed(t *testing.T) {
 			groups, species = append(groups, p.anchor...), slices.Concat(species, p.species)
 			for _, term := range p.terms {
 				groups = append(groups, term.groups...)
-				if !strings.ContainsRune("<>+~", rune(term.place)) {
+				if !strings.ContainsRune("<>+~=", rune(term.place)) {
 					t.Errorf("%s: unknown mark %c", h.name, term.place)
 				}
+			}
+		}
+		for _, p := range h.patterns {
+			if p.drug != "" && !slices.Contains(drugWords().Groups(), p.drug) {
+				t.Errorf("%s: unknown drug %q", h.name, p.drug)
 			}
 		}
 		for _, g := range groups {

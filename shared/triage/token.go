@@ -19,10 +19,21 @@ type token struct {
 	denied                 bool
 	imagined               bool // part of a dream, a story or a supposition
 	subject                subject
+	medicine               *Medicine // that it names, of the pet's own
 }
 
 func (t *token) is(groups ...string) bool {
 	return slices.ContainsFunc(groups, func(g string) bool { return slices.Contains(t.groups, g) })
+}
+
+func (t *token) add(group string) {
+	if !t.is(group) {
+		t.groups = append(t.groups, group)
+	}
+}
+
+func (t *token) drop(groups ...string) {
+	t.groups = slices.DeleteFunc(t.groups, func(g string) bool { return slices.Contains(groups, g) })
 }
 
 // merge joins lists of words in one text, in order. Of words that start together the longest wins,

@@ -40,6 +40,8 @@ type Pet struct {
 	// Name and Nicknames keep a cat called Lily from being taken for the flower.
 	Name      string
 	Nicknames []string
+	// Housemates are the names and nicknames of the household's other pets.
+	Housemates []string
 	// Allergies are the texts of the remembered allergy facts, such as "对鸡肉过敏".
 	Allergies []string
 	// Medicines are its current ones. Given as prescribed, they are no poison.
