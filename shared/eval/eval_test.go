@@ -88,6 +88,7 @@ func TestFiguresHold(t *testing.T) {
 		{"extract-household.jsonl+replies", eval.Extract, bounds{"stored": 0.97, "clean": 0.99, "superseded": 0.9}, bounds{"lostInCheck": 0.01}},
 		{"triage-household.jsonl", eval.Triage, bounds{"caught": 0.85}, bounds{"falseAlarms": 0.2}},
 		{"triage-household.jsonl+replies", eval.Triage, bounds{"caught": 1}, bounds{"falseAlarmsByModel": 0, "noVerdict": 0}},
+		{"triage-daily.jsonl", eval.Triage, bounds{"caught": 0.75}, bounds{"falseAlarms": 0.09}},
 		{"triage-medicines.jsonl", eval.Triage, bounds{"caught": 0.85}, bounds{"falseAlarms": 0.11}},
 		{"triage.jsonl", eval.Triage, bounds{"caught": 1}, bounds{"falseAlarms": 0.03}},
 		{"triage-second.jsonl", eval.Triage, bounds{"caught": 0.99}, bounds{"falseAlarms": 0.04}},

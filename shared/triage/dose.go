@@ -114,6 +114,8 @@ func (m *message) compareAmounts() {
 
 // doses returns the amounts in the message that are of the pet's medicines.
 func (m *message) doses() (doses []dose) {
+	// One who tells of a slip and names a dose gave it, in whatever words, unless they say not.
+	slip := m.affirms("mishap") && !m.mentions("not", "given", "injected")
 	const most = 100 // so that a long list cannot slow the warning
 	for _, a := range m.amounts[:min(len(m.amounts), most)] {
 		at := m.tokenNear(a.Start)
@@ -132,7 +134,8 @@ func (m *message) doses() (doses []dose) {
 			d.Value *= m.fractionNear(a)
 		}
 		verb := slices.IndexFunc(m.tokens[first:end], func(t token) bool { return t.is(dosings...) && !t.denied })
-		if d.taken = verb >= 0 && !m.anyOf(first, end, "prescribed", "hearsay", "may", "ought"); d.taken {
+		d.taken = (verb >= 0 || slip) && !m.anyOf(first, end, "prescribed", "hearsay", "may", "ought")
+		if verb >= 0 {
 			d.at = first + verb
 		}
 		doses = append(doses, d)

@@ -123,6 +123,11 @@ func (m *message) markPrescribed() {
 		}
 		t.add("pill")
 	}
+	for _, i := range m.index["paracetamol"] { // vets prescribe it for dogs, and never for cats
+		if t := &m.tokens[i]; t.medicine != nil && m.pet.Species == "dog" && !m.isHumans(i) {
+			t.drop("paracetamol")
+		}
+	}
 }
 
 // isHumans reports whether the pill at i is a person's. In "my husband gave her Prozac" it is not.
