@@ -26,7 +26,7 @@ var spans = []struct {
 // tooOften is the count that earns the group "thrice".
 const tooOften = 3
 
-// quantities returns the amounts of time, of occasions and of tablets as words, in the group
+// quantities returns the amounts of time, of occasions, of tablets and of units as words, in the group
 // "unit-" and the unit's name.
 func quantities(text string, amounts []language.Amount) []language.Match {
 	var words []language.Match
@@ -34,7 +34,7 @@ func quantities(text string, amounts []language.Amount) []language.Match {
 		if before := text[:a.Start]; a.Unit == "" && (before == "day " || strings.HasSuffix(before, " day ")) {
 			a.Unit = "day"
 		}
-		if a.Hours() > 0 || a.Unit == "times" || a.Unit == "tablet" {
+		if a.Hours() > 0 || a.Unit == "times" || a.Unit == "tablet" || a.Unit == "iu" {
 			words = append(words, language.Match{Group: "unit-" + a.Unit, Start: a.Start, End: a.End})
 		}
 	}
@@ -56,6 +56,8 @@ func (m *message) markQuantities() {
 			t.drop("past")
 		case t.is("unit-times"):
 			t.groups = append(t.groups, m.countGroups(i)...)
+		case t.is("unit-iu"):
+			t.add("pill")
 		case t.is("unit-tablet"):
 			const handful = 4
 			if t.groups = append(t.groups, "amount"); m.amountAt(t).Value >= handful {
