@@ -50,7 +50,7 @@ func (m *message) markDosed(pill int) {
 		first, end := m.part(i)
 		switch t := &m.tokens[i]; {
 		case t.is("pack"):
-			if m.has(i, '>', "meal") || m.has(i, '+', "given") && !m.anyOf(first, end, "eat") {
+			if m.tokens[pill].is("unit-iu") || m.has(i, '>', "meal") || m.has(i, '+', "given") && !m.anyOf(first, end, "eat") {
 				t.drop("pack")
 			}
 		case t.is("fallen"):

@@ -111,9 +111,12 @@ func (m *message) has(i int, place byte, groups ...string) bool {
 // part returns the range of tokens around i that say one thing: its clause, as far as an "and" or a "but".
 func (m *message) part(i int) (first, end int) {
 	joins := func(j int) bool { return m.tokens[j].is("barrier") && m.word(j) != "的" }
-	for first = i; i-first < nearby && m.follows(first, nearby) && !joins(first-1); first-- {
+	first, end = i, i+1
+	for i-first < nearby && m.follows(first, nearby) && !joins(first-1) {
+		first--
 	}
-	for end = i + 1; end-i < nearby && m.follows(end, nearby) && !joins(end); end++ {
+	for end-i < nearby && m.follows(end, nearby) && !joins(end) {
+		end++
 	}
 	return first, end
 }
