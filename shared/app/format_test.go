@@ -15,6 +15,9 @@ import (
 	"time"
 
 	. "petlore/shared/app/apptest"
+	"petlore/shared/care"
+	"petlore/shared/record"
+	"petlore/shared/store"
 	"petlore/shared/store/bolt"
 	"petlore/shared/store/dynamo"
 	"petlore/shared/store/table"
@@ -34,13 +37,15 @@ type recorded struct {
 	Members map[string]map[string]any // to others, by their openid
 }
 
+var storedForms = map[string]func(*testing.T, string) table.Driver{"bolt": storedFile, "dynamo": storedItems}
+
 func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 	dirs, _ := filepath.Glob("testdata/format*") // the pattern is sound
 	if len(dirs) < table.Format {
 		t.Fatalf("format %d has only the fixtures %q", table.Format, dirs)
 	}
 	for _, dir := range dirs {
-		for name, open := range map[string]func(*testing.T, string) table.Driver{"bolt": storedFile, "dynamo": storedItems} {
+		for name, open := range storedForms {
 			t.Run(filepath.Base(dir)+"/"+name, func(t *testing.T) {
 				var then recorded
 				if err := json.Unmarshal(readFixture(t, dir, "answers.json"), &then); err != nil || len(then.Answers) == 0 {
@@ -71,6 +76,54 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 				wantLogAgrees(t, o)
 			})
 		}
+	}
+}
+
+func TestReleasedMarksAreAllThere(t *testing.T) {
+	const dir = "testdata/format1-care"
+	var then struct {
+		At      time.Time
+		PetID   string
+		Answers map[string]json.RawMessage
+	}
+	if err := json.Unmarshal(readFixture(t, dir, "answers.json"), &then); err != nil {
+		t.Fatal(err)
+	}
+	marks := func(day []record.Occurrence) (lines []string) {
+		for _, o := range day {
+			if o.Status != care.Unmarked {
+				lines = append(lines, fmt.Sprint(o.Text, o.Status, o.By, o.MarkedAt.UnixMicro()))
+			}
+		}
+		return slices.Sorted(slices.Values(lines))
+	}
+	for name, open := range storedForms {
+		t.Run(name, func(t *testing.T) {
+			w := New(t, open(t, dir), NoModel)
+			w.Advance(then.At.Sub(Start))
+			o, compared := w.Login("an"), 0
+			o.PetID = then.PetID
+			for path, answer := range then.Answers {
+				var was store.Page[record.Occurrence]
+				if strings.HasPrefix(path, "/me/today") && json.Unmarshal(answer, &was) == nil {
+					if got, want := marks(All[record.Occurrence](o, path)), marks(was.Items); !slices.Equal(got, want) {
+						t.Errorf("%s:\n got %q\nwant %q", path, got, want)
+					}
+					compared += len(marks(was.Items))
+				}
+			}
+			if compared < 25 {
+				t.Errorf("only %d marks were compared", compared)
+			}
+
+			// The insulin had two reminders. This morning's was given, and the evening's is asked for once.
+			told := len(InboxOf(o))
+			w.Wait(10 * time.Hour)
+			inbox := InboxOf(o)
+			if news := fmt.Sprint(inbox[:len(inbox)-told]); strings.Count(news, "20:00：胰岛素 3单位") != 1 || strings.Contains(news, "打针") || strings.Contains(news, "08:00") {
+				t.Errorf("by the evening the inbox has %s", news)
+			}
+		})
 	}
 }
 
