@@ -87,8 +87,10 @@ type killedAtCommit struct{ table.Driver }
 
 func (d killedAtCommit) Commit(ctx context.Context, writes []table.Write) error {
 	err := d.Driver.Commit(ctx, writes)
-	<-ctx.Done()
-	runtime.Goexit()
+	if err == nil {
+		<-ctx.Done()
+		runtime.Goexit()
+	}
 	return err
 }
 

@@ -73,13 +73,10 @@ func (m Meter) charge(ctx context.Context, identity string, share int) error {
 // ChargeEmbedding counts one use of the embedding model, or fails with [fault.QuotaExceeded].
 func (m Meter) ChargeEmbedding(ctx context.Context, identity string) error {
 	used, limit, err := m.count(ctx, identity, embeddings)
-	if limit *= embeddingsPerCall; jobs.Unattended(ctx) {
-		limit -= limit / embeddingsPerCall // which are for the owner's questions
-	}
-	if err != nil || used <= limit {
+	if err != nil || used <= embeddingsPerCall*limit {
 		return err
 	}
-	return m.exceeded("the daily limit of %d embeddings is used up", limit)
+	return m.exceeded("the daily limit of %d embeddings is used up", embeddingsPerCall*limit)
 }
 
 // Postpone makes a job that has met a limit wait for the next day.
