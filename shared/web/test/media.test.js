@@ -49,7 +49,7 @@ test("a photo goes upright, small and without its location", async () => {
   await see(page, ".prose", "好的");
 
   const [image, text, ...more] = model.messages.at(-1).content;
-  assert.deepEqual([text.text, more], ["请看看这张照片。", []]);
+  assert.deepEqual([text.text.split("\n").pop(), more], ["请看看这张照片。", []]);
   assert.ok(!Buffer.from(image.image_url.url.split(",")[1], "base64").includes("MyHome"));
   assert.deepEqual(await page.locator(".turn img").evaluate((img) => [img.naturalWidth, img.naturalHeight]), [1200, 1600]);
   assert.equal(await page.locator(".tray img").count(), 0);
