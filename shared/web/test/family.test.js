@@ -72,7 +72,8 @@ test("an owner and a carer share a day of doses, until the carer is removed", as
 
   await visit(ann, "记忆");
   await press(ann, /鸡肉过敏/);
-  await see(ann, "blockquote", "爸爸 <b>的原话");
+  await see(ann, "dialog", "爸爸 <b>");
+  assert.equal(await ann.locator("dialog blockquote").count(), 0, "a quote is its writer's own");
   await look(ann, "quote");
   await press(ann, "关闭");
   await ann.locator("#pet").click();
@@ -84,7 +85,7 @@ test("an owner and a carer share a day of doses, until the carer is removed", as
   await press(ann, "移除");
   await see(ann, ".toast", "已移除");
   await press(ann, /鸡肉过敏/);
-  await see(ann, "blockquote", "已退出的家人的原话");
+  await see(ann, "dialog", "已退出的家人");
 
   await bo.getByRole("link", { name: "今天", exact: true }).click();
   await see(bo, ".toast", "年糕已不再与你共享");

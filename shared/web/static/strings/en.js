@@ -113,7 +113,7 @@ const en = {
     inEmergency: " In an emergency, call a vet at once.",
     as: "Invite someone who will",
     invitedAs: { carer: "Help to care", viewer: "Only look" },
-    theySee: "They will see the whole record, with the words of yours that it quotes, but not your chats, other pets or what is noted about you. A carer can also change the record and mark doses.",
+    theySee: "They will see the whole record, but not your own words, chats, other pets or what is noted about you. A carer can also change the record and mark doses.",
     invite: "Make an invitation", full: "A pet can be shared with five people at most.",
     send: (until) => `Send this link to one person. It works once, until ${until}.`,
     message: (pet, link) => `Look after ${pet} with me: ${link}`,

@@ -113,7 +113,7 @@ export default {
     inEmergency: "遇到紧急情况，请马上联系兽医。",
     as: "邀请对方",
     invitedAs: { carer: "一起照顾", viewer: "只看记录" },
-    theySee: "对方能看到它的全部记录，包括其中引用的你的原话；看不到你的对话、其他宠物和关于你的记忆。一起照顾的人还能修改记录、标记喂药。",
+    theySee: "对方能看到它的全部记录；看不到你的原话、对话、其他宠物和关于你的记忆。一起照顾的人还能修改记录、标记喂药。",
     invite: "生成邀请", full: "一只宠物最多和五个人共享。",
     send: (/** @type {string} */ until) => `把这个链接发给一个人。只能用一次，${until} 前有效。`,
     message: (/** @type {string} */ pet, /** @type {string} */ link) => `和我一起照顾${pet}吧：${link}`,
