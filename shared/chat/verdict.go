@@ -25,17 +25,18 @@ var urgencies = []Urgency{Routine, Soon, Emergency}
 const longestTag = 64
 
 var (
-	wholeTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(<urgency>[^<>]*</\w*>|</urgency>)`) })
+	wholeTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(<urgency>[^<>]*</\w*>|</urgency>|</?record ?/?>)`) })
 	// brokenTag is what a weak model, or a reply that broke off, leaves of one.
 	brokenTag = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)^</?urgency[>:=" ]*(emergency|soon|routine)?["/]*>?`)
 	})
 )
 
-// A verdictFilter takes the verdict's tag out of a reply, wherever it stands, along
-// with the space at either end. How the reply is cut up makes no difference.
+// A verdictFilter takes the verdict's tag and <record/> out of a reply, wherever they
+// stand, along with the space at either end. How the reply is cut up makes no difference.
 type verdictFilter struct {
 	onVerdict func(Urgency)
+	onRecord  func()
 	onText    func(string)
 
 	held    string // may turn out to be a tag
@@ -69,6 +70,8 @@ func (f *verdictFilter) scan(s string, last bool) string {
 		}
 		if i := slices.IndexFunc(urgencies, func(u Urgency) bool { return strings.Contains(strings.ToLower(tag), string(u)) }); i >= 0 {
 			f.onVerdict(urgencies[i])
+		} else if strings.HasPrefix(strings.ToLower(tag), "<record") {
+			f.onRecord()
 		}
 		s = s[max(len(tag), 1):]
 	}
@@ -76,8 +79,8 @@ func (f *verdictFilter) scan(s string, last bool) string {
 
 func mayOpenTag(s string) bool {
 	name := strings.ToLower(strings.TrimPrefix(s[1:], "/"))
-	const whole = "urgency"
-	return strings.HasPrefix(name, whole[:min(len(name), len(whole))])
+	const verdict = "urgency"
+	return strings.HasPrefix(name, verdict[:min(len(name), len(verdict))]) || strings.HasPrefix("record /", name) || name == "record/"
 }
 
 func (f *verdictFilter) pass(text string) {

@@ -19,13 +19,16 @@ func TestTheVerdictIsTakenOutHoweverTheReplyIsCut(t *testing.T) {
 		{"<urgency>unsure</urgency>Hello", "Hello", ""},
 		{"<urgency>", "", ""},
 		{"Keep it <5 g, <u>or</u> less <", "Keep it <5 g, <u>or</u> less <", ""},
+		{"<urgency>routine</urgency><record/>好的。", "[record]好的。", Routine},
+		{"<urgency>soon</urgency>\n<Record />\nNoted", "[record]Noted", Soon},
+		{"<record></record>A <recording> and <rec", "[record]A <recording> and <rec", ""},
 		{"This is no emergency.", "This is no emergency.", ""},
 	} {
 		runes := []rune(tt.reply)
 		for size := 1; size <= len(runes); size++ {
 			var text string
 			var verdict Urgency
-			f := verdictFilter{onVerdict: func(u Urgency) { verdict = u }, onText: func(s string) { text += s }}
+			f := verdictFilter{onVerdict: func(u Urgency) { verdict = u }, onRecord: func() { text += "[record]" }, onText: func(s string) { text += s }}
 			for i := 0; i < len(runes); i += size {
 				f.write(string(runes[i:min(i+size, len(runes))]))
 			}
