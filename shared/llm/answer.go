@@ -17,7 +17,8 @@ const (
 type answer struct {
 	onText    func(string)
 	onRetract func()
-	onFrame   func()
+	onFrame   func() // hears of every sign of progress
+	peek      func(string)
 	streamed  bool // onText has been called, so the attempt cannot be repeated
 	wary      bool // the model is known to start in its reasoning, so text waits for the closing tag
 
@@ -94,9 +95,13 @@ func (a *answer) addCall(part wireCall) {
 }
 
 func (a *answer) emit() {
-	if piece := a.filter.take(); piece != "" && a.onText != nil {
+	switch piece := a.filter.take(); {
+	case piece == "":
+	case a.onText != nil:
 		a.streamed = true
 		a.onText(piece)
+	case a.peek != nil:
+		a.peek(piece)
 	}
 }
 

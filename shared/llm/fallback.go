@@ -14,7 +14,7 @@ const (
 	watchedLimit = 10 * time.Second // of silence, when someone is watching the stream
 )
 
-var errSilent = errors.New("chat model: the provider fell silent")
+var errSilent = errors.New("the provider fell silent")
 
 // WithFallback returns a model that asks second when first fails before the caller
 // has seen a word. A refusal of the content is final, and second is sent no images,
@@ -55,22 +55,13 @@ func (f *fallback) Generate(ctx context.Context, req Request) (Reply, error) {
 }
 
 // impatiently gives up on a model that sends nothing for a third of the time left,
-// so that another has the rest. One that is slow but writing is left to finish.
+// so that another has the rest.
 func impatiently(ctx context.Context, m Model, req Request) (Reply, error) {
-	patience := watchedLimit
-	if deadline, ok := ctx.Deadline(); ok && (req.OnText == nil || time.Until(deadline)/3 < patience) {
-		patience = time.Until(deadline) / 3
+	req.Patience = watchedLimit
+	if deadline, ok := ctx.Deadline(); ok && (req.OnText == nil || time.Until(deadline)/3 < req.Patience) {
+		req.Patience = time.Until(deadline) / 3
 	}
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	silence := time.AfterFunc(patience, func() { cancel(errSilent) })
-	defer silence.Stop()
-	req.onFrame = func() { silence.Reset(patience) }
-	reply, err := m.Generate(ctx, req)
-	if err != nil && errors.Is(context.Cause(ctx), errSilent) {
-		err = errSilent
-	}
-	return reply, err
+	return m.Generate(ctx, req)
 }
 
 // outage reports whether err is the provider's own trouble. One request that it

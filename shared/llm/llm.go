@@ -9,6 +9,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"time"
 )
 
 // After these errors, sending the same again is useless.
@@ -109,8 +110,12 @@ type Request struct {
 	// OnRetract is called if the pieces so far turn out to have been reasoning, which
 	// only a closing tag marked. They start again from nothing.
 	OnRetract func()
-
-	onFrame func() // makes the answer stream, and hears of every sign of progress
+	// Peek hears the pieces as OnText would, for a caller that shows none of them. So
+	// the call may still be repeated, and then they start again.
+	Peek func(string)
+	// Patience, if set, is for how long the provider may send nothing. One that is slow
+	// but writing is left to finish.
+	Patience time.Duration
 }
 
 // Usage counts tokens as the provider reports them, reasoning included.

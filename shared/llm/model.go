@@ -3,9 +3,11 @@ package llm
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"sync/atomic"
+	"time"
 
 	openai "github.com/sashabaranov/go-openai"
 )
@@ -45,11 +47,19 @@ func (m *model) generate(ctx context.Context, req Request) (Reply, error) {
 	if err := checkRequest(req); err != nil {
 		return Reply{}, err
 	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	var heard func()
+	if req.Patience > 0 {
+		silence := time.AfterFunc(req.Patience, func() { cancel(errSilent) })
+		defer silence.Stop()
+		heard = func() { silence.Reset(req.Patience) }
+	}
 	var a *answer
 	q := quirks(m.quirks.Load())
 	err := retry(ctx, func() (bool, error) {
 		for { // ends, since each round adds a quirk
-			a = &answer{onText: req.OnText, onRetract: req.OnRetract, onFrame: req.onFrame, wary: m.startsThinking.Load()}
+			a = &answer{onText: req.OnText, onRetract: req.OnRetract, onFrame: heard, peek: req.Peek, wary: m.startsThinking.Load()}
 			err := m.call(ctx, req, q, a)
 			quirk := q.explain(err)
 			if quirk == 0 || a.streamed {
@@ -58,6 +68,9 @@ func (m *model) generate(ctx context.Context, req Request) (Reply, error) {
 			q |= quirk
 		}
 	})
+	if err != nil && errors.Is(context.Cause(ctx), errSilent) {
+		err = errSilent
+	}
 	if err != nil {
 		return a.partial(), err
 	}
@@ -75,7 +88,7 @@ func (m *model) call(ctx context.Context, req Request, q quirks, a *answer) (err
 	}
 	ctx = context.WithValue(ctx, rawCallKey{}, raw)
 	if req.streams() {
-		err = m.readStream(ctx, encoded, a)
+		err = m.readStream(ctx, encoded, raw, a)
 	} else if _, err = m.client.CreateChatCompletion(ctx, encoded); err == nil {
 		err = readWholeReply(raw.reply, a)
 	}
@@ -98,12 +111,15 @@ func readWholeReply(body []byte, a *answer) error {
 	return a.add(choice.Message, choice.FinishReason)
 }
 
-func (m *model) readStream(ctx context.Context, req openai.ChatCompletionRequest, a *answer) error {
+func (m *model) readStream(ctx context.Context, req openai.ChatCompletionRequest, raw *rawCall, a *answer) error {
 	stream, err := m.client.CreateChatCompletionStream(ctx, req)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = stream.Close() }()
+	if raw.reply != nil { // the provider does not stream
+		return readWholeReply(raw.reply, a)
+	}
 	for {
 		frame, err := stream.RecvRaw()
 		switch {

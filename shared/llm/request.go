@@ -69,7 +69,7 @@ func (q quirks) explain(err error) quirks {
 	return 0
 }
 
-func (r Request) streams() bool { return r.OnText != nil || r.onFrame != nil }
+func (r Request) streams() bool { return r.OnText != nil || r.Peek != nil || r.Patience > 0 }
 
 func checkRequest(req Request) error {
 	for _, m := range req.Messages {
