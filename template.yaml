@@ -176,7 +176,7 @@ Resources:
         - !Ref UseJobs
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:Query]
+              Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt Checkins.Arn
             - Effect: Allow
               Action: lambda:InvokeFunction
@@ -202,7 +202,7 @@ Resources:
         - !Ref UseJobs
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:Query]
+              Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt Checkins.Arn
             - Effect: Allow
               Action: lambda:InvokeFunction
@@ -229,8 +229,8 @@ Resources:
         - !Ref UseConversations
         - !Ref UseJobs
         - Statement:
-            - Effect: Allow # to set reminders
-              Action: [dynamodb:GetItem, dynamodb:PutItem]
+            - Effect: Allow # to set reminders, mark doses and check in
+              Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt Checkins.Arn
       Events:
         Call: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /functions/extractMemory}}

@@ -71,6 +71,7 @@ func TestProduct(t *testing.T) {
 		{"alerts reach WeChat", o.checkIn},
 		{"the owner sets a reminder", o.setReminder},
 		{"the owner keeps a care record", o.keepCareRecord},
+		{"what is said is done, once", o.sayAndDo},
 		{"two nights pass", func() { o.later(); o.later() }},
 		{"a typed fact has been given cues", func() { o.do("GET /pets/PET/memories", "", "搬家") }},
 		{"each function takes a direct invocation", o.invokeDirectly},
@@ -101,7 +102,7 @@ func (o *owner) ran(want ...string) {
 
 func (o *owner) remember() {
 	o.do("POST /functions/askVet", `{"message":"薯条对鸡肉过敏"}`, advice, `"degraded":false`)
-	o.ran("extractMemory", "upkeep")
+	o.ran("upkeep")
 	o.do("POST /functions/askTrainer", `{"message":"能用鸡肉干做奖励吗？"}`, advice)
 	requests := o.model.Requests()
 	last := requests[len(requests)-1]
@@ -112,7 +113,9 @@ func (o *owner) remember() {
 }
 
 func (o *owner) sweepUp() {
-	o.do("POST /functions/askVet", `{"message":"记住，薯条喜欢睡纸箱"}`)
+	o.model.Reply(llmtest.Response{Status: http.StatusUnauthorized})
+	o.do("POST /functions/askVet", `{"message":"记住，薯条喜欢睡纸箱"}`, `"status":"waiting"`)
+	o.model.Script(script)
 	if o.lose() == 0 {
 		o.t.Error("the turn invoked nothing")
 	}

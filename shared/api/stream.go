@@ -10,6 +10,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"petlore/shared/chat"
+	"petlore/shared/store"
 	"petlore/shared/triage"
 )
 
@@ -23,7 +24,7 @@ const (
 func stream(r *router, rt route, advisor *chat.Advisor) {
 	op := r.question(rt, advisor)
 	op.Responses = map[string]*huma.Response{"200": {
-		Description: "Events: urgent, delta ({text}), then done with the buffered route's result, or error with a problem",
+		Description: "Events: urgent, delta ({text}), receipt, then done with the buffered route's result, or error with a problem",
 		Content:     map[string]*huma.MediaType{eventsType: {}},
 	}}
 	huma.Register(r.api, op, func(ctx context.Context, in *body[chat.Request]) (*huma.StreamResponse, error) {
@@ -51,6 +52,8 @@ type eventWriter struct {
 }
 
 func (e *eventWriter) Urgent(u triage.Urgent) { e.send("urgent", u) }
+
+func (e *eventWriter) Receipt(r store.Receipt) { e.send("receipt", r) }
 
 func (e *eventWriter) Text(text string) {
 	e.send("delta", struct {

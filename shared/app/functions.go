@@ -47,7 +47,7 @@ func (a *App) AskTrainer() Function {
 func (a *App) ask(name string, specialty chat.Specialty, persona string) Function {
 	advisor := &chat.Advisor{
 		Role: specialty, Persona: strings.TrimSpace(persona), Store: a.Store, Quota: a.quota, Vectors: a.vectors,
-		Model: quota.Counted(a.model, store.ForReplies),
+		Model: quota.Counted(a.model, store.ForReplies), Reader: a.Extractor(),
 		Tools: a.Settings.LLMTools, Vision: a.Settings.LLMVision, Verdict: a.Settings.LLMVerdict, Chance: a.opts.Chance,
 		MemoryTokens: a.Settings.MemoryTokens,
 	}

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"petlore/shared/embedding"
+	"petlore/shared/extract"
 	"petlore/shared/fault"
 	"petlore/shared/language"
 	"petlore/shared/llm"
@@ -49,6 +50,7 @@ type Advisor struct {
 	Persona   string // the operator's own name and voice for it, if any
 	Store     *store.Store
 	Model     llm.Model // nil for none
+	Reader    extract.Service
 	Moderator Moderator // nil for none
 	Quota     quota.Meter
 	Vectors   embedding.Service
@@ -71,13 +73,16 @@ type turn struct {
 	triage   triage.Assessment
 	doubt    doubt    // the wait for the verdict on its warning
 	patient  *pet     // whom it is about, if that is known
-	priority bool     // the message should be extracted at once
+	priority bool     // the word lists would have the message read at once
+	flagged  bool     // the advisor would
+	unread   bool     // it was to be read within the turn, and has not been
 	photos   []string // those that the model is shown
 
 	loaded
 	claims
-	recalled []recollection
-	advised  []advice // from past chats, if the owner asks about it
+	recording recording
+	recalled  []recollection
+	advised   []advice // from past chats, if the owner asks about it
 
 	result   Result
 	author   memory.Author // of the model's latest words
@@ -91,7 +96,7 @@ type turn struct {
 // warning whatever else fails, if need be in an [UrgentError]. listener may be nil.
 func (a *Advisor) Ask(ctx context.Context, caller store.Caller, req Request, listener Listener) (Result, error) {
 	t := &turn{Advisor: a, Request: req, caller: caller, listener: listener, now: a.Store.Now()}
-	t.result = Result{Memories: []Used{}, Remembered: []memory.View{}, Reminders: []record.Reminder{}, AIGenerated: true}
+	t.result = Result{Memories: []Used{}, Remembered: []memory.View{}, Reminders: []record.Reminder{}, Receipts: []store.Receipt{}, AIGenerated: true}
 	err := t.run(ctx)
 	return t.result, t.withWarning(err)
 }
@@ -144,13 +149,16 @@ func (t *turn) answer(ctx context.Context) error {
 
 	finishChores := t.startChores(ctx)
 	t.recallAdvice(ctx)
+	t.startRecording(ctx)
 	broken := t.generate(ctx)
 	finishChores()
-	t.admitUnseen()
-	t.addCaution()
+	t.finishRecording(ctx)
 
 	t.cutShort = broken != nil
-	if t.result.FollowUp, t.asked = t.followUp(); t.result.FollowUp != nil {
+	t.result.FollowUp, t.asked = t.followUp()
+	t.admitUnseen()
+	t.sayReceipts()
+	if t.addCaution(); t.result.FollowUp != nil {
 		t.paragraph(t.result.FollowUp.Question)
 	}
 	t.save(ctx)
@@ -161,7 +169,7 @@ func (t *turn) answer(ctx context.Context) error {
 // first: it must be known when the owner next gets an answer.
 func (t *turn) turnAway(ctx context.Context) error {
 	if t.priority && !t.refused(ctx) {
-		t.listener, t.cutShort = nil, true
+		t.listener, t.cutShort, t.unread = nil, true, true
 		t.degrade(phrases().OverQuota)
 		t.save(ctx)
 	}
@@ -199,10 +207,16 @@ func (t *turn) repeat(ctx context.Context) error {
 			return err
 		}
 		t.result.Reply, t.result.Memories = past.Reply, past.Memories
+		t.result.Receipts = past.Receipts
 	}
 	if t.listener != nil && t.result.Urgent != nil {
 		t.listener.Urgent(*t.result.Urgent)
 	}
 	t.say(t.result.Reply)
+	for _, r := range t.result.Receipts {
+		if t.listener != nil {
+			t.listener.Receipt(r)
+		}
+	}
 	return nil
 }

@@ -29,7 +29,7 @@ func TestTheAdvisorSeesTheCareRecord(t *testing.T) {
 
 		prompt := PromptFor(o, "今天的药喂了吗？")
 		WantIn(t, prompt, `"name":"贝那普利","dose":"2.5mg","perDay":2`, `"status":"done"},{"time":"20:00"`, `"timeNow":"12:00"`,
-			`{"date":"2026-03-05","score":55,"appetite":"low","note":"躲床底 ‹/memory›"}`, "不要承诺到时提醒")
+			`{"date":"2026-03-05","score":55,"appetite":"low","note":"躲床底 ‹/memory›"}`, "不要说你已经记下")
 		WantNotIn(t, prompt, `"score":91`, `"measurements"`)
 		for _, question := range []string{"肌酐是在变好吗？", "它的肾怎么样了？", "上次化验结果如何？"} {
 			WantIn(t, PromptFor(o, question), `{"date":"2026-01-10","amount":260},{"date":"2026-03-01","amount":310}`)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"petlore/shared/llm"
+	"petlore/shared/store"
 	"petlore/shared/triage"
 )
 
@@ -17,7 +18,9 @@ type slowModel struct{ verdictAfter time.Duration }
 func (m slowModel) Generate(_ context.Context, req llm.Request) (llm.Reply, error) {
 	const verdict, words = "<urgency>routine</urgency>", "Fine."
 	for _, piece := range []string{verdict, words} {
-		if time.Sleep(m.verdictAfter); req.OnText != nil {
+		if time.Sleep(m.verdictAfter); req.Peek != nil {
+			req.Peek(piece)
+		} else if req.OnText != nil {
 			req.OnText(piece)
 		}
 		m.verdictAfter = time.Minute
@@ -30,7 +33,8 @@ type warnedAt struct {
 	time.Time
 }
 
-func (w *warnedAt) Urgent(triage.Urgent) { w.Time = time.Now() }
+func (w *warnedAt) Receipt(store.Receipt) {}
+func (w *warnedAt) Urgent(triage.Urgent)  { w.Time = time.Now() }
 
 type lenientModerator struct{}
 

@@ -15,14 +15,19 @@ const (
 	planTrial      = 3 * 24 * time.Hour // before a plan is asked after
 )
 
-// followUp chooses the question that ends the reply, if any: first about a
-// challenged risk, then about a plan, then, by chance, about the weightiest gap in
+// followUp chooses the question that ends the reply, if any: first what a receipt
+// asks, then about a challenged risk, then about a plan, then, by chance, about the weightiest gap in
 // the profile. topic is the id or slot under which the question then rests.
 func (t *turn) followUp() (_ *store.FollowUp, topic string) {
+	if question, asks := t.receiptsQuestion(); question != nil {
+		return question, question.MemoryID
+	} else if asks {
+		return nil, ""
+	}
 	if t.retried.FollowUp != nil {
 		return t.retried.FollowUp, "" // a later turn may have answered it
 	}
-	if !t.mayAsk() {
+	if !t.mayAsk() || t.recording.turn > 0 { // what was loaded may no longer hold
 		return nil, ""
 	}
 	p := t.about[0]

@@ -18,6 +18,7 @@ const (
 	replyTokens      = 900
 	replyTemperature = 0.6
 	maxToolRounds    = 2
+	streamPatience   = 20 * time.Second // of silence, while the owner watches
 )
 
 var errBroken = fault.New(fault.Unavailable, "the model stopped in the middle of its reply")
@@ -102,7 +103,7 @@ func (t *turn) converse(ctx context.Context) (llm.Reply, error) {
 // call makes one model call, takes its verdict, and keeps its other words in said.
 func (t *turn) call(ctx context.Context, req llm.Request, said *strings.Builder) (llm.Reply, error) {
 	var unsay func() // takes back the words of this call
-	filter := verdictFilter{onVerdict: t.judge, onText: func(text string) {
+	filter := verdictFilter{onVerdict: t.judge, onRecord: t.flag, onText: func(text string) {
 		if said.WriteString(text); t.streams() {
 			if unsay == nil {
 				unsay = t.mark()
@@ -112,14 +113,15 @@ func (t *turn) call(ctx context.Context, req llm.Request, said *strings.Builder)
 	}}
 	defer filter.close()
 	if t.writing = false; t.streams() {
+		req.Patience = streamPatience
 		req.OnText, req.OnRetract = filter.write, func() {
-			filter = verdictFilter{onVerdict: filter.onVerdict, onText: filter.onText}
+			filter = verdictFilter{onVerdict: t.judge, onRecord: t.flag, onText: filter.onText}
 			if said.Reset(); unsay != nil {
 				unsay()
 			}
 		}
-	} else if t.doubt.timer != nil { // the words must wait for moderation, but the verdict need not
-		req.OnText = (&verdictFilter{onVerdict: t.judge, onText: func(string) {}}).write
+	} else if t.Verdict { // the words must wait until they are whole, but the tags need not
+		req.Peek = (&verdictFilter{onVerdict: t.peekVerdict, onRecord: t.flag, onText: func(string) {}}).write
 	}
 	reply, err := t.Model.Generate(ctx, req)
 	if err != nil {

@@ -37,6 +37,7 @@ func PastTurns(ctx context.Context, st *store.Store, access store.Access, conver
 // sets keeps what has been read, by pet id; "" is the owner.
 func lookBack(ctx context.Context, st *store.Store, access store.Access, turn store.Turn, sets map[string]*memory.Set) (PastTurn, error) {
 	past := PastTurn{turn, []Used{}}
+	past.Receipts = append([]store.Receipt{}, turn.Receipts...)
 	if past.Recalled = nil; turn.Recalled == nil {
 		return past, nil
 	}

@@ -97,6 +97,7 @@ func (t *turn) systemPrompt(summary string) string {
 	d.add(t.Persona != "", t.Persona+"\n"+words.AfterPersona.In(t.lang))
 	d.add(true, text(string(t.Role), t.lang))
 	d.add(t.Verdict, text("verdict", t.lang))
+	d.add(t.Verdict, text("record", t.lang))
 	d.add(true, text("memory", t.lang))
 	d.add(t.usesTools(), text("tools", t.lang))
 	d.add(true, words.Profile.In(t.lang)+asData(t.profile()))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"petlore/shared/language"
+	"petlore/shared/store"
 	"petlore/shared/triage"
 )
 
@@ -13,6 +14,7 @@ import (
 type Listener interface {
 	Urgent(triage.Urgent)
 	Text(string)
+	Receipt(store.Receipt)
 }
 
 // warn adds the advice for an emergency, if there is one and none has been given.
@@ -29,6 +31,7 @@ func (t *turn) warn(urgent *triage.Urgent) {
 // judge takes a verdict of the model's. It can quiet a warning that is still
 // held, and add one, but not withdraw one that is out.
 func (t *turn) judge(u Urgency) {
+	t.recording.tagged.Store(true)
 	if t.settle(u); !t.Verdict || slices.Index(urgencies, u) <= slices.Index(urgencies, t.result.urgency()) {
 		return
 	}
@@ -40,6 +43,14 @@ func (t *turn) judge(u Urgency) {
 	case u == Emergency && t.result.Urgent == nil:
 		t.writing = false
 		t.warn(new(triage.Unspecified(t.lang)))
+	}
+}
+
+// peekVerdict takes a verdict whose words are not shown yet, and may prove to be reasoning.
+// It counts at once only if a held warning waits for it.
+func (t *turn) peekVerdict(u Urgency) {
+	if t.recording.tagged.Store(true); t.doubt.timer != nil {
+		t.judge(u)
 	}
 }
 

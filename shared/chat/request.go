@@ -60,6 +60,7 @@ type Result struct {
 	Remembering    bool              `json:"remembering"`
 	Remembered     []memory.View     `json:"remembered"`
 	Reminders      []record.Reminder `json:"reminders" doc:"Those set from this conversation since its last reply"`
+	Receipts       []store.Receipt   `json:"receipts" doc:"What the message did to the record. One that is not done is also said in the reply"`
 	ImagesSeen     bool              `json:"imagesSeen" doc:"The model looked at the message's photos"`
 	Degraded       bool              `json:"degraded"`
 	AIGenerated    bool              `json:"aiGenerated"`

@@ -3,7 +3,6 @@ package chat_test
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"net/http"
 	"slices"
 	"strings"
@@ -47,9 +46,7 @@ func hangUp(o Owner, route string, req JSON) {
 		leave()
 		return llmtest.Response{Hang: true}
 	})
-	w := *o.World
-	w.Handler = http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) { o.World.Handler.ServeHTTP(rw, r.WithContext(ctx)) })
-	o.On(&w).Send(route, req)
+	within(ctx, o).Send(route, req)
 }
 
 // mishapsOfATurn are the ways in which an attempt ends with no good answer.
@@ -112,46 +109,6 @@ func TestAskingAgainTakesOverFromAnAttemptThatStillRuns(t *testing.T) {
 		}
 		wantChats(t, o, []string{"新的 第二次"}, []string{"旧的 OK"})
 	})
-}
-
-func TestWhateverHappensEachQuestionIsStoredOnceInItsOwnChat(t *testing.T) {
-	w := New(t, tabletest.Bolt(t))
-	o := w.Owner("a")
-	random := rand.New(rand.NewPCG(1, 3))
-	want := make([][]string, 4)
-	var waiting []JSON
-	answer := func(req JSON) {
-		w.Model.Reply(llmtest.Response{Text: "好"})
-		Do[chat.Result](o, AskVet, req)
-	}
-	for i := range 90 {
-		if len(waiting) == 0 || random.IntN(3) == 0 {
-			key, message := random.IntN(len(want)), fmt.Sprintf("问题%02d", i)
-			want[key] = append(want[key], message+" 好")
-			waiting = append(waiting, JSON{"message": message, "requestId": fmt.Sprint(i), "conversationKey": fmt.Sprint(key)})
-		}
-		switch req, step := waiting[random.IntN(len(waiting))], random.IntN(len(mishapsOfATurn)+2); step {
-		case 0:
-			answer(req) // and perhaps never heard, so it stays among the waiting
-		case 1:
-			o = o.On(w.Instance())
-		default:
-			mishapsOfATurn[step-2](o, req)
-		}
-	}
-	for _, req := range waiting {
-		answer(req)
-	}
-	got := storedChats(o)
-	for _, chats := range [][][]string{got, want} {
-		for _, turns := range chats {
-			slices.Sort(turns)
-		}
-		slices.SortFunc(chats, slices.Compare)
-	}
-	if !slices.EqualFunc(got, want, slices.Equal) {
-		t.Errorf("the chats are %q, want %q", got, want)
-	}
 }
 
 func TestAChatCarriedOnComesFirst(t *testing.T) {

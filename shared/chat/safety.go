@@ -3,9 +3,11 @@ package chat
 import (
 	"slices"
 
+	"petlore/shared/care"
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/reading"
+	"petlore/shared/reading/rules"
 	"petlore/shared/triage"
 )
 
@@ -18,8 +20,12 @@ func (t *turn) assess() {
 	t.now = t.now.In(t.access.Zone())
 	t.lang = language.Detect(message, t.access.Lang())
 	t.triage = triage.Assessment{}
+	readings := t.readings()
 	for i, p := range t.patients() {
 		found := triage.AssessAfter(t.freshWords(), message, p, t.lang)
+		if past := pastLimit(readings, p.Species, t.lang); past != nil && !found.Firm {
+			found.Urgent, found.Firm = past, true
+		}
 		if found.Urgent != nil && (t.triage.Urgent == nil || found.Firm && !t.triage.Firm) {
 			if t.triage.Urgent, t.triage.Firm = found.Urgent, found.Firm; i < len(t.about) {
 				t.patient = t.about[i]
@@ -31,6 +37,26 @@ func (t *turn) assess() {
 			}
 		}
 	}
+}
+
+// readings returns the figures of today in the message.
+func (t *turn) readings() []memory.Value {
+	if len(t.Message) > assessedChars || len(language.FindAmounts(t.Message)) == 0 {
+		return nil
+	}
+	p := t.passage()
+	p.Earlier = nil
+	return rules.Readings(p)
+}
+
+// pastLimit returns the warning for the first reading that is past its limit, if any.
+func pastLimit(readings []memory.Value, species string, lang language.Lang) *triage.Urgent {
+	for _, v := range readings {
+		if w := care.Warn(v, species, lang); w != nil {
+			return &triage.Urgent{Reason: w.Reason, Advice: w.Advice}
+		}
+	}
+	return nil
 }
 
 // patients describes to the rules the pets that the message is or may be about, or else one unknown

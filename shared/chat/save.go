@@ -6,14 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
+	"slices"
 	"time"
 
 	"petlore/shared/alert"
 	"petlore/shared/extract"
 	"petlore/shared/fault"
 	"petlore/shared/ids"
-	"petlore/shared/language"
-	"petlore/shared/memory"
 	"petlore/shared/store"
 )
 
@@ -56,19 +55,17 @@ func (t *turn) write(ctx context.Context, tx *store.Tx) (Result, error) {
 		return result, err
 	}
 	if !t.cutShort {
-		learned, err := extract.Changes(ctx, t.Store, t.access, c.Learned)
+		news := t.news(&c)
+		learned, err := extract.Changes(ctx, t.Store, t.access, news)
 		if err != nil {
 			return result, err
 		}
 		for _, change := range learned {
-			if change.Action != memory.Renew { // a mere repeat is no news, and has nothing to undo
-				result.Remembered = append(result.Remembered, change.Memory)
-			}
+			result.Remembered = append(result.Remembered, change.Memory)
 		}
-		if result.Reminders, err = extract.Reminders(ctx, t.Store, t.access, c.Learned); err != nil {
+		if result.Reminders, err = extract.Reminders(ctx, t.Store, t.access, news); err != nil {
 			return result, err
 		}
-		c.Learned = nil
 	}
 	if f := result.FollowUp; t.asked != "" {
 		c.FollowUpTurn = result.Turn
@@ -80,11 +77,30 @@ func (t *turn) write(ctx context.Context, tx *store.Tx) (Result, error) {
 		return result, err
 	}
 	tx.PutConversation(c)
-	tx.Enqueue(extract.JobFor(t.access.ID, c))
+	if c.ExtractedThrough < c.Turns {
+		tx.Enqueue(extract.JobFor(t.access.ID, c))
+	}
 	if t.Model != nil && needsSummary(c) {
 		tx.Enqueue(store.Job{Kind: store.Summarize, OwnerID: t.access.ID, PetID: c.PetID, Ref: c.ID})
 	}
 	return result, t.endAttempt(ctx, tx, result)
+}
+
+// news takes from c what this reply is to list as remembered. What its own message
+// brought stays, for extractMemory and, unless the advisor flagged it, for the next reply.
+func (t *turn) news(c *store.Conversation) (news []store.Learned) {
+	var kept []store.Learned
+	for _, l := range c.Learned {
+		own := t.recording.turn > 0 && !slices.Contains(t.recording.conversation.Learned, l)
+		if !l.Told && (!own || t.flagged) {
+			news, l.Told = append(news, l), true
+		}
+		if own {
+			kept = append(kept, l)
+		}
+	}
+	c.Learned = kept
+	return news
 }
 
 // head reads the conversation afresh. Another request may have started one that has a key.
@@ -104,34 +120,43 @@ func (t *turn) head(ctx context.Context, tx *store.Tx) (store.Conversation, erro
 // returns its number.
 func (t *turn) place(ctx context.Context, tx *store.Tx, c *store.Conversation) (int, error) {
 	stored := store.Turn{
-		At: t.now.UTC(), RequestID: cmp.Or(t.RequestID, ids.New()), Message: t.Message, Reply: t.result.Reply,
-		FollowUp: t.result.FollowUp, Degraded: t.result.Degraded, Urgency: string(t.result.urgency()), Recalled: t.pointers(),
+		Reply: t.result.Reply, FollowUp: t.result.FollowUp, Degraded: t.result.Degraded, Urgency: string(t.result.urgency()), Recalled: t.pointers(),
 		WrittenBy: t.author,
 	}
 	if warning := cmp.Or(t.result.Urgent, t.result.Caution); warning != nil {
 		stored.Urgent, stored.Caution, stored.Reason = t.result.Urgent != nil, t.result.Caution != nil, warning.Reason
 	}
-	if t.retried.N > 0 {
-		old, _, err := tx.Turn(ctx, c.ID, t.retried.N)
-		stored.N, stored.At = t.retried.N, cmp.Or(old.At, stored.At)
-		if stored.N > c.SummarizedThrough {
-			c.Unsummarized += length(stored) - length(old)
+	if t.retried.N == 0 {
+		if stored.Receipts = t.result.Receipts; t.unread {
+			c.Pressing = c.Turns + 1
 		}
-		tx.PutTurn(c, stored)
-		tx.DropFeedback(*c, stored.N) // it was about the reply that is gone
-		return stored.N, err
+		return t.addTurn(tx, c, stored), nil
 	}
+	old, _, err := tx.Turn(ctx, c.ID, t.retried.N)
+	stored.N, stored.At, stored.Message = t.retried.N, cmp.Or(old.At, t.now.UTC()), t.Message
+	stored.RequestID = cmp.Or(t.RequestID, old.RequestID)
+	// The reader may have finished only now.
+	stored.Receipts = old.Settled()
+	if t.unread && stored.N > c.ExtractedThrough {
+		stored.Receipts = append(stored.Receipts, extract.Waiting(t.access))
+	}
+	if stored.N > c.SummarizedThrough {
+		c.Unsummarized += length(stored) - length(old)
+	}
+	tx.PutTurn(c, stored)
+	tx.DropFeedback(*c, stored.N) // it was about the reply that is gone
+	return stored.N, err
+}
 
-	answersUs := c.FollowUpTurn > 0 && c.FollowUpTurn == c.Turns && language.ReadAnswer(t.Message) != language.NoAnswer
+// addTurn stores the message as the conversation's next turn, and returns its number.
+func (t *turn) addTurn(tx *store.Tx, c *store.Conversation, stored store.Turn) int {
+	stored.At, stored.RequestID, stored.Message = t.now.UTC(), cmp.Or(t.RequestID, ids.New()), t.Message
 	tx.AddTurn(c, stored)
 	c.Unsummarized += length(stored)
 	for range t.matches() {
 		c.Matches++
 	}
-	if answersUs || t.priority {
-		c.Pressing = c.Turns
-	}
-	return c.Turns, nil
+	return c.Turns
 }
 
 // askNextMorning has the owner asked how the pet is if the reply advises a vet. A
@@ -157,8 +182,8 @@ func (t *turn) endAttempt(ctx context.Context, tx *store.Tx, result Result) erro
 	}
 	ended := store.Attempt{ID: t.attempt.ID, ConversationID: *result.ConversationID, Turn: result.Turn}
 	if !result.Degraded {
-		result.Reply, result.Memories = "", nil // the turn has them
-		ended.Result, _ = json.Marshal(result)  // of our own plain types
+		result.Reply, result.Memories, result.Receipts = "", nil, nil // the turn has them
+		ended.Result, _ = json.Marshal(result)                        // of our own plain types
 	}
 	return tx.EndAttempt(ctx, t.requestKey(), ended)
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"petlore/shared/llm"
+	"petlore/shared/store"
 	"petlore/shared/triage"
 )
 
@@ -22,8 +23,9 @@ func (m drippingModel) Generate(_ context.Context, req llm.Request) (llm.Reply, 
 
 type deafListener struct{}
 
-func (deafListener) Urgent(triage.Urgent) {}
-func (deafListener) Text(string)          {}
+func (deafListener) Receipt(store.Receipt) {}
+func (deafListener) Urgent(triage.Urgent)  {}
+func (deafListener) Text(string)           {}
 
 func benchmarkRelay(b *testing.B, deltas int) {
 	for b.Loop() {

@@ -31,7 +31,7 @@ func (a *Advisor) promptHash() string {
 // phrases are the fixed sentences. {pet} stands for a pet's name.
 var phrases = embedded.JSON[*struct {
 	// Said to the owner.
-	NoModel, NoAnswer, ViewOnly, OverQuota, Refused, Withheld, Unchecked, Away, Broken, Stopped, Cut, Known language.Phrase
+	NoModel, NoAnswer, ViewOnly, OverQuota, Refused, Withheld, Unchecked, Away, Broken, Stopped, Cut, Known, NotKept language.Phrase
 
 	AskSlot     map[memory.Slot]language.Phrase
 	AskPending  language.Phrase // with {old} and {new}

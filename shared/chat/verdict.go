@@ -25,7 +25,9 @@ var urgencies = []Urgency{Routine, Soon, Emergency}
 const longestTag = 64
 
 var (
-	wholeTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(<urgency>[^<>]*</\w*>|</urgency>|</?record ?/?>)`) })
+	wholeTag = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^(<urgency>[^<>]*</\w*>|</urgency>|</?record ?/?>)`)
+	})
 	// brokenTag is what a weak model, or a reply that broke off, leaves of one.
 	brokenTag = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)^</?urgency[>:=" ]*(emergency|soon|routine)?["/]*>?`)

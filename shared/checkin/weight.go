@@ -90,13 +90,23 @@ func remember(ctx context.Context, ledger *alert.Ledger, a store.Access, c *stor
 	return err
 }
 
-// WeighJob settles what follows from a change to a pet's weights in memory.
+// WeighJob settles what follows from a change to a pet's weights in memory, or from an appetite told in chat.
 func (s Service) WeighJob(ctx context.Context, job store.Job) error {
 	a, err := s.Store.Open(ctx, job.OwnerID, job.PetID)
 	if err != nil {
 		return err
 	}
-	return s.reviewWeights(ctx, a, s.today(a))
+	return cmp.Or(s.reviewWeights(ctx, a, s.today(a)), s.reviewAppetite(ctx, a, s.today(a)))
+}
+
+func (s Service) reviewAppetite(ctx context.Context, a store.Access, today civil.Date) error {
+	return alert.Update(ctx, s.Store, a, func(_ *store.Tx, ledger *alert.Ledger) error {
+		days, err := s.series(ctx, a, span{from: today.AddDays(-lookBack)})
+		if err == nil {
+			_, err = ledger.Settle(ctx, days.recheck(today.AddDays(-weekDays), a.Pet.Type), days.alerts(today, a.Pet, store.NotEating))
+		}
+		return err
+	})
 }
 
 func (s Service) reviewWeights(ctx context.Context, a store.Access, day civil.Date) error {

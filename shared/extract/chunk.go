@@ -6,6 +6,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"petlore/shared/care"
 	"petlore/shared/language"
 	"petlore/shared/reading/passage"
 	"petlore/shared/store"
@@ -22,20 +23,35 @@ type chunk struct {
 	conversation store.Conversation // as it was before
 	through      int
 	passage      passage.Passage
-	prints       []string // of the passage's messages
-	answers      []answer
-	risksOnly    bool // the model has yet to read it
+	turns        []unreadTurn
+	books        map[string]*care.Book // of the pets whose records the passage shows, by id
+	provisional  bool                  // the rules stand in for a model that has yet to read it
+}
+
+// unreadTurn is what a chunk keeps of one of its turns.
+type unreadTurn struct {
+	n       int
+	at      time.Time
+	awaited bool    // it may have receipts that stand in for its reading
+	answer  *answer // if that is all it is
+
+	print   string // the fingerprint of its message; "" if that is not in the passage
+	message int    // where in the passage
 }
 
 // answer is the owner's word on a pending fact.
 type answer struct {
-	petID, memoryID string
-	yes             bool
+	petID, memoryID, words string
+	yes                    bool
 }
 
-// nextChunk returns the chunk that starts after a turn.
-func (s Service) nextChunk(ctx context.Context, access store.Access, c store.Conversation, after int) (chunk, error) {
-	ch := chunk{conversation: c, through: c.Turns, passage: passage.Of(access.Household(), access.Pet.ID)}
+// nextChunk returns the chunk that starts after the cursor.
+func (s Service) nextChunk(ctx context.Context, access store.Access, c store.Conversation, provisional bool) (chunk, error) {
+	after := c.ExtractedThrough
+	if provisional {
+		after = max(after, c.RisksThrough)
+	}
+	ch := chunk{conversation: c, provisional: provisional, through: c.Turns, passage: passage.Of(access.Household(), access.Pet.ID)}
 	earlier := min(after, earlierTurns)
 	turns, err := s.Store.Turns(ctx, access.ID, c.ID, after-earlier, store.Paging{Limit: earlier + chunkTurns})
 	if err != nil {
@@ -50,7 +66,7 @@ func (s Service) nextChunk(ctx context.Context, access store.Access, c store.Con
 	for _, turn := range turns.Items {
 		if turn.N <= after {
 			ch.addEarlier(turn, access.Zone())
-		} else if chars += utf8.RuneCountInString(turn.Message); chars > chunkChars && len(ch.prints) > 0 {
+		} else if chars += utf8.RuneCountInString(turn.Message); chars > chunkChars && len(ch.passage.Messages) > 0 {
 			break
 		} else {
 			ch.add(access, turn, previous, prints)
@@ -58,7 +74,7 @@ func (s Service) nextChunk(ctx context.Context, access store.Access, c store.Con
 		}
 		previous = turn
 	}
-	return ch, s.addKnown(ctx, access, &ch.passage)
+	return ch, s.addKnown(ctx, access, &ch)
 }
 
 func (ch *chunk) addEarlier(turn store.Turn, zone *time.Location) {
@@ -69,6 +85,8 @@ func (ch *chunk) addEarlier(turn store.Turn, zone *time.Location) {
 
 func (ch *chunk) add(access store.Access, turn, previous store.Turn, prints store.Fingerprints) {
 	m := passage.Message{Text: turn.Message, Time: turn.At.In(access.Zone()), Before: previous.Reply}
+	ch.turns = append(ch.turns, unreadTurn{n: turn.N, at: turn.At, awaited: len(turn.Receipts) > 0 || turn.N == ch.conversation.Pressing})
+	unread := &ch.turns[len(ch.turns)-1]
 	switch asked := previous.FollowUp; {
 	case asked == nil:
 	case asked.MemoryID == "":
@@ -77,13 +95,14 @@ func (ch *chunk) add(access store.Access, turn, previous store.Turn, prints stor
 		}
 	default:
 		if yes, settled := yesOrNo(turn.Message); settled {
-			ch.answers = append(ch.answers, answer{cmp.Or(asked.PetID, access.Pet.ID), asked.MemoryID, yes})
+			unread.answer = &answer{cmp.Or(asked.PetID, access.Pet.ID), asked.MemoryID, turn.Message, yes}
 			return
 		}
 		m.Before = "" // our question quotes the pending words, and they must not be read again
 	}
 	if p := fingerprint(turn.Message, previous.Reply); m.Text != "" && !alreadyRead(prints, ch.conversation, p, turn.At) {
-		ch.passage.Messages, ch.prints = append(ch.passage.Messages, m), append(ch.prints, p)
+		unread.print, unread.message = p, len(ch.passage.Messages)
+		ch.passage.Messages = append(ch.passage.Messages, m)
 	} else {
 		ch.addEarlier(turn, access.Zone())
 	}

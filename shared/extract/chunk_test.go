@@ -9,9 +9,9 @@ import (
 )
 
 func TestOnlyABareAnswerSettlesAChallengedRisk(t *testing.T) {
-	replace, keep := []answer{{"cat", "pending", true}}, []answer{{"cat", "pending", false}}
+	replace, keep := []bool{true}, []bool{false}
 	asked := store.Turn{Reply: "要换掉吗？", FollowUp: &store.FollowUp{PetID: "cat", MemoryID: "pending"}}
-	for message, want := range map[string][]answer{
+	for message, want := range map[string][]bool{
 		"是的":               replace,
 		"换掉":               replace,
 		"Yes, replace it.": replace,
@@ -27,8 +27,12 @@ func TestOnlyABareAnswerSettlesAChallengedRisk(t *testing.T) {
 		"是吧，我也不确定":         nil,
 	} {
 		var ch chunk
-		if ch.add(store.Access{}, store.Turn{Message: message}, asked, nil); !slices.Equal(ch.answers, want) {
-			t.Errorf("%s: got %v, want %v", message, ch.answers, want)
+		var got []bool
+		if ch.add(store.Access{}, store.Turn{Message: message}, asked, nil); ch.turns[0].answer != nil {
+			got = []bool{ch.turns[0].answer.yes}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", message, got, want)
 		}
 		if read := ch.passage.Messages; len(read) != 1-len(want) || len(read) > 0 && read[0].Before != "" {
 			t.Errorf("%s: got %+v to read, want only what is no answer, and not our question", message, read)

@@ -5,156 +5,190 @@ import (
 	"errors"
 	"slices"
 
-	"petlore/shared/fault"
 	"petlore/shared/memory"
 	"petlore/shared/reading"
 	"petlore/shared/record"
 	"petlore/shared/store"
 )
 
+// What a commit has room for, in rows, and the most that its parts take.
 const (
-	factsPerCommit = 8   // which leaves room for each to be about another pet
-	maxLearned     = 100 // kept on a conversation until its next reply
+	rowsPerCommit = 85
+	rowsPerPet    = 12 // its head, event, reminders and jobs, and the checks of access
+	rowsPerStep   = 3  // its turn and its undo, and a mark or a check-in
+	rowsPerClaim  = 2  // a fact, and one that it replaces
 )
+
+const maxLearned = 100 // kept on a conversation until its next reply
 
 var errOvertaken = errors.New("another run has read these turns")
 
-// commit reconciles a chunk's findings with memory and returns those it could
-// not keep. The cursor moves with the last of them. If memory has changed
-// meanwhile they are reconciled again, with no new model call.
-func (s Service) commit(ctx context.Context, access store.Access, ch chunk, found reading.Result) ([]reading.Skip, error) {
-	var refused []reading.Skip
-	for {
-		var batch reading.Result // the reminders come last, as they may follow a medicine
-		batch.Findings = found.Findings[:min(len(found.Findings), factsPerCommit)]
-		batch.Actions = found.Actions[:min(len(found.Actions), factsPerCommit-len(batch.Findings))]
-		found.Findings, found.Actions = found.Findings[len(batch.Findings):], found.Actions[len(batch.Actions):]
-		last := len(found.Findings)+len(found.Actions) == 0
-		var w writer
+// commit carries out what was found in a chunk, and returns what the record refused. The
+// cursor passes a turn in the commit that has its last step and its receipts, so each
+// thing is done once. If the record has changed meanwhile the steps are taken again, with
+// no new model call.
+func (s Service) commit(ctx context.Context, access store.Access, ch chunk, found reading.Result) (refused []reading.Skip, err error) {
+	steps, c := ch.steps(found), ch.conversation
+	for first := true; first || len(steps) > 0; first = false {
+		batch := steps[:fitting(steps)]
+		through := ch.through
+		if steps = steps[len(batch):]; len(steps) > 0 {
+			through = steps[0].turn.n - 1
+		}
+		var w *writer
 		err := s.Store.Update(ctx, access.TextScope(), func(tx *store.Tx) error {
-			w = writer{tx: tx, access: access, chunk: ch, occasion: memory.Occasion{
-				Now: s.Store.Now().In(access.Zone()), Origin: ch.conversation.Origin, ConversationID: ch.conversation.ID, ReadBy: found.Author(),
-			}}
-			w.records = record.Begin(s.Store, tx, access.Account, w.occasion)
-			return w.write(ctx, batch, last)
+			w = &writer{Service: s, tx: tx, access: access, chunk: ch, turns: map[int]*store.Turn{}}
+			w.records = record.Begin(s.Store, tx, access.Account, memory.Occasion{Origin: c.Origin, ConversationID: c.ID, ReadBy: found.Author()})
+			return w.write(ctx, c, batch, through)
 		})
 		if errors.Is(err, errOvertaken) {
 			return refused, nil
-		}
-		if refused = append(refused, w.refused...); err != nil || last {
+		} else if err != nil {
 			return refused, err
 		}
+		c, refused = w.conversation, append(refused, w.refused...)
 	}
+	return refused, nil
+}
+
+// fitting returns how many of the first steps go into one commit.
+func fitting(steps []step) int {
+	rows, pets := 0, map[string]bool{}
+	for i, s := range steps {
+		if rows += rowsPerStep + rowsPerClaim*s.claims; !pets[s.petID] {
+			rows, pets[s.petID] = rows+rowsPerPet, true
+		}
+		if rows > rowsPerCommit && i > 0 {
+			return i
+		}
+	}
+	return len(steps)
 }
 
 // writer is one attempt at one commit.
 type writer struct {
-	tx       *store.Tx
-	access   store.Access
-	chunk    chunk
-	occasion memory.Occasion
-	records  *record.Household
-	learned  []store.Learned
-	refused  []reading.Skip
+	Service
+	tx      *store.Tx
+	access  store.Access
+	chunk   chunk
+	records *record.Household
+
+	conversation store.Conversation
+	turns        map[int]*store.Turn // whose receipts it changes
+	refused      []reading.Skip
 }
 
-func (w *writer) write(ctx context.Context, batch reading.Result, last bool) error {
-	c, err := w.tx.Conversation(ctx, w.chunk.conversation.ID)
-	if err != nil {
+// write takes the steps and moves the cursor to a turn, if the conversation has been read no further than was.
+func (w *writer) write(ctx context.Context, was store.Conversation, steps []step, through int) (err error) {
+	c := &w.conversation
+	if *c, err = w.tx.Conversation(ctx, was.ID); err != nil {
 		return err
 	}
-	if c.ExtractedThrough != w.chunk.conversation.ExtractedThrough {
+	if c.ExtractedThrough != was.ExtractedThrough || w.chunk.provisional && c.RisksThrough != was.RisksThrough {
 		return errOvertaken
 	}
 	prints, err := w.tx.Fingerprints(ctx)
 	if err != nil {
 		return err
 	}
-	w.learned = c.Learned
-	if err := w.settle(ctx); err != nil {
-		return err
-	}
-	for _, f := range batch.Findings {
-		// The same message may have come by the other route while the model ran.
-		if alreadyRead(prints, c, w.chunk.prints[f.Message], f.Claim.SaidAt) {
-			continue
+	if !w.chunk.provisional {
+		last := through
+		for _, s := range steps {
+			last = max(last, s.turn.n)
 		}
-		if err := w.add(ctx, f); err != nil {
+		if err := w.retractGuesses(ctx, last); err != nil {
 			return err
 		}
 	}
-	unread := slices.DeleteFunc(slices.Clone(batch.Actions), func(r reading.Action) bool {
-		return alreadyRead(prints, c, w.chunk.prints[r.Message], w.chunk.passage.Messages[r.Message].Time)
-	})
-	if err := w.remind(ctx, unread); err != nil {
-		return err
-	}
-	switch {
-	case last && w.chunk.risksOnly:
-		c.RisksThrough = w.chunk.through
-	case last:
-		c.ExtractedThrough = w.chunk.through
-		for i, p := range w.chunk.prints {
-			markRead(prints, p, w.chunk.passage.Messages[i].Time, w.occasion.Now)
+	for _, s := range steps {
+		// The same message may have come by the other route while the model ran.
+		if s.do == nil || s.turn.print == "" || !alreadyRead(prints, *c, s.turn.print, s.turn.at) {
+			if err := w.take(ctx, s); err != nil {
+				return err
+			}
 		}
-		w.tx.PutFingerprints(prints)
 	}
-	c.Learned = w.learned[max(len(w.learned)-maxLearned, 0):]
-	w.tx.PutConversation(c)
+	for _, turn := range w.turns {
+		w.tx.PutReceipts(*c, *turn)
+	}
+	w.advance(prints, through)
+	c.Learned = c.Learned[max(len(c.Learned)-maxLearned, 0):]
+	w.tx.PutConversation(*c)
 	return nil
 }
 
-func (w *writer) add(ctx context.Context, f reading.Finding) error {
-	r, err := w.records.Open(ctx, f.PetID)
-	if errors.Is(err, fault.NotFound) {
-		return nil // that pet has just been erased
+func (w *writer) advance(prints store.Fingerprints, through int) {
+	c := &w.conversation
+	if w.chunk.provisional {
+		c.RisksThrough = through
+		return
 	}
-	var added record.Added
-	if err == nil {
-		added, err = r.AsTold(f.Claim.SaidAt).Add(ctx, record.Answers{}, f.Claim)
+	for _, turn := range w.chunk.turns {
+		if turn.print != "" && c.ExtractedThrough < turn.n && turn.n <= through {
+			markRead(prints, turn.print, turn.at, w.Store.Now())
+		}
 	}
-	if _, refused := errors.AsType[*fault.Error](err); refused {
-		w.refused = append(w.refused, reading.Skip{Content: f.Claim.Content, Reason: err.Error()})
-		return nil // one refused claim does not fail the others
-	}
-	for _, out := range added.Outcomes {
-		w.learn(f.PetID, out)
-	}
-	return err
+	c.ExtractedThrough = through
+	w.tx.PutFingerprints(prints)
 }
 
-// settle carries out the owner's answers about pending facts.
-func (w *writer) settle(ctx context.Context) error {
-	for _, a := range w.chunk.answers {
-		r, err := w.records.Open(ctx, a.petID)
-		if fault.Gone(err) {
-			continue
-		} else if err != nil {
-			return err
-		}
-		if f, _ := r.Fact(a.memoryID); f.Status != memory.Pending {
-			continue // settled meanwhile on the memory page
-		}
-		action, do := memory.Delete, r.Delete
-		if a.yes {
-			action, do = memory.Confirm, r.Confirm
-		}
-		f, err := do(ctx, record.Target{ID: a.memoryID, Confirmed: true})
+// take carries out a step, and puts its receipts on its turn.
+func (w *writer) take(ctx context.Context, s step) error {
+	turn := w.turns[s.turn.n]
+	if turn == nil {
+		stored, kept, err := w.tx.Turn(ctx, w.conversation.ID, s.turn.n)
 		if err != nil {
 			return err
 		}
-		w.learn(a.petID, memory.Outcome{Action: action, Fact: f.Fact})
+		if turn = &stored; kept {
+			w.turns[s.turn.n] = turn
+		}
 	}
+	if s.do == nil {
+		turn.Receipts = slices.DeleteFunc(turn.Receipts, standsIn)
+		return nil
+	}
+	receipts, err := w.run(ctx, s)
+	turn.Receipts = append(turn.Receipts, receipts...)
+	return err
+}
+
+// standsIn reports whether a receipt of an unread turn only holds the place of the model's reading.
+func standsIn(r store.Receipt) bool {
+	return r.Status == store.Waiting || r.Dose != nil || r.Kind == "add"
+}
+
+// retractGuesses takes back what the rules kept of the turns up to one, unless someone has
+// confirmed, changed or repeated it since.
+func (w *writer) retractGuesses(ctx context.Context, through int) error {
+	c := &w.conversation
+	var later []store.Guess
+	for _, g := range c.Guesses {
+		if g.Turn > through {
+			later = append(later, g)
+			continue
+		}
+		r, err := w.open(ctx, g.PetID)
+		if err != nil {
+			return err
+		}
+		if r == nil {
+			continue
+		}
+		if f, _ := r.Fact(g.MemoryID); f.Version == g.Version {
+			r.Retract(g.MemoryID)
+			c.Learned = slices.DeleteFunc(c.Learned, func(l store.Learned) bool { return l.MemoryID == g.MemoryID })
+		}
+	}
+	c.Guesses = later
 	return nil
 }
 
-func (w *writer) learn(petID string, out memory.Outcome) {
-	i := slices.IndexFunc(w.learned, func(l store.Learned) bool { return l.MemoryID == out.Fact.ID })
-	if i >= 0 && out.Action == memory.Renew {
-		return
+// learn notes a change for the conversation's next reply.
+func (w *writer) learn(l store.Learned) {
+	c := &w.conversation
+	same := func(old store.Learned) bool { return old.MemoryID == l.MemoryID && old.ReminderID == l.ReminderID }
+	if l.Action != memory.Renew || !slices.ContainsFunc(c.Learned, same) {
+		c.Learned = append(slices.DeleteFunc(c.Learned, same), l)
 	}
-	if i >= 0 {
-		w.learned = slices.Delete(w.learned, i, i+1)
-	}
-	w.learned = append(w.learned, store.Learned{MemoryID: out.Fact.ID, Subject: out.Fact.Subject, PetID: petID, Action: out.Action})
 }

@@ -46,6 +46,7 @@ type Result struct {
 	Skipped    []reading.Skip `json:"skipped"`
 
 	Reminders []record.Reminder `json:"reminders" doc:"Those that the owner asked for, which are now set"`
+	Receipts  []store.Receipt   `json:"receipts" doc:"What the messages that were still unread did to the record"`
 }
 
 // Change is one memory that a conversation added or altered.
@@ -58,7 +59,7 @@ type Change struct {
 // model does not answer in time. It reports each change once, also one that a
 // background run has just made.
 func (s Service) Extract(ctx context.Context, account store.Account, req Request) (Result, error) {
-	result := Result{Status: "done", Changes: []Change{}, Reminders: []record.Reminder{}, Skipped: []reading.Skip{}}
+	result := Result{Status: "done", Changes: []Change{}, Reminders: []record.Reminder{}, Skipped: []reading.Skip{}, Receipts: []store.Receipt{}}
 	access, c, err := s.open(ctx, account, req)
 	if err != nil || c.Turns == 0 {
 		return result, err
@@ -71,12 +72,26 @@ func (s Service) Extract(ctx context.Context, account store.Account, req Request
 	if err != nil {
 		return result, err
 	}
+	turns, err := s.Store.Turns(ctx, access.ID, c.ID, c.ExtractedThrough, store.Paging{})
+	if err != nil {
+		return result, err
+	}
+	for _, turn := range turns.Items {
+		result.Receipts = append(result.Receipts, turn.Settled()...)
+	}
 	if !done {
-		result.Status = "queued"
+		result.Status, result.Receipts = "queued", append(result.Receipts, Waiting(access))
 	}
 	err = s.report(ctx, access, c.ID, &result)
-	result.HasNewInfo = len(result.Reminders) > 0 || slices.ContainsFunc(result.Changes, func(c Change) bool { return c.Action != memory.Renew })
+	result.HasNewInfo = len(result.Reminders) > 0 || slices.ContainsFunc(result.Changes, func(c Change) bool { return c.Action != memory.Renew }) ||
+		slices.ContainsFunc(result.Receipts, func(r store.Receipt) bool { return r.Undo != "" })
 	return result, err
+}
+
+// ReadNow reads a conversation for a caller who is waiting, until ctx ends. What is left stays queued.
+func (s Service) ReadNow(ctx context.Context, access store.Access, c store.Conversation) error {
+	_, err := jobs.Join(ctx, s.Store, JobFor(access.ID, c), s.Job)
+	return err
 }
 
 // open returns the conversation that req is about. It has no turns if req holds
@@ -127,31 +142,4 @@ func (s Service) report(ctx context.Context, access store.Access, conversationID
 		result.Reminders, err = Reminders(ctx, s.Store, access, news)
 		return err
 	})
-}
-
-// Changes looks up what a conversation has learned, leaving out what has been
-// deleted since.
-func Changes(ctx context.Context, st *store.Store, access store.Access, learned []store.Learned) ([]Change, error) {
-	changes := []Change{}
-	sets := map[string]*memory.Set{}
-	for _, l := range learned {
-		if l.Subject == memory.Pet {
-			l.PetID = cmp.Or(l.PetID, access.Pet.ID)
-		}
-		about, err := access.Open(l.PetID)
-		if err != nil {
-			continue // the pet has been erased
-		}
-		if sets[l.PetID] == nil {
-			if sets[l.PetID], err = st.Memory(ctx, about.Subject()); err != nil {
-				return nil, err
-			}
-		}
-		if f, ok := sets[l.PetID].Get(l.MemoryID); ok && f.Status != memory.Deleted {
-			view := about.View(f, st.Now())
-			view.PetID, view.PetName = about.Pet.ID, about.Pet.Name
-			changes = append(changes, Change{l.Action, view})
-		}
-	}
-	return changes, nil
 }

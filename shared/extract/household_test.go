@@ -112,7 +112,7 @@ func TestDosesToldDuringAnOutageCountOnce(t *testing.T) {
 		Extracts(w, Facts(dose("5mg"), dose("10mg")))
 		w.Wait(time.Hour)
 		after := o.Memories()
-		if len(during) != 1 || len(after) != 1 || after[0].ID != during[0].ID || after[0].Value.Dose != "10mg" || Extractions(w) < 2 {
+		if len(during) != 2 || during[0].Status == during[1].Status || len(after) != 1 || after[0].Value.Dose != "10mg" || Extractions(w) < 2 {
 			t.Errorf("during the outage %q, and after it %q", Contents(during), Contents(after))
 		}
 	})

@@ -16,6 +16,7 @@ import (
 )
 
 const (
+	askTime     = 90 * time.Second // for one call, so that a model which hangs cannot hold up the risks for long
 	chunkTime   = 10 * time.Second
 	risksTime   = 1500 * time.Millisecond // within what a job keeps back from its deadline
 	replyTokens = 4000
@@ -47,7 +48,7 @@ func (s Service) run(ctx context.Context, job store.Job) (skipped []reading.Skip
 		if !first && !jobs.HasTime(ctx, chunkTime) {
 			return skipped, jobs.Resume{}
 		}
-		chunk, err := s.nextChunk(ctx, access, c, c.ExtractedThrough)
+		chunk, err := s.nextChunk(ctx, access, c, false)
 		if err != nil {
 			return skipped, err
 		}
@@ -56,7 +57,7 @@ func (s Service) run(ctx context.Context, job store.Job) (skipped []reading.Skip
 		observe.Emit(ctx, observe.Flag("ExtractionsFailed", err != nil && !overQuota),
 			observe.Count("FactsFound", len(found.Findings)), observe.Count("FactsSkipped", len(found.Skipped)))
 		if overQuota || errors.Is(err, errModel) {
-			s.keepRisks(ctx, access, c)
+			s.KeepRisks(ctx, access, c)
 		}
 		if err != nil {
 			return skipped, err
@@ -97,7 +98,9 @@ func (s Service) ask(ctx context.Context, access store.Access, system, user stri
 	if err := s.Quota.ChargeJob(ctx, access.Identity); err != nil {
 		return llm.Reply{}, err
 	}
-	reply, err := s.Model.Generate(ctx, llm.Request{
+	call, cancel := context.WithTimeout(ctx, askTime)
+	defer cancel()
+	reply, err := s.Model.Generate(call, llm.Request{
 		System: system, Messages: []llm.Message{{Role: llm.User, Content: user}}, MaxTokens: replyTokens, Temperature: 0.1, JSON: true,
 	})
 	if err != nil {
@@ -107,17 +110,19 @@ func (s Service) ask(ctx context.Context, access store.Access, system, user stri
 	return reply, nil
 }
 
-// keepRisks stores the risks that the unread turns state plainly, for the model
-// has failed and they cannot wait for it. It reads each turn once, and has time
-// of its own, since the model may have used up the job's.
-func (s Service) keepRisks(ctx context.Context, access store.Access, c store.Conversation) {
+// KeepRisks stores the risks that the unread turns state plainly, for the model
+// has failed and they cannot wait for it. They are guesses, which its reading
+// replaces. It reads each turn once, and has time of its own,
+// since the model may have used up the job's.
+func (s Service) KeepRisks(ctx context.Context, access store.Access, c store.Conversation) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), risksTime)
 	defer cancel()
-	for after := max(c.ExtractedThrough, c.RisksThrough); after < c.Turns; {
-		ch, err := s.nextChunk(ctx, access, c, after)
-		if ch.risksOnly, after = true, ch.through; err == nil {
+	for max(c.ExtractedThrough, c.RisksThrough) < c.Turns {
+		ch, err := s.nextChunk(ctx, access, c, true)
+		if err == nil {
 			_, err = s.commit(ctx, access, ch, reading.Result{Findings: reading.PlainRisks(ch.passage)})
 		}
+		c.RisksThrough = ch.through
 		if err != nil {
 			slog.WarnContext(ctx, "risks wait for the model too", "error", err)
 			return

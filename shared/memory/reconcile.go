@@ -67,7 +67,22 @@ func (d *Draft) Add(c Claim) (Outcome, error) {
 	if target != nil && target.Risk() && f.anotherRisk(target) {
 		return d.addBeside(f, c, action, target)
 	}
+	if target != nil && !target.Risk() && !f.Risk() && c.Told && c.SaidAt.Before(target.CreatedAt) {
+		return d.addOvertaken(f, action, target)
+	}
 	return d.reconcile(f, action, target)
+}
+
+// addOvertaken keeps as history words that are read late, and that dispute what has been said since.
+func (d *Draft) addOvertaken(f Fact, action Action, newer *Fact) (Outcome, error) {
+	if action == Update {
+		return Outcome{Renew, d.Repeat(newer.ID)}, nil
+	}
+	if err := d.admit(&f); err != nil {
+		return Outcome{}, err
+	}
+	f.Status, f.OutdatedReason = Outdated, Conflict
+	return Outcome{Append, d.save(Append, f, "")}, nil
 }
 
 func (d *Draft) reconcile(f Fact, action Action, target *Fact) (Outcome, error) {

@@ -126,6 +126,9 @@ func (d *Draft) withdrawn(f *Fact, c Claim) bool {
 		if gone.Status == Deleted && gone.Version == 1 {
 			return false // it was imported so, and nobody knows when it was removed
 		}
+		if gone.Status != Deleted && gone.ReadBy == Rules {
+			return false // a guess that gave way to a model's reading
+		}
 		if gone.Seq == d.event.Seq {
 			return false // corrected by these same words
 		}

@@ -22,10 +22,13 @@ type Action struct {
 }
 
 // Deed is a [Remind], [Mark], [Move], [Cancel], [Checkin], [Forget] or [Nickname].
-type Deed interface{ deed() }
+type Deed interface{ kind() string }
 
 // Target is a medicine or a reminder: one of its ids is set.
 type Target struct{ MemoryID, ReminderID string }
+
+// ID returns the one that is set.
+func (t Target) ID() string { return cmp.Or(t.MemoryID, t.ReminderID) }
 
 // Remind asks for a new reminder.
 type Remind struct {
@@ -69,13 +72,21 @@ type Forget struct{ MemoryID string }
 // Nickname gives a pet another name.
 type Nickname struct{ Name string }
 
-func (Remind) deed()   {}
-func (Mark) deed()     {}
-func (Move) deed()     {}
-func (Cancel) deed()   {}
-func (Checkin) deed()  {}
-func (Forget) deed()   {}
-func (Nickname) deed() {}
+func (Remind) kind() string   { return "remind" }
+func (Mark) kind() string     { return "mark" }
+func (Move) kind() string     { return "move" }
+func (Cancel) kind() string   { return "cancel" }
+func (Checkin) kind() string  { return "checkin" }
+func (Forget) kind() string   { return "delete" }
+func (Nickname) kind() string { return "nickname" }
+
+// Kind returns the kind of the action's receipt.
+func (a Action) Kind() string {
+	if a.Deed == nil {
+		return "record"
+	}
+	return a.Deed.kind()
+}
 
 // The reasons for skipping an action, beside those for any entry.
 var (

@@ -24,6 +24,8 @@ const (
 	reminding  = "remind"
 	moving     = "move"
 	cancelling = "cancel"
+	checkingIn = "checkin"
+	nicknaming = "nickname"
 	undoing    = "undo"
 )
 

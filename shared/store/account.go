@@ -188,6 +188,15 @@ func (tx *Tx) Pet(ctx context.Context) (Pet, error) {
 	return s.seenBy(tx.scope.OwnerID)
 }
 
+// OwnPet reads any pet that the scope's person owns, for them to change.
+func (tx *Tx) OwnPet(ctx context.Context, id string) (Pet, error) {
+	p, found, err := reload[Pet](ctx, tx, petKey(Subject{tx.scope.OwnerID, id}))
+	if err == nil && !found {
+		err = errNoPet
+	}
+	return p, err
+}
+
 // PutPet writes a pet of the scope's owner, and has its reminders worked out anew.
 func (tx *Tx) PutPet(p Pet) {
 	tx.Enqueue(Job{Kind: Remind, OwnerID: tx.scope.OwnerID, PetID: p.ID})

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"petlore/shared/care"
+	"petlore/shared/civil"
 	"petlore/shared/fault"
 	"petlore/shared/ids"
 	"petlore/shared/memory"
@@ -24,6 +25,16 @@ type Receipt struct {
 	Text     string        `json:"text" doc:"A sentence in the owner's language"`
 	Undo     string        `json:"undo,omitempty" doc:"For POST /me/undo; absent if nothing changed"`
 	MemoryID string        `json:"memoryId,omitempty" doc:"The pending memory that it asks about: confirm or delete that"`
+	Dose     *OpenDose     `json:"dose,omitempty" doc:"The open dose that it offers to mark"`
+	Urgent   *care.Warning `json:"urgent,omitempty" doc:"Of something told in chat: a doubled dose, or a reading past its limit"`
+}
+
+// OpenDose is what marking a dose takes.
+type OpenDose struct {
+	ReminderID string    `json:"reminderId,omitempty"`
+	MemoryID   string    `json:"memoryId"`
+	Due        time.Time `json:"due"`
+	Version    int       `json:"version"`
 }
 
 // ReceiptStatus says whether an operation was carried out.
@@ -46,6 +57,15 @@ type Undo struct {
 	Facts     []memory.Change          `json:"facts,omitempty"`
 	Reminders []Changed[care.Reminder] `json:"reminders,omitempty"`
 	Marks     []Changed[care.Mark]     `json:"marks,omitempty"`
+	Appetite  *AppetiteChange          `json:"appetite,omitempty"`
+	Nickname  string                   `json:"nickname,omitempty"` // that was added
+}
+
+// AppetiteChange is a day's appetite before and after an operation.
+type AppetiteChange struct {
+	Date   civil.Date `json:"date"`
+	Before Appetite   `json:"before,omitempty"`
+	After  Appetite   `json:"after"`
 }
 
 // Changed is a record before and after an operation. Nil is none.
@@ -55,7 +75,9 @@ type Changed[T any] struct {
 }
 
 // Empty reports whether nothing was done.
-func (u Undo) Empty() bool { return len(u.Facts)+len(u.Reminders)+len(u.Marks) == 0 }
+func (u Undo) Empty() bool {
+	return len(u.Facts)+len(u.Reminders)+len(u.Marks) == 0 && u.Appetite == nil && u.Nickname == ""
+}
 
 // PutUndo keeps u for the scope's person, and returns its token.
 func (tx *Tx) PutUndo(u Undo) (token string) {

@@ -110,14 +110,26 @@ func (tx *Tx) Answer(request string, result json.RawMessage) {
 // EndAttempt keeps what an attempt came to: a Result, or only its turn, for a
 // later attempt to replace. It is a conflict if another has taken the id over.
 func (tx *Tx) EndAttempt(ctx context.Context, request string, a Attempt) error {
-	key := replayKey(tx.scope.OwnerID, request)
-	r, found, err := load[replay](ctx, tx, key)
-	if found && r.ID != a.ID {
-		return fault.New(fault.Conflict, "a later request with this requestId has taken over")
-	}
+	_, err := tx.running(ctx, request, a)
 	a.ID = ""
-	tx.putReplay(key, replay{PetID: tx.scope.PetID, Attempt: a})
+	tx.putReplay(replayKey(tx.scope.OwnerID, request), replay{PetID: tx.scope.PetID, Attempt: a})
 	return err
+}
+
+// PlaceAttempt notes the turn that a running attempt has stored, so that a later one
+// finds it even if this one dies. It is a conflict if another has taken the id over.
+func (tx *Tx) PlaceAttempt(ctx context.Context, request string, a Attempt) error {
+	r, err := tx.running(ctx, request, a)
+	tx.putReplay(replayKey(tx.scope.OwnerID, request), replay{PetID: tx.scope.PetID, Attempt: a, Until: r.Until})
+	return err
+}
+
+func (tx *Tx) running(ctx context.Context, request string, a Attempt) (replay, error) {
+	r, found, err := load[replay](ctx, tx, replayKey(tx.scope.OwnerID, request))
+	if found && r.ID != a.ID {
+		return r, fault.New(fault.Conflict, "a later request with this requestId has taken over")
+	}
+	return r, err
 }
 
 func (tx *Tx) putReplay(key table.Key, r replay) {

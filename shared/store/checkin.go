@@ -73,7 +73,32 @@ func (s *Store) Checkins(ctx context.Context, pet Subject, from, to civil.Date, 
 // PutCheckin writes a check-in of the scope's pet. To keep other writers off a
 // pet's days, read its episodes first and write them too.
 func (tx *Tx) PutCheckin(c Checkin) {
-	tx.put(table.Item{Key: tx.checkinKey(dayRows + string(c.Date))}, c)
+	tx.put(table.Item{Key: tx.checkinKey(dayRows + string(c.Date))}, WrittenCheckin{c, tx.store.Now().UTC()})
+}
+
+// WrittenCheckin is a check-in as it is stored.
+type WrittenCheckin struct {
+	Checkin
+	WrittenAt time.Time `json:"writtenAt,omitzero"`
+}
+
+// Checkin reads a day of a pet that the Tx has reached, or a blank one.
+func (tx *Tx) Checkin(ctx context.Context, pet Subject, day civil.Date) (WrittenCheckin, error) {
+	c, found, err := reload[WrittenCheckin](ctx, tx, checkinKey(pet, dayRows+string(day)))
+	if !found {
+		c.Checkin = Checkin{Date: day, Unscored: true}
+	}
+	return c, err
+}
+
+// PutAppetite writes a day whose appetite was told at a moment, and has the pet's alerts looked at.
+func (tx *Tx) PutAppetite(ctx context.Context, pet Subject, c Checkin, told time.Time) error {
+	key := checkinKey(pet, episodesRow)
+	row, _, err := reload[episodes](ctx, tx, key)
+	tx.put(table.Item{Key: key}, row) // which keeps other writers off the pet's days
+	tx.put(table.Item{Key: checkinKey(pet, dayRows+string(c.Date))}, WrittenCheckin{c, told.UTC()})
+	tx.Enqueue(Job{Kind: Weigh, OwnerID: pet.OwnerID, PetID: pet.PetID})
+	return err
 }
 
 // enqueueWeighing has a pet's weights looked at after e has changed one. A check-in

@@ -37,6 +37,7 @@ type Conversation struct {
 
 	ExtractedThrough int       `json:"extractedThrough,omitempty"`
 	RisksThrough     int       `json:"risksThrough,omitempty"` // read by the rules for risks, while the model was down
+	Guesses          []Guess   `json:"guesses,omitempty"`      // what they kept of those turns
 	Pressing         int       `json:"pressing,omitempty"`     // the last turn that should not wait for the chat to go idle
 	Learned          []Learned `json:"learned,omitempty"`      // since the last reply
 
@@ -58,6 +59,15 @@ type Learned struct {
 	Reported bool               `json:"reported,omitempty"` // by extractMemory
 
 	ReminderID string `json:"reminderId,omitempty"` // in place of MemoryID
+	Told       bool   `json:"told,omitempty"`       // by a reply
+}
+
+// Guess is a fact that the rules kept while the model was down. It gives way to the model's reading of its turn.
+type Guess struct {
+	Turn     int    `json:"turn"`
+	PetID    string `json:"petId,omitempty"`
+	MemoryID string `json:"memoryId"`
+	Version  int    `json:"version"`
 }
 
 // Turn is an owner's message and the reply to it.
@@ -75,8 +85,14 @@ type Turn struct {
 	Caution   bool      `json:"caution,omitempty"`   // a line of the reply stands for a warning that the model doubted
 	Urgency   string    `json:"urgency,omitempty"`   // the model's verdict
 	Recalled  *Recalled `json:"recalled,omitempty"`
+	Receipts  []Receipt `json:"receipts,omitzero"` // of reading the message
 
 	WrittenBy memory.Author `json:"writtenBy,omitzero"` // if a model wrote any of the reply
+}
+
+// Settled returns t's receipts without the one that says it is waiting.
+func (t Turn) Settled() []Receipt {
+	return slices.DeleteFunc(slices.Clone(t.Receipts), func(r Receipt) bool { return r.Status == Waiting })
 }
 
 // Recalled points at the memories that the model was shown for a turn.
@@ -192,6 +208,11 @@ func (tx *Tx) Turn(ctx context.Context, conversationID string, n int) (Turn, boo
 // PutTurn writes t in place of the turn of its number. The caller goes on to write c.
 func (tx *Tx) PutTurn(c *Conversation, t Turn) {
 	c.UpdatedAt = tx.store.Now().UTC()
+	tx.PutReceipts(*c, t)
+}
+
+// PutReceipts writes a turn whose receipts have changed, which is no new activity in c.
+func (tx *Tx) PutReceipts(c Conversation, t Turn) {
 	key := conversationKey(tx.scope.OwnerID, turnSort(c.ID, t.N))
 	tx.put(table.Item{Key: key, Expires: c.UpdatedAt.Add(conversationLife)}, storedTurn{t, c.ID, c.PetID})
 }

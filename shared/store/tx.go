@@ -184,6 +184,15 @@ func load[T any](ctx context.Context, tx *Tx, key table.Key) (T, bool, error) {
 	return v, found, err
 }
 
+// reload is load for a record that the Tx may have written already.
+func reload[T any](ctx context.Context, tx *Tx, key table.Key) (v T, found bool, err error) {
+	if i := tx.written(key); i >= 0 && tx.writes[i].Op == table.Put {
+		err = json.Unmarshal(tx.writes[i].Item.Data, &v)
+		return v, true, err
+	}
+	return load[T](ctx, tx, key)
+}
+
 // require is load for a record that must exist, and fails with missing if it does not.
 func require[T any](ctx context.Context, tx *Tx, key table.Key, missing error) (T, error) {
 	v, found, err := load[T](ctx, tx, key)

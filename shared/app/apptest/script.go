@@ -2,8 +2,10 @@ package apptest
 
 import (
 	"encoding/json"
+	"maps"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"petlore/shared/extract"
@@ -59,14 +61,48 @@ func Extracts(w *World, replies ...string) {
 		if len(replies) > 1 {
 			replies = replies[1:]
 		}
-		return llmtest.Response{Text: regexp.MustCompile(`\{id:[^}]*\}`).ReplaceAllStringFunc(reply, func(ref string) string {
-			m := regexp.MustCompile(`\b(m\d+)\b[^\n]*` + ref[4:len(ref)-1]).FindStringSubmatch(r.Last())
-			if m == nil {
-				return "not shown to the model"
-			}
-			return m[1]
-		})}
+		return llmtest.Response{Text: withIDs(reply, r)}
 	})
+}
+
+var idWanted = regexp.MustCompile(`\{(id|reminder):([^}]*)\}`)
+
+func withIDs(reply string, r llmtest.Request) string {
+	return idWanted.ReplaceAllStringFunc(reply, func(ref string) string {
+		wanted := idWanted.FindStringSubmatch(ref)
+		prefix := map[string]string{"id": "m", "reminder": "r"}[wanted[1]]
+		if m := regexp.MustCompile(`(?m)^(` + prefix + `\d+) .*` + wanted[2]).FindStringSubmatch(r.Last()); m != nil {
+			return m[1]
+		}
+		return "not shown to the model"
+	})
+}
+
+// Readings are what the reader makes of messages: for each, its facts, reminders and
+// actions, which quote the whole of it. "{id:text}" is as in [Extracts], and
+// "{reminder:text}" stands for the short id of a reminder.
+type Readings map[string][]JSON
+
+// Answer plays both models. The advisor flags the messages that have a reading.
+func (all Readings) Answer(r llmtest.Request) llmtest.Response {
+	if !r.JSON {
+		for message := range all {
+			if strings.HasSuffix(r.Last(), message) {
+				return llmtest.Response{Text: "<urgency>routine</urgency><record/>好的。"}
+			}
+		}
+		return llmtest.Response{Text: "<urgency>routine</urgency>好的。"}
+	}
+	_, chat, _ := strings.Cut(r.Last(), "<chat>")
+	var entries []JSON
+	for line := range strings.Lines(chat) {
+		_, message, _ := strings.Cut(strings.TrimSpace(line), " owner: ")
+		for _, entry := range all[message] {
+			entries = append(entries, maps.Clone(entry))
+			entries[len(entries)-1]["quote"] = message
+		}
+	}
+	return llmtest.Response{Text: withIDs(Facts(entries...), r)}
 }
 
 // Said is a client's messages, the owner and the assistant by turns.

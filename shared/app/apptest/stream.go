@@ -32,9 +32,9 @@ func Listen(t *testing.T, o Owner, message string) (h Heard) {
 		if err := json.Unmarshal([]byte(data), &payload); err != nil {
 			t.Fatalf("frame %q: %v", frame, err)
 		}
-		h.Events, h.Text, h.Result = slices.Compact(append(h.Events, event)), h.Text+payload.Text, payload.Result
+		h.Events, h.Result = slices.Compact(append(h.Events, event)), payload.Result
 		if event == "delta" {
-			h.Deltas++
+			h.Text, h.Deltas = h.Text+payload.Text, h.Deltas+1
 		}
 	}
 	return h

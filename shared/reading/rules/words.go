@@ -83,3 +83,16 @@ func unfold(text string, at int) int {
 	}
 	return len(text)
 }
+
+// NamesMedicine reports whether text has a medicine's name, or the part that people say
+// for it: 胰岛素 for 甘精胰岛素, or either word of "insulin glargine".
+func NamesMedicine(text, name string) bool {
+	const shortest = 3 // characters
+	parts := strings.Fields(name)
+	if letters := []rune(name); hasHan(name) {
+		parts = []string{string(letters[max(len(letters)-shortest, 0):])}
+	}
+	return slices.ContainsFunc(parts, func(part string) bool {
+		return (hasHan(part) || len(part) > shortest) && strings.Contains(language.Key(text), language.Key(part))
+	})
+}
