@@ -177,7 +177,7 @@ func TestWorkInFlightLeavesNothingAfterErasure(t *testing.T) {
 						apptest.Do[apptest.JSON](o, "PUT /pets/{pet}/checkins/"+string(date), apptest.JSON{"score": 40})
 					}
 					o.Ask("嗯")
-					apptest.Do[apptest.JSON](o.On(w.Instance()), "POST /functions/askVet", apptest.JSON{"message": "它对牛肉过敏"})
+					apptest.Do[apptest.JSON](o.On(w.Instance()), "POST /functions/askVet", apptest.JSON{"message": "它很怕打雷"})
 
 					var overtaken atomic.Bool
 					busy := apptest.InstanceOn(w, interrupted{w.Driver, func(writes []table.Write) {

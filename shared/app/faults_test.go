@@ -95,8 +95,9 @@ var queueJob = map[store.JobKind]func(Owner){
 	store.Extract: func(o Owner) {
 		o.Add("health", "没有过敏")
 		o.World.Drain()
-		Extracts(o.World, Facts(Claim("对鸡肉过敏", "对鸡肉过敏"), Claim("我是护士", "是护士", AboutOwner("identity"))))
-		o.Ask("它对鸡肉过敏。我是护士")
+		o.World.Model.Reply(llmtest.Response{Status: http.StatusUnauthorized})
+		o.Ask("它对鸡肉过敏。我是护士，叫它圆圆")
+		Extracts(o.World, Facts(Claim("对鸡肉过敏", "对鸡肉过敏"), Claim("我是护士", "是护士", AboutOwner("identity")), JSON{"do": "nickname", "quote": "叫它圆圆", "name": "圆圆"}))
 	},
 	store.Summarize: func(o Owner) {
 		o.World.Model.Reply(llmtest.Response{Text: strings.Repeat("多观察。", 150)})
