@@ -96,14 +96,14 @@ func (r recollection) knows(subject memory.SubjectKind) bool {
 }
 
 func (t *turn) recall() {
-	q := memory.Question{Text: t.Message, Vector: t.vector, Now: t.now, Lang: t.lang, Tokens: t.MemoryTokens}
+	q := memory.Question{Text: t.Message, MemberID: t.access.MemberID(), Vector: t.vector, Now: t.now, Lang: t.lang, Tokens: t.MemoryTokens}
 	var own *memory.Set
 	if t.pet != nil {
 		own = t.pet.memory
 	}
 	t.recalled = []recollection{{t.pet, memory.Recall(own, t.owner, q)}}
 	for _, p := range t.about {
-		switch {
+		switch q.MemberID = (store.Access{Pet: p.Pet}).MemberID(); {
 		case p == t.pet:
 		case p.brief:
 			t.recalled = append(t.recalled, recollection{p, memory.RecallSafety(p.memory, q)})

@@ -10,6 +10,7 @@ import (
 	. "petlore/shared/app/apptest"
 	"petlore/shared/llm/llmtest"
 	"petlore/shared/memory"
+	"petlore/shared/store"
 	"petlore/shared/store/tabletest"
 )
 
@@ -81,11 +82,15 @@ func TestTheAdvisorIsShownItsOwnEarlierWords(t *testing.T) {
 	})
 }
 
-func TestSearchCoversTheOwnersQuotedWords(t *testing.T) {
+func TestSearchCoversQuotedWordsForTheirSpeakerAlone(t *testing.T) {
 	w := New(t, tabletest.Bolt(t))
 	o := w.Owner("a")
-	Extracts(w, Facts(Claim("外卖小哥一敲门它就钻洗衣机后面", "害怕陌生访客", JSON{"category": "behavior"})))
-	ExtractFrom(o, Said("外卖小哥一敲门它就钻洗衣机后面"))
+	Extracts(w, Facts(Claim("外卖小哥一敲门它就钻斗柜后面", "害怕陌生访客", JSON{"category": "behavior"})))
+	ExtractFrom(o, Said("外卖小哥一敲门它就钻斗柜后面"))
 	o.Add("behavior", "爱睡纸箱")
-	WantContents(t, All[memory.View](o, "/pets/{pet}/memories?q=洗衣机"), "害怕陌生访客")
+	WantContents(t, All[memory.View](o, "/pets/{pet}/memories?q=斗柜"), "害怕陌生访客")
+
+	carer := Joins(o, "b", store.Carer)
+	WantContents(t, All[memory.View](carer, "/pets/{pet}/memories?q=斗柜"))
+	WantContents(t, All[memory.View](carer, "/pets/{pet}/memories?q=访客"), "害怕陌生访客")
 }

@@ -113,7 +113,7 @@ type searchArgs struct {
 
 func (b *toolbox) search(ctx context.Context, args searchArgs) (toolResult, error) {
 	query := language.Clip(args.Query, memory.MaxContent)
-	q := memory.Question{Text: query, Vector: b.Vectors.For(b.caller.Identity).Query(ctx, query), Now: b.now, Lang: b.lang}
+	q := memory.Question{Text: query, MemberID: store.Access{Pet: b.focus.Pet}.MemberID(), Vector: b.Vectors.For(b.caller.Identity).Query(ctx, query), Now: b.now, Lang: b.lang}
 	result := toolResult{Status: "nothing found"}
 	for _, f := range extract.Related(b.focus.memory, b.owner, q, searchResults) {
 		i := slices.IndexFunc(b.found, func(k memory.Fact) bool { return k.ID == f.ID })

@@ -7,7 +7,7 @@ import (
 // This file keeps a Set's search index in step with its facts.
 
 func (f *Fact) document() document {
-	return document{Content: f.Content, Quote: f.Quote, Cues: f.Cues, Topic: f.Slot.rule().Topic}
+	return document{Content: f.Content, Quote: f.Quote, Speaker: f.MemberID, Cues: f.Cues, Topic: f.Slot.rule().Topic}
 }
 
 func documents(facts []*Fact) []document {
@@ -44,5 +44,5 @@ func (s *Set) reindex(pos int, f *Fact) {
 }
 
 func indexedAlike(a, b *Fact) bool {
-	return a.Content == b.Content && a.Quote == b.Quote && a.Slot == b.Slot && slices.Equal(a.Cues, b.Cues)
+	return a.Content == b.Content && a.Quote == b.Quote && a.MemberID == b.MemberID && a.Slot == b.Slot && slices.Equal(a.Cues, b.Cues)
 }

@@ -18,7 +18,7 @@ import (
 
 // packVersion is raised whenever the same facts would pack differently: with a new field of [Fact],
 // or a change in how words are indexed. TestPackVersion says when.
-const packVersion = 2
+const packVersion = 3
 
 func checksum(version uint32, body []byte) uint32 {
 	return crc32.Update(version, crc32.IEEETable, body)

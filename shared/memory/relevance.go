@@ -12,11 +12,12 @@ import (
 
 // Question is what facts are looked up for.
 type Question struct {
-	Text   string
-	Vector Vector    // of Text; zero without an embedder
-	Now    time.Time // in the owner's zone
-	Lang   language.Lang
-	Tokens int // the size of the block that [Recall] fills; 0 for 700
+	Text     string
+	MemberID string    // of who asks, as on a [Fact]; only their own quotes are searched
+	Vector   Vector    // of Text; zero without an embedder
+	Now      time.Time // in the owner's zone
+	Lang     language.Lang
+	Tokens   int // the size of the block that [Recall] fills; 0 for 700
 }
 
 // Relevance is counted in rare words: sharing a word that no other fact has is worth 1.
@@ -112,7 +113,7 @@ func (s *Set) weigh(q *query) []evidence {
 func (s *Set) weighWords(q *query, all []evidence) {
 	var hits []hit
 	for _, term := range q.terms {
-		hits = s.index.Term(hits[:0], term)
+		hits = s.index.Term(hits[:0], term, q.MemberID)
 		for _, h := range hits {
 			all[h.Pos].words += h.Score
 		}

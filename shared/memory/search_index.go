@@ -2,6 +2,7 @@ package memory
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"petlore/shared/language"
 )
@@ -10,6 +11,7 @@ import (
 type document struct {
 	Content string
 	Quote   string   // the words that it was drawn from
+	Speaker string   // of Quote
 	Cues    []string // a model's guess at when it will matter
 	Topic   string   // one that it is on whatever its words, or ""
 }
@@ -39,7 +41,6 @@ type place uint64
 const (
 	inContent place = iota
 	inCues
-	inQuote // counts as a cue, and only if the content lacks the term
 )
 
 type indexEntry struct {
@@ -78,8 +79,8 @@ func (x *searchIndex) Put(pos int, d document) {
 		x.entryAt[pos] = at
 	}
 	length := x.addText(at, d.Content, inContent)
-	if d.Quote != d.Content {
-		x.addText(at, d.Quote, inQuote)
+	if d.Quote != "" && d.Quote != d.Content {
+		x.addQuote(at, d)
 	}
 	for _, cue := range d.Cues {
 		x.addText(at, cue, inCues)
@@ -102,6 +103,20 @@ func (x *searchIndex) addText(at int32, text string, in place) (length float32) 
 	return float32(len(terms))
 }
 
+// addQuote adds the terms that only the quote has. They count as cues, and only for its speaker,
+// since nobody else may read it.
+func (x *searchIndex) addQuote(at int32, d document) {
+	known := language.Terms(d.Content)
+	for _, term := range language.Terms(d.Quote) {
+		if !slices.Contains(known, term) {
+			x.post(quoteKey(d.Speaker, term), at, inCues)
+			known = append(known, term)
+		}
+	}
+}
+
+func quoteKey(speaker, term string) uint32 { return termKey(speaker + `"` + term) }
+
 func (x *searchIndex) post(key uint32, at int32, in place) {
 	i := x.lists[key]
 	if i == 0 {
@@ -109,10 +124,7 @@ func (x *searchIndex) post(key uint32, at int32, in place) {
 		x.lists[key], x.postings = i, append(x.postings, postings{key: key})
 	}
 	p := &x.postings[i]
-	if in == inQuote && p.steps != nil && p.last == at {
-		return
-	}
-	p.steps, p.last = binary.AppendUvarint(p.steps, uint64(at-p.last)<<1|uint64(min(in, inCues))), at
+	p.steps, p.last = binary.AppendUvarint(p.steps, uint64(at-p.last)<<1|uint64(in)), at
 }
 
 // termKey is FNV-1a, which is the same in every process.

@@ -26,8 +26,8 @@ type hit struct {
 }
 
 // Term appends to buf the documents that have a term of [language.Analyze], scored by BM25.
-func (x *searchIndex) Term(buf []hit, term string) []hit {
-	all := x.counts(buf, termKey(term))
+func (x *searchIndex) Term(buf []hit, term, speaker string) []hit {
+	all := x.counts(x.counts(buf, termKey(term)), quoteKey(speaker, term))
 	hits := all[len(buf):]
 	weight, meanLength := x.Rarity(len(hits)), max(x.length/float32(max(len(x.entryAt), 1)), 1)
 	if utf8.RuneCountInString(term) == 1 {

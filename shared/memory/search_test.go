@@ -10,7 +10,7 @@ import (
 
 // ranking returns the positions that have a word, the best first.
 func ranking(x *searchIndex, word string) (positions []int32) {
-	hits := x.Term(nil, language.Terms(word)[0])
+	hits := x.Term(nil, language.Terms(word)[0], "")
 	slices.SortFunc(hits, func(a, b hit) int { return cmp.Compare(b.Score, a.Score) })
 	for _, h := range hits {
 		positions = append(positions, h.Pos)

@@ -223,5 +223,5 @@ func (s Service) question(ctx context.Context, a store.Access, text string) (mem
 	if utf8.RuneCountInString(text) > reading.MaxMessage {
 		return memory.Question{}, fault.New(fault.TooLarge, "q is over the limit of %d characters", reading.MaxMessage)
 	}
-	return memory.Question{Text: text, Vector: s.Vectors.For(a.Identity).Query(ctx, text), Now: s.now(a), Lang: language.Detect(text, a.Language)}, nil
+	return memory.Question{Text: text, MemberID: a.MemberID(), Vector: s.Vectors.For(a.Identity).Query(ctx, text), Now: s.now(a), Lang: language.Detect(text, a.Language)}, nil
 }
