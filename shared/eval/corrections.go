@@ -31,7 +31,7 @@ type Tally struct {
 
 type tallyKey struct {
 	memory.Author
-	Slot string `json:"slot"` // "note" for a fact without one
+	Slot string `json:"slot"` // "note" for a fact without one, or the kind of an action
 }
 
 // Share is the part of what was taken that was put right.
@@ -55,8 +55,22 @@ func (c *Corrections) Tallies() []Tally {
 	return tallies
 }
 
-// Add counts an owner's memory and that of their own pets, whoever's words it came from.
+// Add counts an owner's memory and that of their own pets, whoever's words it came from,
+// and the actions that they told.
 func (c *Corrections) Add(ctx context.Context, st *store.Store, account store.Account) error {
+	actions, err := st.ChatActions(ctx, account.ID)
+	if err != nil {
+		return err
+	}
+	for _, a := range actions {
+		var fix memory.Fix
+		if a.Undone {
+			fix = memory.FixUndone
+		}
+		if a.At.After(c.Since) {
+			c.count(a.ReadBy, a.Kind, fix)
+		}
+	}
 	for _, pet := range append(account.OwnPets(), store.Pet{}) {
 		access := store.Access{Account: account, Pet: pet}
 		shares := c.WithCases && account.ShareCorrections && pet.ID != ""

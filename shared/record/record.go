@@ -29,7 +29,7 @@ type Household struct {
 	open     map[string]*Record
 }
 
-// Begin starts on a person's records. Of the occasion it takes the origin and the conversation.
+// Begin starts on a person's records. Of the occasion it takes the origin, the conversation and the reader.
 func Begin(st *store.Store, tx *store.Tx, account store.Account, o memory.Occasion) *Household {
 	return &Household{st, tx, account, o, map[string]*Record{}}
 }
@@ -120,7 +120,7 @@ func (r *Record) storesText() error {
 // changed, with the means to undo it, or if it fails leaves all as it was.
 func (r *Record) do(ctx context.Context, kind string, op func() (text string, err error)) (store.Receipt, error) {
 	reminders, marks := r.reminders, maps.Clone(r.marks)
-	r.weighedIn, r.done = "", store.Undo{PetID: r.access.Pet.ID, Kind: kind, Origin: r.occasion.Origin}
+	r.weighedIn, r.done = "", store.Undo{PetID: r.access.Pet.ID, Kind: kind, Origin: r.occasion.Origin, ReadBy: r.occasion.ReadBy}
 	facts, err := r.draft.Step(func() (err error) {
 		r.done.Text, err = op()
 		return err

@@ -54,6 +54,9 @@ type Undo struct {
 	Kind      string                   `json:"kind"`
 	Text      string                   `json:"text"`
 	Origin    memory.Origin            `json:"origin,omitempty"`
+	ReadBy    memory.Author            `json:"readBy,omitzero"` // if it was told in chat
+	At        time.Time                `json:"at,omitzero"`
+	Undone    bool                     `json:"undone,omitempty"` // all that is left of a chat's action is then its count
 	Facts     []memory.Change          `json:"facts,omitempty"`
 	Reminders []Changed[care.Reminder] `json:"reminders,omitempty"`
 	Marks     []Changed[care.Mark]     `json:"marks,omitempty"`
@@ -81,8 +84,11 @@ func (u Undo) Empty() bool {
 
 // PutUndo keeps u for the scope's person, and returns its token.
 func (tx *Tx) PutUndo(u Undo) (token string) {
-	token = ids.New()
-	tx.put(table.Item{Key: accountKey(tx.scope.OwnerID, undoRows+token), Expires: tx.store.Now().Add(undoLife)}, u)
+	token, u.At = ids.New(), tx.store.Now().UTC()
+	if u.isAction() {
+		tx.actions++
+	}
+	tx.put(table.Item{Key: accountKey(tx.scope.OwnerID, undoRows+token), Expires: u.At.Add(undoLife)}, u)
 	return token
 }
 
@@ -92,7 +98,18 @@ func (tx *Tx) TakeUndo(ctx context.Context, token string) (Undo, error) {
 		return Undo{}, fault.Malformed.At("token", "token is not the undo of a receipt")
 	}
 	key := accountKey(tx.scope.OwnerID, undoRows+token)
-	u, err := require[Undo](ctx, tx, key, fault.Stale.At("token", "this has been undone already, or is too old to undo"))
-	tx.delete(key)
-	return u, err
+	stale := fault.Stale.At("token", "this has been undone already, or is too old to undo")
+	u, err := require[Undo](ctx, tx, key, stale)
+	switch {
+	case err != nil:
+		return u, err
+	case u.Undone:
+		return u, stale
+	case u.isAction():
+		tx.actionsUndone++
+		tx.put(table.Item{Key: key, Expires: u.At.Add(undoLife)}, Undo{PetID: u.PetID, Kind: u.Kind, ReadBy: u.ReadBy, At: u.At, Undone: true})
+	default:
+		tx.delete(key)
+	}
+	return u, nil
 }

@@ -3,15 +3,17 @@ package store
 import (
 	"context"
 	"iter"
+	"slices"
 
 	"petlore/shared/fault"
+	"petlore/shared/memory"
 	"petlore/shared/observe"
 	"petlore/shared/store/table"
 )
 
 // publishCorrections counts what a commit took from chat, and what it put right of that.
 func (tx *Tx) publishCorrections(ctx context.Context) {
-	var taken, fixed int
+	taken, fixed := tx.actions, tx.actionsUndone
 	for _, d := range tx.drafts {
 		for _, c := range d.Event().Changes {
 			if c.Taken() {
@@ -25,6 +27,18 @@ func (tx *Tx) publishCorrections(ctx context.Context) {
 	if taken+fixed > 0 {
 		observe.Emit(ctx, observe.Count("TakenFromChat", taken), observe.Count("Corrections", fixed))
 	}
+}
+
+// isAction reports whether u was told in chat and is more than facts, which the log accounts for.
+func (u Undo) isAction() bool {
+	return u.ReadBy != memory.Author{} && !slices.ContainsFunc(u.Facts, memory.Change.Taken)
+}
+
+// ChatActions returns what a person has had done by saying it, undone or not, for as long
+// as it can be undone.
+func (s *Store) ChatActions(ctx context.Context, personID string) ([]Undo, error) {
+	undos, err := all[Undo](ctx, s, accountQuery(personID, undoRows))
+	return slices.DeleteFunc(undos, func(u Undo) bool { return !u.isAction() }), err
 }
 
 // Accounts yields every account that is neither erased nor disabled.

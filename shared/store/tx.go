@@ -37,6 +37,8 @@ type Tx struct {
 	stored map[table.Key]Job // as read
 	visits []Subject
 	err    error
+
+	actions, actionsUndone int // of those told in chat
 }
 
 func (s *Store) begin(scope Scope) *Tx {
