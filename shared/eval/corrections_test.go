@@ -8,6 +8,7 @@ import (
 
 	. "petlore/shared/app/apptest"
 	"petlore/shared/eval"
+	"petlore/shared/fault"
 	"petlore/shared/llm/llmtest"
 	"petlore/shared/memory"
 	"petlore/shared/reading"
@@ -109,6 +110,24 @@ func TestEachFactIsCountedOnceAgainstItsReader(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnActionThatIsUndoneCountsOnce(t *testing.T) {
+	Each(t, func(t *testing.T, w *World) {
+		o := w.Owner("ann")
+		byHand := Do[struct{ Receipt store.Receipt }](o, "POST /pets/{pet}/reminders", JSON{"text": "梳毛", "times": []string{"20:00"}})
+		Do[JSON](o, "POST /me/undo", JSON{"token": byHand.Receipt.Undo})
+		var undo JSON
+		for _, what := range []string{"剪指甲", "买猫砂"} {
+			Extracts(w, fmt.Sprintf(`{"reminders":[{"quote":"明天提醒我%s","text":%[1]q,"date":"2026-03-12","times":["09:00"],"confidence":95}]}`, what))
+			undo = JSON{"token": ExtractFrom(o, Said("明天提醒我"+what)).Receipts[0].Undo}
+		}
+		Do[JSON](o, "POST /me/undo", undo)
+		WantFault(t, "a second undo", o.Send("POST /me/undo", undo), fault.Conflict)
+		if got, _ := corrections(t, w); got != "scripted true remind 2 map[undone:1]\n" {
+			t.Errorf("got %s", got)
+		}
+	})
 }
 
 func TestASharedCorrectionIsACaseThatOnlyARightReadingPasses(t *testing.T) {
