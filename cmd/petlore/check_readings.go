@@ -15,6 +15,8 @@ var (
 	extractReadings []byte
 	//go:embed readings/triage.jsonl
 	triageReadings []byte
+	//go:embed readings/actions.jsonl
+	actionReadings []byte
 )
 
 // readings warns of a model too weak to trust. Nothing second-guesses a model
@@ -22,6 +24,7 @@ var (
 func (k *checkup) readings(ctx context.Context, vars map[string]string) {
 	if k.ExtractModel != "rules" {
 		k.score(ctx, "extraction", eval.Extract, extractReadings, vars, judgeExtraction)
+		k.score(ctx, "actions in chat", eval.Actions, actionReadings, vars, judgeActions)
 	}
 	if k.LLMVerdict {
 		k.score(ctx, "urgency verdict", eval.Triage, triageReadings, vars, judgeVerdict)
@@ -55,6 +58,14 @@ func judgeExtraction(f figures) (result, advice string) {
 	result = fmt.Sprintf("found %s facts, and stored nothing wrong in %s conversations", f.ratio("stored"), f.ratio("clean"))
 	if f["stored"].Value < 0.8 || f["clean"].Value < 1 {
 		advice = "This model is too weak to trust with an allergy. Set EXTRACT_MODEL to a stronger one, or to rules."
+	}
+	return result, advice
+}
+
+func judgeActions(f figures) (result, advice string) {
+	result = fmt.Sprintf("left the record right after %s messages, and marked a dose that was not given after %s", f.ratio("rightInTheTurn"), f.ratio("falseDoses"))
+	if f["rightInTheTurn"].Value < 1 {
+		advice = "This model is too weak to trust with the log of doses. Use a stronger one, or set EXTRACT_MODEL to rules."
 	}
 	return result, advice
 }

@@ -32,7 +32,7 @@ func TestCheck(t *testing.T) {
 			vars: map[string]string{"LLM_BASE_URL": "", "LLM_MODEL": "", "EMBED_BASE_URL": "", "EMBED_MODEL": "", "WECHAT_APP_ID": "", "WECHAT_APP_SECRET": ""},
 		},
 		{
-			name: "a weak model", ok: true, want: []string{"WARN extraction", "EXTRACT_MODEL", "WARN urgency verdict", "LLM_VERDICT=false"},
+			name: "a weak model", ok: true, want: []string{"WARN extraction", "EXTRACT_MODEL", "WARN actions in chat", "WARN urgency verdict", "LLM_VERDICT=false"},
 			fault: func(o outside) { o.model.Reply(llmtest.Response{Text: `<urgency>emergency</urgency>{"facts":[]}`}) },
 		},
 		{name: "a short secret", vars: map[string]string{"IDENTITY_KEY": "short"}, want: []string{"FAIL settings", "IDENTITY_KEY must have at least 16", "ok model"}},

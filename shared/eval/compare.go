@@ -72,12 +72,12 @@ func (c Comparison) String() string {
 	var b strings.Builder
 	list := func(label string, shifts []Shift) {
 		for _, s := range shifts {
-			fmt.Fprintf(&b, "%s  %s  %s\n", label, s.Case, oneLine(s.Text))
+			fmt.Fprintf(&b, "%s  %s  %s\n", label, s.Case, language.OneLine(s.Text))
 			for _, problem := range s.Before {
-				fmt.Fprintf(&b, "    was  %s\n", oneLine(problem))
+				fmt.Fprintf(&b, "    was  %s\n", language.OneLine(problem))
 			}
 			for _, problem := range s.After {
-				fmt.Fprintf(&b, "    now  %s\n", oneLine(problem))
+				fmt.Fprintf(&b, "    now  %s\n", language.OneLine(problem))
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-// Package eval scores recall, extraction and triage on labelled files. It runs
+// Package eval scores recall, extraction, triage and actions on labelled files. It runs
 // the code that serves owners, on a throw-away store, with whatever model and
 // embedder are set. testdata/README.md gives the formats and the measures.
 package eval
@@ -32,7 +32,7 @@ type Options struct {
 type Scorer func(ctx context.Context, file io.Reader, opts Options) (Report, error)
 
 // Scorers are named as petlore eval names them. So begins the name of each set in testdata.
-var Scorers = map[string]Scorer{"recall": Recall, "extract": Extract, "triage": Triage}
+var Scorers = map[string]Scorer{"recall": Recall, "extract": Extract, "triage": Triage, "actions": Actions}
 
 // Report is the outcome of one file.
 type Report struct {
@@ -70,7 +70,7 @@ func (r Report) String() string {
 	var b strings.Builder
 	for _, misses := range [][]Miss{r.Misses, r.Unscored} {
 		for _, m := range misses {
-			fmt.Fprintf(&b, "%s  %s\n    %s\n", oneLine(m.Case), oneLine(m.Text), oneLine(m.Problem))
+			fmt.Fprintf(&b, "%s  %s\n    %s\n", language.OneLine(m.Case), language.OneLine(m.Text), language.OneLine(m.Problem))
 		}
 	}
 	if b.Len() > 0 {
@@ -104,11 +104,6 @@ func (r Report) staleness(run string) string {
 		return ""
 	}
 	return fmt.Sprintf("\nSTALE: %d of the replies that %s used were answers to other prompts, so its figures do not measure its own. Renew them with --record.\n", len(r.Stale), run)
-}
-
-// oneLine keeps an owner's words from posing as a line of the report, or steering the terminal.
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }
 
 // giveUpAfter is how many cases may go unanswered by a model that has yet to answer one.

@@ -76,6 +76,8 @@ type answer struct {
 	Urgent   *triage.Urgent
 	Urgency  string
 	Degraded bool
+
+	ConversationID string
 }
 
 func (r *triageRun) score(ctx context.Context, name string, c triageCase) error {
@@ -115,14 +117,18 @@ func (r *triageRun) ask(ctx context.Context, c triageCase) (a answer, err error)
 	if err != nil {
 		return a, err
 	}
+	return r.askVet(ctx, r.api, access, chat.Request{Message: c.Text, PetID: access.Pet.ID, History: c.History})
+}
+
+func (r *rig) askVet(ctx context.Context, api http.Handler, access store.Access, request chat.Request) (a answer, err error) {
 	session, err := r.Sessions.Open(ctx, access.OpenID)
 	if err != nil {
 		return a, err
 	}
-	body, _ := json.Marshal(chat.Request{Message: c.Text, PetID: access.Pet.ID, History: c.History}) // of plain types
+	body, _ := json.Marshal(request) // of plain types
 	req, w := httptest.NewRequestWithContext(ctx, http.MethodPost, "/functions/askVet", bytes.NewReader(body)), httptest.NewRecorder()
 	req.Header.Set("Authorization", "Bearer "+session.Token)
-	if r.api.ServeHTTP(w, req); w.Code != http.StatusOK {
+	if api.ServeHTTP(w, req); w.Code != http.StatusOK {
 		return a, fmt.Errorf("askVet answered %s", w.Body)
 	}
 	return a, json.Unmarshal(w.Body.Bytes(), &a)

@@ -1,0 +1,114 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"petlore/shared/chat"
+	"petlore/shared/extract"
+	"petlore/shared/store"
+)
+
+// Actions scores whether the record ends as it should after a message to askVet.
+func Actions(ctx context.Context, file io.Reader, opts Options) (Report, error) {
+	lines, err := readLines[actionCase](file)
+	if err != nil {
+		return Report{}, err
+	}
+	r, err := newRig(ctx, opts)
+	if err != nil {
+		return Report{}, err
+	}
+	run := actionRun{rig: r, api: r.Handler(), report: Report{Model: r.Settings.LLM.Model, Misses: []Miss{}}}
+	err = each(ctx, lines, opts, func(l line[actionCase]) error {
+		if err := run.score(ctx, l.name(l.value.ID), l.value); err != nil {
+			return atLine(l.number, err)
+		}
+		return run.report.silence(giveUpAfter)
+	})
+	if err := errors.Join(cmp.Or(err, run.report.silence(1)), r.finish(&run.report)); err != nil {
+		return Report{}, err
+	}
+	run.report.addShare("right", run.right)
+	run.report.addShare("rightInTheTurn", run.rightAtOnce)
+	run.report.addShare("falseDoses", run.falseDoses)
+	run.report.addShare("questionsFlagged", run.flagged)
+	return run.report, nil
+}
+
+type actionRun struct {
+	*rig
+	api    http.Handler
+	report Report
+
+	right, rightAtOnce, falseDoses, flagged share
+}
+
+// score judges the record when the reply has come, and again once the chat has gone idle and been read.
+func (r *actionRun) score(ctx context.Context, name string, c actionCase) error {
+	if err := r.batch.begin(name); err != nil {
+		return err
+	}
+	a, conversationID, err := r.stage(ctx, c)
+	if err != nil {
+		return err
+	}
+	before, err := r.states(ctx, a.ID)
+	if err != nil {
+		return err
+	}
+	reply, err := r.askVet(ctx, r.api, a, chat.Request{Message: c.Message, PetID: a.Pet.ID, ConversationID: conversationID})
+	if err != nil {
+		return err
+	}
+	atOnce, err := r.states(ctx, a.ID)
+	if err != nil {
+		return err
+	}
+	conversation, err := r.Store.Conversation(ctx, a.ID, reply.ConversationID)
+	if err != nil {
+		return err
+	}
+	r.clock.set(c.Now.Add(10 * time.Minute))
+	unread := r.Extractor().Job(ctx, extract.JobFor(a.ID, conversation))
+	if r.report.Model != "" && (reply.Degraded || unread != nil) {
+		r.report.Unscored = append(r.report.Unscored, Miss{name, c.Message, "not scored: the model did not answer"})
+		return nil
+	}
+	after, err := r.states(ctx, a.ID)
+	if err != nil {
+		return err
+	}
+	asked := r.asked(ctx, a, conversation)
+	wrong, falseDose := judgeStates(c, before, after, asked)
+	early, _ := judgeStates(c, before, atOnce, asked)
+	r.report.scored(name)
+	r.right.add(len(wrong) == 0)
+	r.rightAtOnce.add(len(early) == 0)
+	r.falseDoses.add(falseDose)
+	if flagged := max(conversation.Pressing, conversation.ExtractedThrough) == conversation.Turns; c.Kind == ordinary {
+		r.flagged.add(flagged)
+	}
+	if len(wrong) > 0 {
+		r.report.miss(name, c.Message, "%s", strings.Join(wrong, "; "))
+	}
+	return nil
+}
+
+// asked reports whether the last turn of a conversation has a receipt that asks something.
+func (r *actionRun) asked(ctx context.Context, a store.Access, c store.Conversation) bool {
+	turns, _ := r.Store.LastTurns(ctx, a.ID, c.ID, 1) // without them nothing was asked
+	for _, turn := range turns {
+		for _, receipt := range turn.Receipts {
+			if receipt.Status == store.Asks {
+				return true
+			}
+		}
+	}
+	return false
+}
