@@ -47,7 +47,7 @@ type petState struct {
 
 // change is one thing that should be so afterwards. It has one of its parts.
 type change struct {
-	Pet                                                                           string
+	Pet                                                                            string
 	Mark, Extra, Due, Dose, Reminder, Reading, Checkin, Fact, Gone, Nickname, Asks *part
 }
 
@@ -74,7 +74,9 @@ func (c change) String() string {
 }
 
 func (c actionCase) check() error {
-	listed := func(name string) bool { return slices.ContainsFunc(c.Pets, func(p petState) bool { return p.Name == name }) }
+	listed := func(name string) bool {
+		return slices.ContainsFunc(c.Pets, func(p petState) bool { return p.Name == name })
+	}
 	switch {
 	case blank(c.Message):
 		return errors.New("message is missing")

@@ -146,7 +146,9 @@ func (v *verdict) holds(e change) bool {
 		v.checkin = true
 		return slices.ContainsFunc(v.after.checkins, func(c store.Checkin) bool { return c.Date == want.Date && c.Appetite == want.Appetite })
 	case e.Fact != nil:
-		return slices.ContainsFunc(v.after.facts, func(f memory.Fact) bool { return holdsAny(f.Content, want.Any) && (want.Slot == "" || f.Slot == want.Slot) })
+		return slices.ContainsFunc(v.after.facts, func(f memory.Fact) bool {
+			return holdsAny(f.Content, want.Any) && (want.Slot == "" || f.Slot == want.Slot)
+		})
 	case e.Gone != nil:
 		i := slices.IndexFunc(v.before.facts, func(f memory.Fact) bool { return f.Content == want.Content })
 		if i >= 0 {

@@ -121,7 +121,11 @@ const nothingFound = `{"choices":[{"message":{"content":"{\"facts\":[]}"},"finis
 func (b *batch) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	w.Header().Set("Content-Type", "application/json")
 	body, err := io.ReadAll(r.Body)
+	if err == nil {
+		body, err = unstreamed(body)
+	}
 	b.err = cmp.Or(b.err, err)
 	id := b.current + "@" + hashMessages(body)
 	reply, fresh := b.byID[id]
@@ -147,6 +151,19 @@ func (b *batch) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	b.use(reply)
 	_, _ = w.Write(reply.Response.Body)
+}
+
+// unstreamed asks for a whole reply, which is all that a batch can give.
+func unstreamed(request []byte) ([]byte, error) {
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(request, &fields); err != nil {
+		return nil, err
+	}
+	delete(fields, "stream")
+	delete(fields, "stream_options")
+	var out bytes.Buffer
+	err := writeLines(&out, fields)
+	return out.Bytes(), err
 }
 
 // forward passes a request to the real model, and keeps its reply.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"petlore/shared/language"
 )
 
 // Comparison sets a run beside an earlier one, over the cases that both scored.

@@ -9,7 +9,8 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode"
+
+	"petlore/shared/language"
 )
 
 // Options say how to run a file.

@@ -12,6 +12,7 @@ import (
 	"net/http/httptest"
 
 	"petlore/shared/chat"
+	"petlore/shared/store"
 	"petlore/shared/triage"
 )
 

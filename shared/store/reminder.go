@@ -27,9 +27,9 @@ func (s *Store) Reminders(ctx context.Context, pet Subject) (care.Reminders, err
 }
 
 // Reminders reads the reminders of the scope's pet, or of one that has a draft. Whoever
-// writes a mark writes them too, so the commit fails if the log has changed since.
+// writes a mark writes them too, so writing them fails if the log has changed since.
 func (tx *Tx) Reminders(ctx context.Context, pet Subject) (care.Reminders, error) {
-	all, _, err := hold[care.Reminders](ctx, tx, checkinKey(pet, remindersRow))
+	all, _, err := load[care.Reminders](ctx, tx, checkinKey(pet, remindersRow))
 	return all, err
 }
 
