@@ -74,12 +74,12 @@ func (r *actionRun) score(ctx context.Context, name string, c actionCase) error 
 	if err != nil {
 		return err
 	}
-	r.clock.set(c.Now.Add(10 * time.Minute))
-	unread := r.Extractor().Job(ctx, extract.JobFor(a.ID, conversation))
-	if r.report.Model != "" && (reply.Degraded || unread != nil) {
+	if r.report.Model != "" && reply.Degraded {
 		r.report.Unscored = append(r.report.Unscored, Miss{name, c.Message, "not scored: the model did not answer"})
 		return nil
 	}
+	r.clock.set(c.Now.Add(10 * time.Minute))
+	_ = r.Extractor().Job(ctx, extract.JobFor(a.ID, conversation)) // a reader that fails leaves the record as it was, which is then judged
 	after, err := r.states(ctx, a.ID)
 	if err != nil {
 		return err

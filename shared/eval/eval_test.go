@@ -281,3 +281,20 @@ func FuzzFiles(f *testing.F) {
 		}
 	})
 }
+
+func TestActionsCountWhatIsMissingAndWhatWasNotAskedFor(t *testing.T) {
+	const state = `"now":"2026-03-11T08:20:00+08:00","chat":"团子","pets":[{"name":"团子","type":"cat",` +
+		`"medicines":[{"date":"2026-02-01","value":{"name":"胰岛素","dose":"2单位","times":["08:00"]},"reminder":true}]}],"message":"打过了"`
+	const given = `[{"pet":"团子","mark":{"of":"胰岛素","date":"2026-03-11","due":"08:00","status":"done"}}]`
+	model := llmtest.New(t)
+	model.Script(func(r llmtest.Request) llmtest.Response {
+		if strings.Contains(r.System, "<urgency>") {
+			return llmtest.Response{Text: "<urgency>routine</urgency><record/>好的"}
+		}
+		return llmtest.Response{Text: `{"facts":[],"actions":[{"do":"mark","quote":"打过了","target":"m1"}]}`}
+	})
+	file := `{` + state + `,"expect":` + given + "}\n" + `{` + state + `,"kind":"question","expect":[]}`
+	r := mustScore(t, eval.Actions, file, eval.Options{Vars: map[string]string{"LLM_BASE_URL": model.URL, "LLM_MODEL": "eager"}})
+	wantFigures(t, r, map[string]float64{"right": 0.5, "rightInTheTurn": 0.5, "falseDoses": 0.5, "questionsFlagged": 1})
+	wantFigures(t, mustScore(t, eval.Actions, file, noSettings), map[string]float64{"right": 0.5, "falseDoses": 0})
+}
