@@ -32,7 +32,7 @@ linters:
         use-cases:
           files: ["**/shared/{llm,store,web,wechat,alert,embedding,jobs,notify,quota,record}/**.go", "!$test"]
           deny: [
-            {pkg: petlore/shared/account}, {pkg: petlore/shared/chat}, {pkg: petlore/shared/checkin},
+            {pkg: petlore/shared/account}, {pkg: petlore/shared/chat},
             {pkg: petlore/shared/demo}, {pkg: petlore/shared/extract}, {pkg: petlore/shared/importer},
             {pkg: petlore/shared/reminder}, {pkg: petlore/shared/report}, {pkg: petlore/shared/upkeep}]
         ways-in:

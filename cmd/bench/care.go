@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"petlore/shared/checkin"
 	"petlore/shared/civil"
 	"petlore/shared/memory"
 	"petlore/shared/record"
@@ -16,7 +15,7 @@ const treated, doses = 0.2, 60
 
 func (w *world) local() time.Time { return w.now().In(civil.Beijing) }
 
-func checksIn(entry checkin.Entry) func(*world, context.Context) error {
+func checksIn(entry record.Entry) func(*world, context.Context) error {
 	return func(w *world, ctx context.Context) error {
 		return w.call(ctx, fmt.Sprint("PUT /pets/{pet}/checkins/", civil.DateOf(w.local())), entry, nil)
 	}

@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"petlore/shared/checkin"
 	"petlore/shared/observe"
+	"petlore/shared/record"
 	"petlore/shared/store"
 )
 
@@ -48,9 +48,9 @@ var operations = []operation{
 	{name: "Extract the chat: 4 new facts", monthly: chatsMonthly, do: passes(1, 11*time.Minute)},
 	{name: "Add a memory", monthly: 1, requests: 1, do: (*world).addMemory},
 	{name: "List memories", monthly: 4, requests: 1, do: gets("/pets/{pet}/memories")},
-	{name: "Check in", monthly: 12, requests: 1, do: checksIn(checkin.Entry{Score: new(80)})},
+	{name: "Check in", monthly: 12, requests: 1, do: checksIn(record.Entry{Score: new(80)})},
 	{name: "A pet's weekly trend", monthly: 4.3, do: func(w *world, ctx context.Context) error {
-		return w.Checkins().WeeklyJob(ctx, store.Job{OwnerID: w.access.ID, PetID: w.access.Pet.ID, Ref: w.now().AddDate(0, 0, 1).Format(time.RFC3339)})
+		return w.Alerts().WeeklyJob(ctx, store.Job{OwnerID: w.access.ID, PetID: w.access.Pet.ID, Ref: w.now().AddDate(0, 0, 1).Format(time.RFC3339)})
 	}},
 	{name: "Upkeep, the night after a chat", monthly: chatsMonthly, do: passes(1, 24*time.Hour)},
 	{name: "Upkeep and due dates, 30 more days", monthly: 1, do: passes(30, 24*time.Hour)},
@@ -63,7 +63,7 @@ var operations = []operation{
 	{name: "A dose falls due", monthly: treated * doses, do: passes(1, time.Hour)},
 	{name: "Open Today, with doses", monthly: treated * doses, requests: 1, do: gets("/me/today")},
 	{name: "Mark a dose", monthly: treated * doses, requests: 1, do: (*world).markDose},
-	{name: "Record a weight", monthly: 2, requests: 1, do: checksIn(checkin.Entry{WeightKg: new(4.6)})},
+	{name: "Record a weight", monthly: 2, requests: 1, do: checksIn(record.Entry{WeightKg: new(4.6)})},
 	{name: "Open the care record", monthly: 2, requests: 2, do: gets("/pets/{pet}/medicines", "/pets/{pet}/measurements")},
 	{name: "The report for a vet", monthly: treated, requests: 1, do: gets("/pets/{pet}/report")},
 }

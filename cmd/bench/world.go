@@ -16,7 +16,6 @@ import (
 	"petlore/shared/account"
 	"petlore/shared/app"
 	"petlore/shared/chat"
-	"petlore/shared/extract"
 	"petlore/shared/ids"
 	"petlore/shared/memory"
 	"petlore/shared/record"
@@ -221,7 +220,7 @@ func (w *world) nextAlone(ctx context.Context) (chat.Request, error) {
 	if req.ConversationID != "" {
 		return req, nil
 	}
-	return req, extract.Drop(ctx, store.New(w.db, store.Options{Now: w.now}), w.access.ID)
+	return req, store.New(w.db, store.Options{Now: w.now}).DropUnread(ctx, w.access.ID)
 }
 
 func (w *world) ask(ctx context.Context, req chat.Request) error {

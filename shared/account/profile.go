@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"petlore/shared/embedding"
-	"petlore/shared/extract"
 	"petlore/shared/fault"
 	"petlore/shared/language"
 	"petlore/shared/store"
@@ -43,7 +42,7 @@ type ProfileChange struct {
 // sure of again before consent comes back.
 func (r Records) UpdateProfile(ctx context.Context, a store.Access, change ProfileChange) (store.Profile, error) {
 	if next := a.Profile; !next.Consents() && change.apply(&next, r.now(a)) == nil && next.Consents() {
-		if err := extract.Drop(ctx, r.Store, a.ID); err != nil {
+		if err := r.Store.DropUnread(ctx, a.ID); err != nil {
 			return a.Profile, err
 		}
 	}
@@ -74,7 +73,7 @@ func (r Records) UpdateProfile(ctx context.Context, a store.Access, change Profi
 		return nil
 	})
 	if err == nil && !owner.Consents() {
-		err = extract.Drop(ctx, r.Store, a.ID)
+		err = r.Store.DropUnread(ctx, a.ID)
 	}
 	return owner.Profile, err
 }

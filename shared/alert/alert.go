@@ -5,15 +5,23 @@ package alert
 import (
 	"cmp"
 	_ "embed"
-	"math"
 	"strconv"
+	"time"
 
+	"petlore/shared/care"
 	"petlore/shared/civil"
 	"petlore/shared/embedded"
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/store"
 )
+
+// Service runs the jobs that raise alerts.
+type Service struct{ Store *store.Store }
+
+func (s Service) now(a store.Access) time.Time { return s.Store.Now().In(a.Zone()) }
+
+func (s Service) today(a store.Access) civil.Date { return civil.DateOf(s.now(a)) }
 
 // Alert is something about a pet that its owner should hear.
 type Alert struct {
@@ -42,7 +50,7 @@ func (al Alert) covers(next Alert) bool {
 	case store.LowMood, store.Declining: // a run grows at both ends as check-ins come in
 		return next.From <= al.To && al.From <= next.To
 	case store.WeightLoss:
-		further := 100*Grams(next.Now) <= (100-LossPercent)*Grams(al.Now)
+		further := 100*care.Grams(next.Now) <= (100-care.LossPercent)*care.Grams(al.Now)
 		return next.From < al.To && !further
 	default:
 		return next.To == al.To
@@ -52,12 +60,6 @@ func (al Alert) covers(next Alert) bool {
 func (al Alert) sameMatter(other Alert) bool {
 	return al.Kind == other.Kind && al.Care == other.Care && al.Name == other.Name
 }
-
-// LossPercent is the loss of weight that is told, and told again each time it is repeated.
-const LossPercent = 5
-
-// Grams keeps a percentage of a weight exact.
-func Grams(kg float64) int { return int(math.Round(kg * 1000)) }
 
 // Wanted reports whether alerts of a kind may be raised for a pet: anyone in its
 // family may want them.
@@ -84,18 +86,17 @@ var texts = embedded.JSON[struct {
 	Care   map[memory.Kind]language.Phrase
 }](textJSON)
 
-// CareName names the vaccine or deworming that the alert is about.
-func (al Alert) CareName(lang language.Lang) string {
+// careName names the vaccine or deworming that the alert is about.
+func (al Alert) careName(lang language.Lang) string {
 	return cmp.Or(al.Name, texts().Care[al.Care].In(lang))
 }
 
 func (al Alert) words(a store.Access) wording[string] {
 	lang := a.Lang()
-	number := func(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
 	fill := []string{
-		"{pet}", a.Pet.Name, "{care}", al.CareName(lang), "{from}", string(al.From), "{to}", string(al.To),
+		"{pet}", a.Pet.Name, "{care}", al.careName(lang), "{from}", string(al.From), "{to}", string(al.To),
 		"{days}", strconv.Itoa(al.From.DaysUntil(al.To) + 1),
-		"{count}", strconv.Itoa(al.Count), "{was}", number(al.Was), "{now}", number(al.Now),
+		"{count}", strconv.Itoa(al.Count), "{was}", care.Number(al.Was), "{now}", care.Number(al.Now),
 		"{weighed}", a.Weight(al.Was), "{weighs}", a.Weight(al.Now), // a fact is the family's, and stays in kilograms
 	}
 	w := texts().Alerts[al.Kind]

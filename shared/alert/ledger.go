@@ -26,50 +26,48 @@ type Ledger struct {
 	episodes []store.Episode
 }
 
-// Update is [store.Store.Update] with a pet's ledger open. It may store text if
-// the owner consents; if not, alerts still reach the inbox but become no facts.
-func Update(ctx context.Context, st *store.Store, a store.Access, fn func(*store.Tx, *Ledger) error) error {
-	scope := a.Scope()
-	scope.Text = a.Consents()
-	return st.Update(ctx, scope, func(tx *store.Tx) error {
-		episodes, err := tx.Episodes(ctx)
-		if err != nil {
-			return err
+// Open reads the ledger of a's pet within an update. Without the person's consent
+// alerts still reach the inbox, but become no facts.
+func Open(ctx context.Context, tx *store.Tx, a store.Access, now time.Time) (*Ledger, error) {
+	episodes, err := tx.Episodes(ctx, a.Subject())
+	return &Ledger{tx, a, now.In(a.Zone()), episodes}, err
+}
+
+// update runs fn on a pet's ledger, in an update of its own.
+func (s Service) update(ctx context.Context, a store.Access, fn func(*Ledger) ([]Notice, error)) error {
+	err := s.Store.Update(ctx, a.Scope(), func(tx *store.Tx) error {
+		l, err := Open(ctx, tx, a, s.Store.Now())
+		if err == nil {
+			_, err = fn(l)
 		}
-		return fn(tx, &Ledger{tx, a, st.Now().In(a.Zone()), episodes})
-	})
-}
-
-// Raise raises alerts in an update of their own.
-func Raise(ctx context.Context, st *store.Store, a store.Access, alerts []Alert) error {
-	if len(alerts) == 0 {
-		return nil
-	}
-	return Settle(ctx, st, a, func(told Alert) (Alert, bool) { return told, true }, alerts)
-}
-
-// Settle is [Ledger.Settle] in an update of its own.
-func Settle(ctx context.Context, st *store.Store, a store.Access, recheck Recheck, current []Alert) error {
-	err := Update(ctx, st, a, func(_ *store.Tx, l *Ledger) error {
-		_, err := l.Settle(ctx, recheck, current)
 		return err
 	})
 	if errors.Is(err, fault.ConsentRequired) && a.Consent { // withdrawn since a was read
 		a.Consent = false
-		return Settle(ctx, st, a, recheck, current)
+		return s.update(ctx, a, fn)
 	}
 	return err
 }
 
-// Recheck says what the record now makes of an alert that was told, and whether
-// that holds. One that the caller has no evidence on comes back as it is.
-type Recheck func(told Alert) (now Alert, holds bool)
+// raise raises alerts in an update of their own.
+func (s Service) raise(ctx context.Context, a store.Access, alerts ...Alert) error {
+	if len(alerts) == 0 {
+		return nil
+	}
+	return s.update(ctx, a, func(l *Ledger) ([]Notice, error) {
+		return l.settle(ctx, func(told Alert) (Alert, bool) { return told, true }, alerts)
+	})
+}
 
-// Settle brings what was told into line with what holds, and returns what it has
+// judge says what the record now makes of an alert that was told, and whether
+// that holds. One that the caller has no evidence on comes back as it is.
+type judge func(told Alert) (now Alert, holds bool)
+
+// settle brings what was told into line with what holds, and returns what it has
 // raised. An earlier alert that holds gets its new figures, in the inbox and in
 // memory, and is not sent again. One that does not is withdrawn from both. Then
 // each of current is raised, if it is wanted and nothing still standing covers it.
-func (l *Ledger) Settle(ctx context.Context, recheck Recheck, current []Alert) ([]Notice, error) {
+func (l *Ledger) settle(ctx context.Context, recheck judge, current []Alert) ([]Notice, error) {
 	for i := range l.episodes {
 		if err := l.revise(ctx, &l.episodes[i], recheck); err != nil {
 			return nil, err
@@ -107,7 +105,7 @@ func (l *Ledger) raise(ctx context.Context, al Alert) error {
 		l.episodes = slices.Delete(l.episodes, alike[0], alike[0]+1)
 	}
 	l.episodes = append(l.episodes, al.episode(factID, entryID))
-	l.Hold()
+	l.hold()
 	return err
 }
 
@@ -157,35 +155,33 @@ func (l *Ledger) everyone(ctx context.Context) ([]store.Access, error) {
 	return all, err
 }
 
-// Hold writes the ledger, changed or not, so that of two updates which hold it
+// hold writes the ledger, changed or not, so that of two updates which hold it
 // the second sees all that the first wrote.
-func (l *Ledger) Hold() { l.tx.PutEpisodes(l.episodes) }
+func (l *Ledger) hold() { l.tx.PutEpisodes(l.access.Subject(), l.episodes) }
 
+// remember adds an alert to the pet's memory, and returns the id of the new fact.
+// There is none without consent, when memory is full, or when it repeats a known
+// fact; none of these holds up the alert.
 func (l *Ledger) remember(ctx context.Context, al Alert) (id string, err error) {
-	return l.Remember(ctx, memory.Claim{
-		Category: memory.Health, Content: al.words(l.access).Fact, Date: al.To, Source: memory.Inferred, Confidence: confidence,
-	})
-}
-
-// Remember adds what check-ins show to the pet's memory, and returns the id of
-// the new fact. There is none without consent, when memory is full, or when the
-// claim repeats a known fact; none of these holds up a check-in or an alert.
-func (l *Ledger) Remember(ctx context.Context, c memory.Claim) (id string, err error) {
-	if c.Content == "" || !l.access.Consents() {
+	content := al.words(l.access).Fact
+	if content == "" || !l.access.Consents() {
 		return "", nil
 	}
-	d, err := l.Draft(ctx)
+	d, err := l.draft(ctx)
 	if err != nil {
 		return "", err
 	}
-	out, err := d.Add(c)
+	l.tx.StoresText()
+	out, err := d.Add(memory.Claim{
+		Category: memory.Health, Content: content, Date: al.To, Source: memory.Inferred, Origin: memory.FromCheckin, Confidence: confidence,
+	})
 	if errors.Is(err, fault.TooLarge) || out.Action == memory.Renew {
 		return "", nil
 	}
 	return out.Fact.ID, err
 }
 
-// Draft opens the pet's memory, which nothing loads until it is needed.
-func (l *Ledger) Draft(ctx context.Context) (*memory.Draft, error) {
-	return l.tx.Draft(ctx, memory.Pet, memory.Occasion{Now: l.now, Origin: memory.FromCheckin})
+// draft opens the pet's memory, which nothing loads until it is needed.
+func (l *Ledger) draft(ctx context.Context) (*memory.Draft, error) {
+	return l.tx.DraftFor(ctx, l.access.Pet.ID, memory.Occasion{Now: l.now, Origin: memory.FromCheckin})
 }

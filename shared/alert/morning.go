@@ -24,15 +24,12 @@ func MorningAfter(personID, petID string, now time.Time) store.Job {
 	return store.Job{Kind: store.Morning, OwnerID: personID, PetID: petID, Ref: string(civil.DateOf(due)), Due: due}
 }
 
-// Morning runs the jobs of [MorningAfter].
-type Morning struct{ Store *store.Store }
-
-// Job asks, unless the pet has died meanwhile.
-func (m Morning) Job(ctx context.Context, job store.Job) error {
-	access, err := m.Store.Open(ctx, job.OwnerID, job.PetID)
+// MorningJob is a job of [MorningAfter]. It asks, unless the pet has died meanwhile.
+func (s Service) MorningJob(ctx context.Context, job store.Job) error {
+	access, err := s.Store.Open(ctx, job.OwnerID, job.PetID)
 	if err != nil {
 		return err
 	}
 	day := civil.Date(job.Ref)
-	return Raise(ctx, m.Store, access, []Alert{{Kind: store.FollowUpDue, Name: access.MemberID(), From: day, To: day}})
+	return s.raise(ctx, access, Alert{Kind: store.FollowUpDue, Name: access.MemberID(), From: day, To: day})
 }

@@ -11,7 +11,7 @@ import (
 
 // revise rewords or withdraws an episode, if the record no longer says the same.
 // One that has become much worse is withdrawn too, to be told afresh.
-func (l *Ledger) revise(ctx context.Context, e *store.Episode, recheck Recheck) error {
+func (l *Ledger) revise(ctx context.Context, e *store.Episode, recheck judge) error {
 	if e.Withdrawn {
 		return nil
 	}
@@ -26,12 +26,12 @@ func (l *Ledger) revise(ctx context.Context, e *store.Episode, recheck Recheck) 
 		*e = al.episode(e.MemoryID, e.NotificationID)
 	}
 	err := errors.Join(l.reviseFact(ctx, e, al), l.reviseEntries(ctx, *e, al))
-	l.Hold()
+	l.hold()
 	return err
 }
 
 func (l *Ledger) reviseFact(ctx context.Context, e *store.Episode, al Alert) error {
-	d, err := l.Draft(ctx)
+	d, err := l.draft(ctx)
 	if err != nil {
 		return err
 	}

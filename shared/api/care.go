@@ -2,11 +2,8 @@ package api
 
 import (
 	"context"
-	"slices"
 
 	"petlore/shared/care"
-	"petlore/shared/checkin"
-	"petlore/shared/memory"
 	"petlore/shared/record"
 	"petlore/shared/store"
 )
@@ -42,16 +39,15 @@ func careRoutes(r *router, memories record.Service) {
 		})
 }
 
-func seriesRoute(r *router, service checkin.Service) {
+func seriesRoute(r *router, service record.Service) {
 	type seriesInput struct {
 		Name string `query:"name" doc:"Only the series of this name, one for each unit"`
+		From string `query:"from" doc:"The first day or month of the points"`
+		To   string `query:"to" doc:"The last"`
 	}
 	private(r, route{pattern: "GET /pets/{id}/measurements", summary: "List the series of weights, lab values and other readings"},
 		func(ctx context.Context, a store.Access, in *seriesInput) (page store.Page[care.Series], err error) {
-			all, err := service.Series(ctx, a)
-			page.Items = slices.DeleteFunc(all, func(s care.Series) bool {
-				return in.Name != "" && memory.SeriesKey(s.Name) != memory.SeriesKey(in.Name)
-			})
+			page.Items, err = service.Series(ctx, a, in.Name, in.From, in.To)
 			return page, err
 		})
 }

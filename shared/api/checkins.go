@@ -5,13 +5,14 @@ import (
 	"net/http"
 
 	"petlore/shared/account"
-	"petlore/shared/checkin"
+	"petlore/shared/civil"
+	"petlore/shared/record"
 	"petlore/shared/report"
 	"petlore/shared/store"
 )
 
 // Checkins is the routes of check-ins, mood readings, the inbox and the report.
-func Checkins(service checkin.Service) Routes {
+func Checkins(service record.Service) Routes {
 	return func(r *router) {
 		dayRoutes(r, service)
 		seriesRoute(r, service)
@@ -32,21 +33,20 @@ func Checkins(service checkin.Service) Routes {
 	}
 }
 
-func dayRoutes(r *router, service checkin.Service) {
+func dayRoutes(r *router, service record.Service) {
 	type dayInput struct {
 		Date    string `path:"date" doc:"A day in the owner's zone" example:"2026-03-05"`
 		Confirm bool   `query:"confirm" doc:"Needed for a weight that is unlikely for the pet"`
-		Body    checkin.Entry
+		Body    record.Entry
 	}
-	// The service reads the account itself, after it has triaged the note.
-	service.Screen = func(ctx context.Context, a store.Access, e checkin.Entry) error {
-		return moderate(ctx, r.Moderator, a, body[checkin.Entry]{e})
-	}
+	// The service reads the account itself, after it has looked for an emergency.
 	public(r, r.authenticated(route{pattern: "PUT /pets/{id}/checkins/{date}", summary: "Make or correct a day's check-in"}),
-		func(ctx context.Context, in *dayInput) (checkin.Result, error) {
+		func(ctx context.Context, in *dayInput) (record.CheckedIn, error) {
 			v := visitorOf(ctx)
 			in.Body.Confirmed = in.Confirm
-			return service.Put(ctx, v.OwnerID, v.petID, in.Date, in.Body)
+			return service.CheckIn(ctx, v.OwnerID, v.petID, civil.Date(in.Date), in.Body, func(ctx context.Context, a store.Access) error {
+				return moderate(ctx, r.Moderator, a, body[record.Entry]{in.Body})
+			})
 		})
 
 	type daysInput struct {
@@ -55,7 +55,7 @@ func dayRoutes(r *router, service checkin.Service) {
 		To   string `query:"to"`
 	}
 	private(r, route{pattern: "GET /pets/{id}/checkins", summary: "List check-ins, oldest first"},
-		func(ctx context.Context, a store.Access, in *daysInput) (store.Page[checkin.Day], error) {
-			return service.Days(ctx, a, in.From, in.To, in.paging())
+		func(ctx context.Context, a store.Access, in *daysInput) (store.Page[record.Checkin], error) {
+			return service.Checkins(ctx, a, in.From, in.To, in.paging())
 		})
 }

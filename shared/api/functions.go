@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"petlore/shared/account"
+	"petlore/shared/alert"
 	"petlore/shared/chat"
-	"petlore/shared/checkin"
 	"petlore/shared/extract"
 	"petlore/shared/notify"
 	"petlore/shared/store"
@@ -58,7 +58,7 @@ func Summarize(summarizer chat.Summarizer) Routes {
 }
 
 // Analyze is the route of the analyzeCheckinTrend function.
-func Analyze(service checkin.Service) Routes {
+func Analyze(service alert.Service) Routes {
 	return func(r *router) {
 		private(r, function("analyzeCheckinTrend", "Read a pet's last seven days"), withBody(service.Analyze))
 	}

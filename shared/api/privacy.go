@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"petlore/shared/account"
-	"petlore/shared/checkin"
+	"petlore/shared/record"
 	"petlore/shared/store"
 )
 
@@ -16,7 +16,7 @@ func privacyRoutes(r *router, records account.Records) {
 	}
 	private(r, route{pattern: "GET /me/export", summary: "Export everything stored about the caller"},
 		func(ctx context.Context, a store.Access, in *exportInput) (store.Page[store.Record], error) {
-			return checkin.Service{Store: records.Store}.Export(ctx, a.Account, store.Paging(*in))
+			return record.Service{Store: records.Store}.Export(ctx, a.Account, store.Paging(*in))
 		})
 
 	type eraseInput struct {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"petlore/shared/alert"
 	"petlore/shared/civil"
 	"petlore/shared/fault"
 	"petlore/shared/record"
@@ -22,12 +23,12 @@ func Reminders(service reminder.Service) Routes {
 	return func(r *router) {
 		records := record.Service{Store: service.Store}
 		private(r, route{pattern: "GET /pets/{id}/due", summary: "List when each vaccine and deworming is next due"},
-			func(ctx context.Context, a store.Access, in *Paged) (store.Page[reminder.Care], error) {
-				all, err := service.CareDue(ctx, a)
+			func(ctx context.Context, a store.Access, in *Paged) (store.Page[alert.Care], error) {
+				all, err := alert.Service{Store: service.Store}.CareDue(ctx, a)
 				if err != nil {
-					return store.Page[reminder.Care]{}, err
+					return store.Page[alert.Care]{}, err
 				}
-				return pageOf(all, *in, func(c reminder.Care) string { return c.MemoryID })
+				return pageOf(all, *in, func(c alert.Care) string { return c.MemoryID })
 			})
 		reminderRoutes(r, records)
 		markRoutes(r, records)

@@ -77,7 +77,7 @@ func (a *App) Work(ctx context.Context) {
 
 // Tick runs the schedules once, as of now.
 func (a *App) Tick(ctx context.Context) error {
-	return errors.Join(a.Checkins().CatchUp(ctx), a.Upkeep().schedule(ctx, a.Store.Now()))
+	return errors.Join(a.Alerts().CatchUp(ctx), a.Upkeep().schedule(ctx, a.Store.Now()))
 }
 
 // Drain runs the jobs that have been dispatched within this process, and returns

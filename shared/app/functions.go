@@ -9,11 +9,11 @@ import (
 	"petlore/shared/alert"
 	"petlore/shared/api"
 	"petlore/shared/chat"
-	"petlore/shared/checkin"
 	"petlore/shared/extract"
 	"petlore/shared/jobs"
 	"petlore/shared/notify"
 	"petlore/shared/quota"
+	"petlore/shared/record"
 	"petlore/shared/reminder"
 	"petlore/shared/store"
 	"petlore/shared/upkeep"
@@ -87,12 +87,12 @@ func (a *App) Transcribe() Function {
 
 // AnalyzeCheckinTrend reads one pet's week on demand, and every pet's on schedule.
 func (a *App) AnalyzeCheckinTrend() Function {
-	service := a.Checkins()
+	service := a.Alerts()
 	return Function{Name: "analyzeCheckinTrend", routes: []api.Routes{api.Analyze(service)}, schedule: service.StartWeekly}
 }
 
-// Checkins returns the service that keeps check-ins.
-func (a *App) Checkins() checkin.Service { return checkin.Service{Store: a.Store} }
+// Alerts returns the service that tells of trends and dates.
+func (a *App) Alerts() alert.Service { return alert.Service{Store: a.Store} }
 
 // SendSubscribeMessage pushes notifications through WeChat.
 func (a *App) SendSubscribeMessage() Function {
@@ -118,7 +118,7 @@ func (a *App) Login() Function {
 func (a *App) OwnRecords() Function {
 	return Function{Name: "records", routes: []api.Routes{
 		api.Records(a.Records),
-		api.Checkins(a.Checkins()),
+		api.Checkins(record.Service(a.Records)),
 		api.Reminders(a.Reminders()),
 		api.About(a.routes),
 		api.Page(),
@@ -151,14 +151,14 @@ func (a *App) workByKind() map[store.JobKind]work {
 	return map[store.JobKind]work{
 		store.Extract:   {"extractMemory", a.Extractor().Job},
 		store.Summarize: {"summarizeHistory", a.summarizer().Job},
-		store.Weekly:    {"analyzeCheckinTrend", a.Checkins().WeeklyJob},
+		store.Weekly:    {"analyzeCheckinTrend", a.Alerts().WeeklyJob},
 		store.Send:      {"sendSubscribeMessage", a.notifier().Job},
 		store.Embed:     {"upkeep", a.vectors.Job},
 		store.Cue:       {"upkeep", a.Cues().Job},
-		store.Remind:    {"upkeep", a.Reminders().Job},
+		store.Remind:    {"upkeep", a.Alerts().DueJob},
 		store.Timer:     {"upkeep", reminder.Timer{Service: a.Reminders(), Notify: a.notifier()}.Job},
-		store.Weigh:     {"upkeep", a.Checkins().WeighJob},
-		store.Morning:   {"upkeep", alert.Morning{Store: a.Store}.Job},
+		store.Weigh:     {"upkeep", a.Alerts().WeighJob},
+		store.Morning:   {"upkeep", a.Alerts().MorningJob},
 		store.Erase:     {"upkeep", service.Erase},
 		store.Visit:     {"upkeep", service.Visit},
 		store.Health:    {"upkeep", service.Publish},

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 
 	"petlore/shared/account"
-	"petlore/shared/checkin"
 	"petlore/shared/civil"
 	"petlore/shared/record"
 	"petlore/shared/store"
@@ -72,7 +71,7 @@ func Seed(ctx context.Context, sessions account.Sessions, records account.Record
 	if err = remind(ctx, record.Service(records), access, cat.Reminders); err != nil {
 		return err
 	}
-	_, err = checkin.Service{Store: records.Store}.Import(ctx, access, cat.checkins(today))
+	_, err = record.Service(records).ImportCheckins(ctx, access, cat.checkins(today))
 	return err
 }
 

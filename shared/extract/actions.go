@@ -65,7 +65,8 @@ func (w *writer) act(ctx context.Context, r *record.Record, turn unreadTurn, a r
 		cancelled, err := r.Cancel(ctx, d.ID(), false)
 		return cancelled.Receipt, err
 	case reading.Checkin:
-		return r.Ate(ctx, cmp.Or(d.Date, civil.DateOf(said)), store.Appetite(d.Appetite))
+		day, err := r.CheckIn(ctx, cmp.Or(d.Date, civil.DateOf(said)), record.Entry{Appetite: new(store.Appetite(d.Appetite))})
+		return day.Receipt, err
 	case reading.Forget:
 		forgotten, err := r.Forget(ctx, d.MemoryID, a.Quote)
 		return forgotten.Receipt, err

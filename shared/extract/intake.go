@@ -10,8 +10,6 @@ import (
 	"petlore/shared/ids"
 	"petlore/shared/memory"
 	"petlore/shared/reading"
-	"petlore/shared/reading/passage"
-	"petlore/shared/reading/rules"
 	"petlore/shared/store"
 )
 
@@ -52,18 +50,6 @@ func (s Service) intake(ctx context.Context, access store.Access, req Request) (
 		c = next
 	}
 	return c, nil
-}
-
-// EnqueueNote stores words that an owner wrote outside any chat as a conversation that
-// is to be read at once, if they have priority. tx must be of a text scope.
-func EnqueueNote(tx *store.Tx, access store.Access, origin memory.Origin, m passage.Message, now time.Time) {
-	if !rules.HasPriority(m) {
-		return
-	}
-	c := store.Conversation{ID: ids.At(now), PetID: access.Pet.ID, Origin: origin, CreatedAt: now.UTC(), Pressing: 1}
-	tx.AddTurn(&c, store.Turn{At: m.Time.UTC(), Message: m.Text})
-	tx.PutConversation(c)
-	tx.Enqueue(JobFor(access.ID, c))
 }
 
 // unreadTurns returns the owner's unread messages, each after the assistant's

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"petlore/shared/fault"
 	"petlore/shared/store"
 )
 
@@ -15,7 +14,7 @@ const idleAfter = 10 * time.Minute
 
 // JobFor returns the extraction that a conversation needs after a turn.
 func JobFor(ownerID string, c store.Conversation) store.Job {
-	job := store.Job{Kind: store.Extract, OwnerID: ownerID, PetID: c.PetID, Ref: c.ID}
+	job := c.Extraction(ownerID)
 	if c.Pressing <= c.ExtractedThrough {
 		job.Due = c.UpdatedAt.Add(idleAfter)
 	}
@@ -36,26 +35,6 @@ func ScheduleNow(ctx context.Context, st *store.Store, access store.Access) erro
 				job.Due = time.Time{}
 				tx.Enqueue(job)
 			}
-			return err
-		}))
-	}
-	return err
-}
-
-// Drop gives up an owner's waiting extractions, for good: the words stay unread
-// even if consent is given again. It goes by conversation, since a job that ran
-// without consent has ended and left its words unread.
-func Drop(ctx context.Context, st *store.Store, ownerID string) error {
-	unread, err := st.Conversations(ctx, ownerID, store.Paging{}, func(c store.Conversation) bool { return c.ExtractedThrough < c.Turns })
-	for _, head := range unread.Items {
-		err = errors.Join(err, st.Update(ctx, store.Scope{OwnerID: ownerID}, func(tx *store.Tx) error {
-			tx.Cancel(JobFor(ownerID, head))
-			c, err := tx.Conversation(ctx, head.ID)
-			if errors.Is(err, fault.NotFound) {
-				return nil
-			}
-			c.ExtractedThrough = c.Turns
-			tx.PutConversation(c)
 			return err
 		}))
 	}

@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"petlore/shared/account"
-	"petlore/shared/checkin"
 	"petlore/shared/civil"
 	"petlore/shared/fault"
 	"petlore/shared/language"
+	"petlore/shared/record"
 	"petlore/shared/store"
 )
 
@@ -187,7 +187,7 @@ func (w writer) pet(ctx context.Context, a store.Access, s *subject) (pet store.
 
 // checkins stores a pet's days. ids gives the new id of each exported fact.
 func (w writer) checkins(ctx context.Context, a store.Access, s *subject, ids map[string]string) error {
-	service := checkin.Service{Store: w.Records.Store}
+	service := record.Service(w.Records)
 	var (
 		days         []store.Checkin
 		byDate       = map[civil.Date]located[store.Checkin]{}
@@ -195,7 +195,7 @@ func (w writer) checkins(ctx context.Context, a store.Access, s *subject, ids ma
 	)
 	for _, c := range s.checkins {
 		c.value.MemoryID = ids[c.value.MemoryID]
-		err := service.Validate(a, c.value)
+		err := service.ValidateCheckin(a, c.value)
 		earlier, twice := byDate[c.value.Date]
 		switch {
 		case errors.Is(err, fault.ConsentRequired):
@@ -217,7 +217,7 @@ func (w writer) checkins(ctx context.Context, a store.Access, s *subject, ids ma
 	if score <= lowScale {
 		w.note(place{file: s.checkins[0].at.file}, "a pet has no score over %d: scores are read as from 0 to 100", lowScale)
 	}
-	added, err := service.Import(ctx, a, days)
+	added, err := service.ImportCheckins(ctx, a, days)
 	if err == nil {
 		w.count(&w.report.Checkins, Tally{Added: added, Known: valid - added})
 	}
@@ -225,7 +225,7 @@ func (w writer) checkins(ctx context.Context, a store.Access, s *subject, ids ma
 }
 
 func (w writer) moods(ctx context.Context, a store.Access, s *subject) error {
-	service := checkin.Service{Store: w.Records.Store}
+	service := record.Service(w.Records)
 	var moods []store.Mood
 	for _, m := range s.moods {
 		if err := service.ValidateMood(m.value); err != nil || m.value.Time.IsZero() {

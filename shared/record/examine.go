@@ -113,7 +113,7 @@ func (r *Record) plausible(c memory.Claim, answers Answers) (_ memory.Claim, err
 
 // doubt asks whether an unlikely weight is right. It returns "" for a likely one.
 func (r *Record) doubt(day civil.Date, kg float64) string {
-	weights := care.Weights(r.draft.Entries())
+	weights := care.Weights(r.draft.Entries()).With(r.rowWeights)
 	if slices.ContainsFunc(weights.Between(day, day), func(p care.Point) bool { return p.Amount == kg }) {
 		return "" // it has been stood by already
 	}

@@ -35,9 +35,13 @@ func Begin(st *store.Store, tx *store.Tx, account store.Account, o memory.Occasi
 }
 
 // Do runs operations that a person asks for by hand, in a transaction of their own.
-func Do[T any](ctx context.Context, st *store.Store, a store.Access, op func(*Record) (T, error)) (out T, err error) {
+func Do[T any](ctx context.Context, st *store.Store, a store.Access, op func(*Record) (T, error)) (T, error) {
+	return doAs(ctx, st, a, memory.FromUserInput, op)
+}
+
+func doAs[T any](ctx context.Context, st *store.Store, a store.Access, origin memory.Origin, op func(*Record) (T, error)) (out T, err error) {
 	err = st.Update(ctx, a.Scope(), func(tx *store.Tx) error {
-		r, err := Begin(st, tx, a.Account, memory.Occasion{Origin: memory.FromUserInput}).OpenAt(ctx, a)
+		r, err := Begin(st, tx, a.Account, memory.Occasion{Origin: origin}).OpenAt(ctx, a)
 		if err == nil {
 			out, err = op(r)
 		}
@@ -78,11 +82,12 @@ type Record struct {
 	now    time.Time // in the pet's zone
 	said   time.Time // of the words behind the next operations; zero if they come by hand
 
-	draft     *memory.Draft
-	reminders *care.Reminders      // nil until they are needed
-	marks     map[string]care.Mark // that this transaction writes, by key
-	weighedIn string               // the unit of a weight that the operation in hand was given
-	done      store.Undo           // by the operation in hand
+	draft      *memory.Draft
+	reminders  *care.Reminders      // nil until they are needed
+	marks      map[string]care.Mark // that this transaction writes, by key
+	weighedIn  string               // the unit of a weight that the operation in hand was given
+	rowWeights []care.Point         // that check-ins hold in place of facts, around the day that is being checked in
+	done       store.Undo           // by the operation in hand
 }
 
 // AsTold has the operations that follow carry out words that were said at a moment.

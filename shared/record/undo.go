@@ -35,8 +35,8 @@ func (h *Household) Undo(ctx context.Context, token string) (store.Receipt, erro
 				err = r.revertMark(ctx, c)
 			}
 		}
-		if err == nil && u.Appetite != nil {
-			err = r.revertAppetite(ctx, *u.Appetite)
+		if err == nil && u.Checkin != nil {
+			err = r.revertCheckin(ctx, *u.Checkin, changes)
 		}
 		if err == nil && u.Nickname != "" {
 			err = r.revertNickname(ctx, u.Nickname)

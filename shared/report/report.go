@@ -9,12 +9,10 @@ import (
 	"time"
 
 	"petlore/shared/care"
-	"petlore/shared/checkin"
 	"petlore/shared/civil"
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/record"
-	"petlore/shared/reminder"
 	"petlore/shared/store"
 )
 
@@ -87,7 +85,7 @@ func Make(ctx context.Context, st *store.Store, a store.Access) (Report, error) 
 	if err != nil {
 		return Report{}, err
 	}
-	series, err := checkin.Service{Store: st}.Series(ctx, a)
+	series, err := record.Service{Store: st}.Series(ctx, a, "", "", "")
 	if err != nil {
 		return Report{}, err
 	}
@@ -167,8 +165,8 @@ func (k known) item(f memory.Fact) Item {
 	if f.Slot != "" && !f.Slot.Safety() {
 		it.Date = f.Value.Date // the day it was mentioned would pass for the day it was done
 	}
-	if next, ok := reminder.Due(k.pet, f); ok {
-		it.Due = next.To
+	if due, ok := k.pet.Pace().Due(f); ok {
+		it.Due = due.Next
 	}
 	return it
 }

@@ -98,7 +98,11 @@ func (tx *Tx) Notification(ctx context.Context, id string) (Notification, error)
 
 // NotificationOf is Notification for one of [Tx.Everyone].
 func (tx *Tx) NotificationOf(ctx context.Context, personID, id string) (Notification, error) {
-	return require[Notification](ctx, tx, accountKey(personID, inboxRows+id), errNoNotification)
+	n, found, err := reload[Notification](ctx, tx, accountKey(personID, inboxRows+id))
+	if err == nil && !found {
+		err = errNoNotification
+	}
+	return n, err
 }
 
 // PutNotification writes an entry in the inbox of the scope's owner.

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"petlore/shared/care"
-	"petlore/shared/civil"
 	"petlore/shared/fault"
 	"petlore/shared/ids"
 	"petlore/shared/memory"
@@ -60,15 +59,8 @@ type Undo struct {
 	Facts     []memory.Change          `json:"facts,omitempty"`
 	Reminders []Changed[care.Reminder] `json:"reminders,omitempty"`
 	Marks     []Changed[care.Mark]     `json:"marks,omitempty"`
-	Appetite  *AppetiteChange          `json:"appetite,omitempty"`
+	Checkin   *Changed[Checkin]        `json:"checkin,omitempty"`  // each as [Access.OwnPart] gives it
 	Nickname  string                   `json:"nickname,omitempty"` // that was added
-}
-
-// AppetiteChange is a day's appetite before and after an operation.
-type AppetiteChange struct {
-	Date   civil.Date `json:"date"`
-	Before Appetite   `json:"before,omitempty"`
-	After  Appetite   `json:"after"`
 }
 
 // Changed is a record before and after an operation. Nil is none.
@@ -79,7 +71,7 @@ type Changed[T any] struct {
 
 // Empty reports whether nothing was done.
 func (u Undo) Empty() bool {
-	return len(u.Facts)+len(u.Reminders)+len(u.Marks) == 0 && u.Appetite == nil && u.Nickname == ""
+	return len(u.Facts)+len(u.Reminders)+len(u.Marks) == 0 && u.Checkin == nil && u.Nickname == ""
 }
 
 // PutUndo keeps u for the scope's person, and returns its token.

@@ -1,10 +1,13 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
+	"petlore/shared/care"
 	"petlore/shared/civil"
 	"petlore/shared/ids"
 	"petlore/shared/memory"
@@ -19,7 +22,7 @@ const (
 // Checkin is how a pet was on one day in its owner's zone.
 //
 // A weight is a fact, and stays in the stored row only if it could not become
-// one, as without consent. Package checkin reads the two together.
+// one, as without consent. Package record reads the two together.
 type Checkin struct {
 	Date     civil.Date `json:"date"`
 	Score    int        `json:"score" required:"false" doc:"From 0 to 100; absent if unscored"`
@@ -29,6 +32,36 @@ type Checkin struct {
 	Note     string     `json:"note,omitempty" doc:"What everyone wrote, each from a new line"`
 	Notes    []Note     `json:"notes,omitempty" doc:"Who wrote which part of note; absent if the caller wrote it all"`
 	MemoryID string     `json:"memoryId,omitempty"` // the fact that holds the weight
+
+	WrittenAt time.Time `json:"writtenAt,omitzero" hidden:"true"` // only in the stored row
+}
+
+// OwnWeight returns the weight that the stored row holds in place of a fact, or 0.
+func (c Checkin) OwnWeight() float64 {
+	if c.MemoryID != "" {
+		return 0
+	}
+	return c.WeightKg
+}
+
+// DaysOf returns check-ins as the rules on trends read them.
+func DaysOf(checkins []Checkin) care.Days {
+	days := make(care.Days, len(checkins))
+	for i, c := range checkins {
+		fasted := c.Appetite == NoAppetite
+		days[i] = care.Day{Date: c.Date, Score: c.Score, Unscored: c.Unscored, Ate: c.Appetite != "" && !fasted, Fasted: fasted}
+	}
+	return days
+}
+
+// WeightsOf returns the weights that check-ins hold in place of facts.
+func WeightsOf(checkins []Checkin) (points []care.Point) {
+	for _, c := range checkins {
+		if kg := c.OwnWeight(); kg > 0 {
+			points = append(points, care.Point{Date: c.Date, Amount: kg})
+		}
+	}
+	return points
 }
 
 // Empty reports whether nothing is said in c.
@@ -59,10 +92,6 @@ func checkinKey(s Subject, sort string) table.Key {
 	return table.Key{Table: table.Checkins, Partition: s.partition(), Sort: sort}
 }
 
-func (tx *Tx) checkinKey(sort string) table.Key {
-	return checkinKey(tx.scope.subject(), sort)
-}
-
 // Checkins lists a pet's check-ins from one date to another, oldest first. Both
 // bounds are included, and an empty one is open.
 func (s *Store) Checkins(ctx context.Context, pet Subject, from, to civil.Date, p Paging) (Page[Checkin], error) {
@@ -70,36 +99,42 @@ func (s *Store) Checkins(ctx context.Context, pet Subject, from, to civil.Date, 
 	return list[Checkin](ctx, s, q, p, nil)
 }
 
-// PutCheckin writes a check-in of the scope's pet. To keep other writers off a
+// Checkins is [Store.Checkins] as the Tx has left them. To keep other writers off a
 // pet's days, read its episodes first and write them too.
-func (tx *Tx) PutCheckin(c Checkin) {
-	tx.put(table.Item{Key: tx.checkinKey(dayRows + string(c.Date))}, WrittenCheckin{c, tx.store.Now().UTC()})
-}
-
-// WrittenCheckin is a check-in as it is stored.
-type WrittenCheckin struct {
-	Checkin
-	WrittenAt time.Time `json:"writtenAt,omitzero"`
-}
-
-// Checkin reads a day of a pet that the Tx has reached, or a blank one.
-func (tx *Tx) Checkin(ctx context.Context, pet Subject, day civil.Date) (WrittenCheckin, error) {
-	c, found, err := reload[WrittenCheckin](ctx, tx, checkinKey(pet, dayRows+string(day)))
-	if !found {
-		c.Checkin = Checkin{Date: day, Unscored: true}
+func (tx *Tx) Checkins(ctx context.Context, pet Subject, from, to civil.Date) ([]Checkin, error) {
+	page, err := tx.store.Checkins(ctx, pet, from, to, Paging{})
+	days := page.Items
+	for _, w := range tx.writes {
+		day := civil.Date(strings.TrimPrefix(w.Item.Sort, dayRows))
+		if w.Item.Key != dayKey(pet, day) || !day.Within(from, to) {
+			continue
+		}
+		days = slices.DeleteFunc(days, func(c Checkin) bool { return c.Date == day })
+		if w.Op == table.Put {
+			c, badRow := decode[Checkin](w.Item)
+			days, err = append(days, c), cmp.Or(err, badRow)
+		}
 	}
-	return c, err
+	slices.SortFunc(days, func(p, q Checkin) int { return cmp.Compare(p.Date, q.Date) })
+	return days, err
 }
 
-// PutAppetite writes a day whose appetite was told at a moment, and has the pet's alerts looked at.
-func (tx *Tx) PutAppetite(ctx context.Context, pet Subject, c Checkin, told time.Time) error {
-	key := checkinKey(pet, episodesRow)
-	row, _, err := reload[episodes](ctx, tx, key)
-	tx.put(table.Item{Key: key}, row) // which keeps other writers off the pet's days
-	tx.put(table.Item{Key: checkinKey(pet, dayRows+string(c.Date))}, WrittenCheckin{c, told.UTC()})
-	tx.Enqueue(Job{Kind: Weigh, OwnerID: pet.OwnerID, PetID: pet.PetID})
-	return err
+// Checkin reads one day of a pet, which is blank if it has no check-in.
+func (tx *Tx) Checkin(ctx context.Context, pet Subject, day civil.Date) (_ Checkin, found bool, _ error) {
+	c, found, err := reload[Checkin](ctx, tx, dayKey(pet, day))
+	if !found {
+		c = Checkin{Date: day, Unscored: true}
+	}
+	return c, found, err
 }
+
+// PutCheckin writes a check-in of a pet that the Tx has reached.
+func (tx *Tx) PutCheckin(pet Subject, c Checkin) { tx.put(table.Item{Key: dayKey(pet, c.Date)}, c) }
+
+// DeleteCheckin leaves a day of a pet with no check-in.
+func (tx *Tx) DeleteCheckin(pet Subject, day civil.Date) { tx.delete(dayKey(pet, day)) }
+
+func dayKey(pet Subject, day civil.Date) table.Key { return checkinKey(pet, dayRows+string(day)) }
 
 // enqueueWeighing has a pet's weights looked at after e has changed one. A check-in
 // does that in its own commit, and an import raises nothing.
@@ -132,7 +167,9 @@ func (s *Store) MoodsNear(ctx context.Context, pet Subject, t time.Time, span ti
 }
 
 // PutMood writes a reading of the scope's pet.
-func (tx *Tx) PutMood(m Mood) { tx.put(table.Item{Key: tx.checkinKey(moodRows + m.ID)}, m) }
+func (tx *Tx) PutMood(m Mood) {
+	tx.put(table.Item{Key: checkinKey(tx.scope.subject(), moodRows+m.ID)}, m)
+}
 
 const episodesRow = "episodes"
 
@@ -155,13 +192,13 @@ type episodes struct {
 	Episodes []Episode `json:"episodes,omitempty"`
 }
 
-// Episodes reads the recent episodes of the scope's pet, in the order raised.
-func (tx *Tx) Episodes(ctx context.Context) ([]Episode, error) {
-	row, _, err := load[episodes](ctx, tx, tx.checkinKey(episodesRow))
+// Episodes reads the recent episodes of a pet, in the order raised.
+func (tx *Tx) Episodes(ctx context.Context, pet Subject) ([]Episode, error) {
+	row, _, err := reload[episodes](ctx, tx, checkinKey(pet, episodesRow))
 	return row.Episodes, err
 }
 
-// PutEpisodes writes the episodes of the scope's pet.
-func (tx *Tx) PutEpisodes(all []Episode) {
-	tx.put(table.Item{Key: tx.checkinKey(episodesRow)}, episodes{all})
+// PutEpisodes writes the episodes of a pet.
+func (tx *Tx) PutEpisodes(pet Subject, all []Episode) {
+	tx.put(table.Item{Key: checkinKey(pet, episodesRow)}, episodes{all})
 }

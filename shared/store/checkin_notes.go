@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Note is what one person wrote in a day's check-in.
@@ -52,11 +53,21 @@ func (a Access) WithNote(c Checkin, text string) (_ Checkin, changed bool) {
 	return c, true
 }
 
+// OwnPart returns c with no note but the person's own.
+func (a Access) OwnPart(c Checkin) Checkin {
+	notes := c.notes()
+	c.Note, c.Notes, c.WrittenAt = "", nil, time.Time{}
+	if i := slices.IndexFunc(notes, a.answersFor); i >= 0 {
+		c.Note = notes[i].Text
+	}
+	return c
+}
+
 // ViewCheckin returns a check-in as the person sees it: with who wrote each note,
 // unless they wrote them all.
 func (a Access) ViewCheckin(c Checkin) Checkin {
 	stored, others := c.notes(), false
-	c.Notes = nil
+	c.Notes, c.WrittenAt = nil, time.Time{}
 	for _, n := range stored {
 		view := Note{Text: n.Text, Yours: a.answersFor(n)}
 		if n.Signature != "" {

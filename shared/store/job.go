@@ -28,7 +28,7 @@ const (
 	Cue       JobKind = "cue"       // ask the model for the cues of a pet's facts that have none
 	Weekly    JobKind = "weekly"    // look at the week of a shard's pets, or of one pet
 	CheckedIn JobKind = "checkedin" // never due: how Weekly finds a pet
-	Weigh     JobKind = "weigh"     // look at a pet's weights and appetite after either has changed outside a check-in
+	Weigh     JobKind = "weigh"     // look at a pet's weights after one has changed outside a check-in
 	Send      JobKind = "send"      // push an inbox entry through WeChat
 	Remind    JobKind = "remind"    // tell of a pet's vaccine, deworming or birthday, and wait for the next
 	Timer     JobKind = "timer"     // raise the reminders that were set for a pet, and wait for the next

@@ -8,11 +8,15 @@ import (
 	"petlore/shared/store/table"
 )
 
-// NoteCheckedIn lets the weekly job find the scope's pet until a moment. The row
-// has no due time, so the sweep never sees it.
-func (tx *Tx) NoteCheckedIn(until time.Time) {
-	j := Job{Kind: CheckedIn, OwnerID: tx.scope.subject().OwnerID, PetID: tx.scope.PetID}
-	tx.put(table.Item{Key: j.key(), Expires: until}, j)
+// watchedFor is how long after a check-in the weekly job visits its pet: a week
+// until the run, a week by which that may be late, and a day for the zones.
+const watchedFor = 15 * 24 * time.Hour
+
+// NoteCheckedIn lets the weekly job find a pet for a while. The row has no due time,
+// so the sweep never sees it.
+func (tx *Tx) NoteCheckedIn(pet Subject) {
+	j := Job{Kind: CheckedIn, OwnerID: pet.OwnerID, PetID: pet.PetID}
+	tx.put(table.Item{Key: j.key(), Expires: tx.store.Now().Add(watchedFor)}, j)
 }
 
 // CheckedInPets lists the pets of a shard that have checked in lately. A page

@@ -71,3 +71,8 @@ func currentMedicines(of triage.Pet, record *memory.Set, now time.Time) (current
 	}
 	return current
 }
+
+// Pace returns what the intervals of p's vaccines and dewormings depend on.
+func (p Pet) Pace() care.Pace {
+	return care.Pace{Species: p.Type, Birthday: p.Birthday, Days: p.ReminderDays}
+}

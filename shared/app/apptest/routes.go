@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"petlore/shared/checkin"
 	"petlore/shared/civil"
 	"petlore/shared/memory"
+	"petlore/shared/record"
 	"petlore/shared/store"
 )
 
@@ -18,8 +18,8 @@ func BeijingDay(w *World, daysAgo int) civil.Date {
 }
 
 // CheckIn saves a day's check-in.
-func CheckIn(o Owner, daysAgo int, entry JSON) checkin.Result {
-	return Do[checkin.Result](o, "PUT /pets/{pet}/checkins/"+string(BeijingDay(o.World, daysAgo)), entry)
+func CheckIn(o Owner, daysAgo int, entry JSON) record.CheckedIn {
+	return Do[record.CheckedIn](o, "PUT /pets/{pet}/checkins/"+string(BeijingDay(o.World, daysAgo)), entry)
 }
 
 // InboxOf lists the notifications, newest first.

@@ -1,4 +1,4 @@
-package checkin_test
+package record_test
 
 import (
 	"encoding/json"
@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"petlore/shared/app/apptest"
-	"petlore/shared/checkin"
+	"petlore/shared/record"
 	"petlore/shared/store"
 )
 
@@ -16,7 +16,7 @@ const notedDay = "PUT /pets/{pet}/checkins/2026-03-11"
 // couple returns an owner and a carer of one cat.
 func couple(w *apptest.World) (ann, bob apptest.Owner) {
 	ann = w.Owner("ann")
-	bob = carerOf(ann)
+	bob = apptest.CarerOf(ann)
 	apptest.Do[store.Profile](ann, "PUT /me", `{"nickname":"小安"}`)
 	apptest.Do[store.Profile](bob, "PUT /me", `{"nickname":"阿波"}`)
 	return ann, bob
@@ -51,7 +51,7 @@ func TestEachPersonKeepsTheirNote(t *testing.T) {
 			{ann, " ", "晚上没事", []store.Note{{Text: "晚上没事", By: "阿波"}}},
 		} {
 			answer := tt.writer.Send(notedDay, apptest.JSON{"note": tt.text}).Body.String()
-			got := apptest.All[checkin.Day](ann, "/pets/{pet}/checkins")[0]
+			got := apptest.All[record.Checkin](ann, "/pets/{pet}/checkins")[0]
 			if got.Note != tt.note || !slices.Equal(got.Notes, tt.notes) || strings.Contains(answer, "signature") {
 				t.Errorf("after %q: got %+v and the answer %s", tt.text, got, answer)
 			}
@@ -62,14 +62,14 @@ func TestEachPersonKeepsTheirNote(t *testing.T) {
 func TestAnUnsignedNoteIsKeptAndTheOwnersToChange(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		ann, bob := couple(w)
-		if _, err := w.App.Checkins().Import(t.Context(), ann.Access(), []store.Checkin{{Date: "2026-03-11", Note: "旧的"}}); err != nil {
+		if _, err := record.Service(w.App.Records).ImportCheckins(t.Context(), ann.Access(), []store.Checkin{{Date: "2026-03-11", Note: "旧的"}}); err != nil {
 			t.Fatal(err)
 		}
-		got := apptest.Do[checkin.Result](bob, notedDay, `{"note":"新的"}`)
+		got := apptest.Do[record.CheckedIn](bob, notedDay, `{"note":"新的"}`)
 		if want := []store.Note{{Text: "旧的"}, {Text: "新的", By: "阿波", Yours: true}}; !slices.Equal(got.Notes, want) {
 			t.Errorf("got %+v, want %+v", got.Notes, want)
 		}
-		if got := apptest.Do[checkin.Result](ann, notedDay, `{"note":"改了"}`); got.Note != "改了\n新的" {
+		if got := apptest.Do[record.CheckedIn](ann, notedDay, `{"note":"改了"}`); got.Note != "改了\n新的" {
 			t.Errorf("got %q", got.Note)
 		}
 	})
@@ -78,9 +78,9 @@ func TestAnUnsignedNoteIsKeptAndTheOwnersToChange(t *testing.T) {
 func TestExportedCheckinsAreWhole(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		ann, bob := couple(w)
-		apptest.Do[checkin.Result](ann, "PUT /pets/{pet}/checkins/2026-03-10", `{"weightKg":4.4,"note":"昨天的"}`)
-		apptest.Do[checkin.Result](ann, notedDay, `{"note":"早上吐了"}`)
-		apptest.Do[checkin.Result](bob, notedDay, `{"note":"晚上没事"}`)
+		apptest.Do[record.CheckedIn](ann, "PUT /pets/{pet}/checkins/2026-03-10", `{"weightKg":4.4,"note":"昨天的"}`)
+		apptest.Do[record.CheckedIn](ann, notedDay, `{"note":"早上吐了"}`)
+		apptest.Do[record.CheckedIn](bob, notedDay, `{"note":"晚上没事"}`)
 		ann.Add("health", "体重4.3公斤")
 		if got := exportedAs(t, ann, store.CheckinRecord); len(got) != 2 || got[0].WeightKg != 4.4 || got[1].WeightKg != 4.3 || got[1].Notes[1].By != "阿波" {
 			t.Errorf("the owner gets %+v", got)

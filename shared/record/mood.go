@@ -1,4 +1,4 @@
-package checkin
+package record
 
 import (
 	"cmp"
@@ -20,12 +20,11 @@ const (
 	moodSpan   = 7 * 24 * time.Hour
 	sureEnough = 60 // a reading under this confidence neither counts nor breaks a run
 	maxEmotion = 40 // characters
-	clockSkew  = 5 * time.Minute
 	firstYear  = 2000
 )
 
-// Reading is one result of a client's audio analysis.
-type Reading struct {
+// MoodReading is one result of a client's audio analysis.
+type MoodReading struct {
 	Emotion    string    `json:"emotion" example:"anxious"`
 	Confidence int       `json:"confidence" minimum:"0" maximum:"100"`
 	Time       time.Time `json:"time,omitzero" required:"false" doc:"Now if not given"`
@@ -33,8 +32,8 @@ type Reading struct {
 
 // AddMood keeps a reading. The one that completes a run of like readings also
 // makes a fact of it.
-func (s Service) AddMood(ctx context.Context, a store.Access, r Reading) (store.Mood, error) {
-	now := s.Store.Now().In(a.Zone())
+func (s Service) AddMood(ctx context.Context, a store.Access, r MoodReading) (store.Mood, error) {
+	now := s.now(a)
 	m, err := r.mood(now)
 	if err != nil {
 		return m, err
@@ -59,7 +58,7 @@ func (s Service) AddMood(ctx context.Context, a store.Access, r Reading) (store.
 	return m, err
 }
 
-func (r Reading) mood(now time.Time) (store.Mood, error) {
+func (r MoodReading) mood(now time.Time) (store.Mood, error) {
 	if r.Time.IsZero() {
 		r.Time = now
 	}
@@ -98,7 +97,7 @@ func moodClaim(a store.Access, run []store.Mood) memory.Claim {
 	}
 	emotion, day := run[0].Emotion, civil.DateOf(run[0].Time.In(a.Zone()))
 	return memory.Claim{
-		Category: memory.Behavior, Content: texts().Mood.In(a.Lang(), "{emotion}", cmp.Or(texts().Emotions[emotion].In(a.Lang()), emotion)),
+		Category: memory.Behavior, Content: texts()["mood"].In(a.Lang(), "{emotion}", cmp.Or(texts()["emotion "+emotion].In(a.Lang()), emotion)),
 		Date: day, Source: memory.Inferred, Confidence: sum / len(run),
 	}
 }

@@ -1,4 +1,4 @@
-package checkin_test
+package alert_test
 
 import (
 	"slices"
@@ -18,18 +18,10 @@ const (
 	lowWeek      = "这周状态偏低，请多留意"
 )
 
-// carerOf has bob join the family of o's pet.
-func carerOf(o apptest.Owner) apptest.Owner {
-	carer := o.World.Owner("bob")
-	invite := apptest.Do[struct{ Code string }](o, "POST /pets/{pet}/invites", `{"role":"carer"}`)
-	carer.PetID = apptest.Do[store.Pet](carer, "POST /me/invites/accept", apptest.JSON{"code": invite.Code}).ID
-	return carer
-}
-
 func TestEachFurtherLossIsTold(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		o := w.Owner("ann")
-		bob := carerOf(o)
+		bob := apptest.CarerOf(o)
 		for i, step := range []struct {
 			kg   float64
 			told int
@@ -39,13 +31,13 @@ func TestEachFurtherLossIsTold(t *testing.T) {
 				t.Errorf("%v kg: got %+v, want %d alerts", step.kg, r.Alerts, step.told)
 			}
 		}
-		wantCurrentAlerts(t, o, lost(28), lost(16), lost(6))
+		apptest.WantAlerts(t, o, apptest.LossTitle(28), apptest.LossTitle(16), apptest.LossTitle(6))
 		if slot := apptest.Do[memory.PetSnapshot](o, "GET /pets/{pet}/snapshot", nil).Slots[memory.Weight]; len(slot) != 1 || slot[0].Value.Kg != 3.6 {
 			t.Errorf("the weight slot holds %+v", slot)
 		}
 		apptest.CheckIn(bob, 5, apptest.JSON{"weightKg": 4.8})
-		wantCurrentAlerts(t, o, lost(25), lost(12))
-		wantCurrentAlerts(t, bob, lost(25), lost(12))
+		apptest.WantAlerts(t, o, apptest.LossTitle(25), apptest.LossTitle(12))
+		apptest.WantAlerts(t, bob, apptest.LossTitle(25), apptest.LossTitle(12))
 	})
 }
 
@@ -58,10 +50,10 @@ func TestLossesInAnyOrder(t *testing.T) {
 		weighings []weighing
 		want      []string
 	}{
-		"a steep fall":             {[]weighing{{10, 6}, {0, 3.2}}, []string{lost(46)}},
-		"newest first":             {[]weighing{{0, 3.6}, {9, 4.2}, {18, 4.7}, {27, 5}}, []string{lost(28)}},
-		"entered a fortnight late": {[]weighing{{24, 5}, {14, 4.5}}, []string{lost(10)}},
-		"regained and lost again":  {[]weighing{{9, 5}, {6, 4.7}, {3, 5.5}, {0, 4.7}}, []string{lost(14), lost(6)}},
+		"a steep fall":             {[]weighing{{10, 6}, {0, 3.2}}, []string{apptest.LossTitle(46)}},
+		"newest first":             {[]weighing{{0, 3.6}, {9, 4.2}, {18, 4.7}, {27, 5}}, []string{apptest.LossTitle(28)}},
+		"entered a fortnight late": {[]weighing{{24, 5}, {14, 4.5}}, []string{apptest.LossTitle(10)}},
+		"regained and lost again":  {[]weighing{{9, 5}, {6, 4.7}, {3, 5.5}, {0, 4.7}}, []string{apptest.LossTitle(14), apptest.LossTitle(6)}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			apptest.Each(t, func(t *testing.T, w *apptest.World) {
@@ -70,7 +62,7 @@ func TestLossesInAnyOrder(t *testing.T) {
 					w.Advance(time.Minute)
 					apptest.Do[store.Checkin](o, "PUT /pets/{pet}/checkins/"+string(apptest.BeijingDay(w, at.daysAgo))+"?confirm=true", apptest.JSON{"weightKg": at.kg})
 				}
-				wantCurrentAlerts(t, o, tt.want...)
+				apptest.WantAlerts(t, o, tt.want...)
 			})
 		})
 	}
@@ -84,14 +76,14 @@ func TestLossCorrectedToAWorseOneIsToldAfresh(t *testing.T) {
 		if r := apptest.CheckIn(o, 0, apptest.JSON{"weightKg": 3.7}); len(r.Alerts) != 1 {
 			t.Errorf("got %+v, want an alert", r.Alerts)
 		}
-		wantCurrentAlerts(t, o, lost(26))
+		apptest.WantAlerts(t, o, apptest.LossTitle(26))
 	})
 }
 
 func TestALossIsWordedInEachPersonsUnit(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		o := w.Owner("ann")
-		bob := carerOf(o)
+		bob := apptest.CarerOf(o)
 		apptest.Do[store.Profile](bob, "PUT /me", `{"language":"en","weightUnit":"lb"}`)
 		apptest.CheckIn(o, 5, apptest.JSON{"weightKg": 5})
 		r := apptest.CheckIn(o, 0, apptest.JSON{"weight": "8.6斤"})
@@ -107,23 +99,23 @@ func TestEachDayWithoutFoodIsTold(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		none, normal := apptest.JSON{"appetite": "none"}, apptest.JSON{"appetite": "normal"}
 		cat := w.Owner("ann")
-		bob, dog := carerOf(cat), w.Owner("cy").WithPet("可乐", "dog")
+		bob, dog := apptest.CarerOf(cat), w.Owner("cy").WithPet("可乐", "dog")
 		for range 3 {
 			w.Advance(apptest.Day)
 			for _, o := range []apptest.Owner{cat, bob, dog} {
 				apptest.CheckIn(o, 0, none)
 			}
 		}
-		wantCurrentAlerts(t, cat, thirdDayOff, secondDayOff, firstDayOff)
-		wantCurrentAlerts(t, dog, thirdDayOff, secondDayOff)
+		apptest.WantAlerts(t, cat, thirdDayOff, secondDayOff, firstDayOff)
+		apptest.WantAlerts(t, dog, thirdDayOff, secondDayOff)
 
 		apptest.CheckIn(bob, 2, normal)
 		apptest.CheckIn(dog, 2, normal)
-		wantCurrentAlerts(t, cat, secondDayOff, firstDayOff)
-		wantCurrentAlerts(t, dog, secondDayOff)
+		apptest.WantAlerts(t, cat, secondDayOff, firstDayOff)
+		apptest.WantAlerts(t, dog, secondDayOff)
 
 		apptest.CheckIn(cat, 2, none) // an earlier day is no news
-		wantCurrentAlerts(t, bob, thirdDayOff, secondDayOff)
+		apptest.WantAlerts(t, bob, thirdDayOff, secondDayOff)
 		apptest.WantInbox(t, bob, store.NotEating, store.NotEating, store.NotEating)
 	})
 }
@@ -132,12 +124,12 @@ func TestLowWeekFilledInLate(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		o := w.Owner("ann")
 		w.Wait(time.Hour) // this Monday's run is behind us
-		checkInScores(o, 20, 30, 30, 30)
+		apptest.CheckInScores(o, 20, 30, 30, 30)
 		apptest.WantInbox(t, o) // too long ago to act on
 		for _, daysAgo := range []int{4, 8, 6, 6, 5} {
 			apptest.CheckIn(o, daysAgo, apptest.JSON{"score": 40})
 		}
-		wantCurrentAlerts(t, o, lowWeek)
+		apptest.WantAlerts(t, o, lowWeek)
 		apptest.WantInbox(t, apptest.DaysLater(o, 6), store.LowMood)
 	})
 }
@@ -146,15 +138,15 @@ func TestLowDaysAcrossAMonday(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		o := w.Owner("ann")
 		for _, score := range []int{90, 90, 90, 15, 15, 15, 15} { // from Wednesday
-			checkInScores(o, 0, score)
+			apptest.CheckInScores(o, 0, score)
 			o = apptest.DaysLater(o, 1)
 		}
-		wantCurrentAlerts(t, o, lowWeek)
-		checkInScores(o, 0, 90)
+		apptest.WantAlerts(t, o, lowWeek)
+		apptest.CheckInScores(o, 0, 90)
 		o = apptest.DaysLater(o, 6)
 		apptest.WantInbox(t, o, store.LowMood)
-		checkInScores(o, 8, 90, 90, 90)
-		wantCurrentAlerts(t, o)
+		apptest.CheckInScores(o, 8, 90, 90, 90)
+		apptest.WantAlerts(t, o)
 	})
 }
 
@@ -164,10 +156,10 @@ func TestSundayWestOfBeijingIsInItsWeek(t *testing.T) {
 		w.Advance(untilMonday - time.Hour) // Sunday, 17:00 in Los Angeles
 		for _, o := range []apptest.Owner{low, better} {
 			apptest.Do[store.Profile](o, "PUT /me", apptest.JSON{"timezone": "America/Los_Angeles"})
-			checkInScores(o, 1, 55, 55, 55)
+			apptest.CheckInScores(o, 1, 55, 55, 55)
 		}
 		w.Wait(5 * time.Hour)
-		checkInScores(better, 1, 90) // at ten that night
+		apptest.CheckInScores(better, 1, 90) // at ten that night
 		w.Wait(10 * time.Hour)
 		apptest.WantInbox(t, low)
 		w.Wait(time.Hour)
@@ -201,7 +193,7 @@ func TestDueDateFollowsItsRecord(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			apptest.Each(t, func(t *testing.T, w *apptest.World) {
 				o := w.Owner("ann")
-				bob := carerOf(o)
+				bob := apptest.CarerOf(o)
 				jab := o.Add("health", "打了狂犬疫苗", apptest.JSON{"date": "2025-03-11"})
 				w.Wait(time.Minute)
 				if n := apptest.InboxOf(bob); len(n) != 1 || n[0].Care != memory.RabiesVaccine {
@@ -222,7 +214,7 @@ func TestAnOutageLeavesOneMessageForEachThingDue(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		o := w.Owner("ann")
 		o.Add("health", "做了体外驱虫", apptest.JSON{"date": "2026-02-12"})
-		checkInScores(o, 0, 10, 10, 10)
+		apptest.CheckInScores(o, 0, 10, 10, 10)
 		w.Drain()
 		w.Advance(6 * apptest.Day)
 		w.Instance().Wait(time.Hour)

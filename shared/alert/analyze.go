@@ -1,10 +1,10 @@
-package checkin
+package alert
 
 import (
 	"context"
 	"math"
 
-	"petlore/shared/alert"
+	"petlore/shared/care"
 	"petlore/shared/fault"
 	"petlore/shared/store"
 )
@@ -16,9 +16,9 @@ type Request struct {
 
 // Trend is what the last seven days amount to, today included.
 type Trend struct {
-	Checkins int            `json:"checkins"`
-	Average  *float64       `json:"average"`
-	Alerts   []alert.Notice `json:"alerts"`
+	Checkins int      `json:"checkins"`
+	Average  *float64 `json:"average"`
+	Alerts   []Notice `json:"alerts"`
 }
 
 // Analyze applies every rule to one pet. It only reads.
@@ -31,21 +31,22 @@ func (s Service) Analyze(ctx context.Context, a store.Access, req Request) (Tren
 		return Trend{}, fault.Required.At("petId", "petId is needed, as the owner has %d pets", len(a.Pets))
 	}
 	today := s.today(a)
-	days, err := s.series(ctx, a, daysEnding(today, lookBack))
+	page, err := s.Store.Checkins(ctx, a.Subject(), today.AddDays(-care.MonthDays-care.YearDays), today, store.Paging{})
 	if err != nil {
 		return Trend{}, err
 	}
-	all, err := s.Series(ctx, a)
-	week := days.within(daysEnding(today, weekDays))
-	t := Trend{Checkins: len(week), Alerts: []alert.Notice{}}
-	if scored := week.scored(); len(scored) > 0 {
-		t.Average = new(math.Round(scored.mean()*100) / 100)
+	set, err := s.Store.Memory(ctx, a.Subject())
+	if err != nil {
+		return Trend{}, err
 	}
-	for _, al := range days.alerts(today, a.Pet, dayAlerts...) {
+	days := store.DaysOf(page.Items)
+	t := Trend{Checkins: len(days.Week(today)), Alerts: []Notice{}}
+	if mean, scored := days.Week(today).Mean(); scored {
+		t.Average = new(math.Round(mean*100) / 100)
+	}
+	weights := care.Weights(set.Entries()).With(store.WeightsOf(page.Items))
+	for _, al := range append(trends{days, a.Pet}.asOf(today, dayAlerts...), lossAsOf(today, weights, a.Pet)...) {
 		t.Alerts = append(t.Alerts, al.Notice(a))
 	}
-	if al, lost := readingsOf(all).weights.loss(daysEnding(today, lossDays), a.Pet.Type); lost && alert.Wanted(a.Pet, al.Kind) {
-		t.Alerts = append(t.Alerts, al.Notice(a))
-	}
-	return t, err
+	return t, nil
 }

@@ -1,4 +1,4 @@
-package checkin
+package alert
 
 import (
 	"context"
@@ -21,7 +21,23 @@ import (
 	"petlore/shared/store/tabletest"
 )
 
-var monday = sunday.AddDays(1).Start(civil.Beijing).Add(runHour * time.Hour)
+const sunday = civil.Date("2026-03-08")
+
+var monday = sunday.AddDays(1).Start(civil.Beijing).Add(morningHour * time.Hour)
+
+func TestLatestRun(t *testing.T) {
+	for now, want := range map[string]string{
+		"2026-03-09T00:59:59Z": "2026-03-02T01:00:00Z",
+		"2026-03-09T01:00:00Z": "2026-03-09T01:00:00Z",
+		"2026-03-15T17:00:00Z": "2026-03-09T01:00:00Z", // already Monday in Beijing
+		"2027-01-01T12:00:00Z": "2026-12-28T01:00:00Z",
+	} {
+		at, _ := time.Parse(time.RFC3339, now)
+		if got := latestRun(at).UTC().Format(time.RFC3339); got != want {
+			t.Errorf("at %s: got %s, want %s", now, got, want)
+		}
+	}
+}
 
 // town is many owners with a pet each, who checked in on every day of the week.
 type town struct {
@@ -65,9 +81,9 @@ func (w town) populate(batch int) town {
 		w.must(st.Update(w.Context(), store.Scope{OwnerID: pet.OwnerID, PetID: pet.PetID}, func(tx *store.Tx) error {
 			tx.PutOwner(store.Owner{ID: pet.OwnerID, Profile: store.Profile{Consent: true}})
 			tx.PutPet(store.Pet{ID: pet.PetID, Name: "薯条", Type: "cat"})
-			tx.NoteCheckedIn(monday.Add(watchedFor))
-			for ago := range weekDays {
-				tx.PutCheckin(store.Checkin{Date: sunday.AddDays(-ago), Score: score})
+			tx.NoteCheckedIn(pet)
+			for ago := range 7 {
+				tx.PutCheckin(pet, store.Checkin{Date: sunday.AddDays(-ago), Score: score})
 			}
 			return nil
 		}))

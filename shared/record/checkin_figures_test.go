@@ -1,4 +1,4 @@
-package checkin_test
+package record_test
 
 import (
 	"fmt"
@@ -7,35 +7,17 @@ import (
 	"testing"
 	"time"
 
+	"petlore/shared/alert"
 	"petlore/shared/app/apptest"
-	"petlore/shared/checkin"
 	"petlore/shared/fault"
 	"petlore/shared/memory"
+	"petlore/shared/record"
 	"petlore/shared/store"
 )
 
-func checkinsOf(o apptest.Owner) []checkin.Day {
-	return apptest.All[checkin.Day](o, "/pets/{pet}/checkins")
+func checkinsOf(o apptest.Owner) []record.Checkin {
+	return apptest.All[record.Checkin](o, "/pets/{pet}/checkins")
 }
-
-// wantCurrentAlerts checks the alerts that have not been withdrawn, newest first, and
-// that each is one inferred fact.
-func wantCurrentAlerts(t *testing.T, o apptest.Owner, want ...string) {
-	t.Helper()
-	o.World.Drain()
-	var got []string
-	for _, n := range apptest.InboxOf(o) {
-		if !n.Withdrawn {
-			got = append(got, n.Title)
-		}
-	}
-	inferred := slices.DeleteFunc(o.Memories(), func(f memory.View) bool { return f.Source != memory.Inferred })
-	if !slices.Equal(got, want) || len(inferred) != len(want) {
-		t.Fatalf("the alerts are %q and the inferred facts %q, want %q", got, apptest.Contents(inferred), want)
-	}
-}
-
-func lost(percent int) string { return fmt.Sprintf("体重下降%d%%，请留意", percent) }
 
 func TestWeightIsOneSeries(t *testing.T) {
 	sources := map[string]func(o apptest.Owner){
@@ -53,7 +35,7 @@ func TestWeightIsOneSeries(t *testing.T) {
 	}{
 		"corrected in the check-in": {func(o apptest.Owner) { apptest.CheckIn(o, 0, apptest.JSON{"weight": "4,9"}) }, 4.9, nil},
 		"removed in the check-in":   {func(o apptest.Owner) { apptest.CheckIn(o, 0, apptest.JSON{"weight": ""}) }, 0, nil},
-		"still a loss":              {func(o apptest.Owner) { apptest.CheckIn(o, 0, apptest.JSON{"weight": "9斤"}) }, 4.5, []string{lost(10)}},
+		"still a loss":              {func(o apptest.Owner) { apptest.CheckIn(o, 0, apptest.JSON{"weight": "9斤"}) }, 4.5, []string{apptest.LossTitle(10)}},
 		"edited in memory":          {func(o apptest.Owner) { apptest.Do[memory.View](o, "PUT"+fact(o), `{"content":"体重4.9公斤"}`) }, 4.9, nil},
 		"deleted in memory":         {func(o apptest.Owner) { apptest.Do[memory.View](o, "DELETE"+fact(o), nil) }, 0, nil},
 		"the earlier one was wrong": {func(o apptest.Owner) { apptest.CheckIn(o, 10, apptest.JSON{"weightKg": 4.1}) }, 4, nil},
@@ -69,9 +51,9 @@ func TestWeightIsOneSeries(t *testing.T) {
 					if r := apptest.CheckIn(o, 0, apptest.JSON{"score": 80}); r.WeightKg != 4 {
 						t.Fatalf("the check-in shows %v kg, want 4", r.WeightKg)
 					}
-					wantCurrentAlerts(t, o, lost(20))
+					apptest.WantAlerts(t, o, apptest.LossTitle(20))
 					correction.do(o)
-					wantCurrentAlerts(t, o, correction.left...)
+					apptest.WantAlerts(t, o, correction.left...)
 					if got := checkinsOf(o)[1].WeightKg; got != correction.kg || len(apptest.InboxOf(o)) != 1 {
 						t.Errorf("the check-in shows %v kg beside %d alerts, want %v kg and one", got, len(apptest.InboxOf(o)), correction.kg)
 					}
@@ -104,12 +86,12 @@ func TestUnlikelyWeightIsAskedAbout(t *testing.T) {
 		if r := o.Send(route, `{"weightKg":42}`); r.Fault() != fault.ConfirmationRequired || !strings.Contains(r.Body.String(), "42 kg") || len(checkinsOf(o)) > 0 {
 			t.Fatalf("got %s", r.Body)
 		}
-		apptest.Do[checkin.Result](o, route+"?confirm=true", `{"weightKg":42}`)
-		apptest.Do[checkin.Result](o, route, `{"weightKg":42,"score":80}`) // answered already
+		apptest.Do[record.CheckedIn](o, route+"?confirm=true", `{"weightKg":42}`)
+		apptest.Do[record.CheckedIn](o, route, `{"weightKg":42,"score":80}`) // answered already
 		apptest.CheckIn(o, 6, apptest.JSON{"weightKg": 4.2})
-		wantCurrentAlerts(t, o)
+		apptest.WantAlerts(t, o)
 		apptest.CheckIn(o, 0, apptest.JSON{"weightKg": 3.69})
-		wantCurrentAlerts(t, o, lost(12))
+		apptest.WantAlerts(t, o, apptest.LossTitle(12))
 	})
 }
 
@@ -120,12 +102,12 @@ func TestNotEatingByMistake(t *testing.T) {
 			o := w.Owner("ann")
 			apptest.CheckIn(o, 0, apptest.JSON{"appetite": "none"})
 			apptest.CheckIn(o, 0, apptest.JSON{"appetite": "normal"})
-			if wantCurrentAlerts(t, o); len(wx.Sent()) > 0 || len(apptest.InboxOf(o)) != 1 {
+			if apptest.WantAlerts(t, o); len(wx.Sent()) > 0 || len(apptest.InboxOf(o)) != 1 {
 				t.Errorf("got pushes %+v and the inbox %+v, want one entry that was never pushed", wx.Sent(), apptest.InboxOf(o))
 			}
 			w.Advance(time.Hour + time.Duration(daysOn)*apptest.Day)
 			apptest.CheckIn(o, 0, apptest.JSON{"appetite": "none"})
-			if wantCurrentAlerts(t, o, "不吃东西，请今天联系兽医"); len(wx.Sent()) != 1 {
+			if apptest.WantAlerts(t, o, "不吃东西，请今天联系兽医"); len(wx.Sent()) != 1 {
 				t.Errorf("%d days on: got pushes %+v, want one", daysOn, wx.Sent())
 			}
 		})
@@ -147,7 +129,7 @@ func TestCheckinNeedsNoScore(t *testing.T) {
 				}
 			}
 		}
-		if got := apptest.Do[checkin.Trend](o, "POST /functions/analyzeCheckinTrend", `{}`); got.Checkins != 1 || got.Average != nil {
+		if got := apptest.Do[alert.Trend](o, "POST /functions/analyzeCheckinTrend", `{}`); got.Checkins != 1 || got.Average != nil {
 			t.Errorf("got %+v, want one check-in and no average", got)
 		}
 		if apptest.CheckIn(o, 0, apptest.JSON{"appetite": "", "weightKg": 0}); len(checkinsOf(o)) > 0 {
@@ -168,7 +150,7 @@ func TestCheckinMeasurementsAreFacts(t *testing.T) {
 			{`{"name":"呼吸频率","amount":26,"unit":"次/分"}`, []string{"呼吸频率 26 次/分", "饮水量 0 ml"}},
 			{`{"name":"饮水量","unit":"ML"}`, []string{"呼吸频率 26 次/分"}},
 		} {
-			apptest.Do[checkin.Result](o, route, `{"measurements":[`+tt.measurements+`]}`)
+			apptest.Do[record.CheckedIn](o, route, `{"measurements":[`+tt.measurements+`]}`)
 			var shown []string
 			for _, m := range checkinsOf(o)[0].Measurements {
 				shown = append(shown, fmt.Sprint(m.Name, " ", *m.Amount, " ", m.Unit))
@@ -194,8 +176,8 @@ func TestWeightsInRowsStayInTheSeries(t *testing.T) {
 		slip := o.Add("health", "体重6公斤", apptest.JSON{"date": apptest.BeijingDay(w, 5)})
 		a := o.Access()
 		err := w.App.Store.Update(t.Context(), a.Scope(), func(tx *store.Tx) error {
-			tx.PutCheckin(store.Checkin{Date: apptest.BeijingDay(w, 9), Score: 80, WeightKg: 5})
-			tx.PutCheckin(store.Checkin{Date: apptest.BeijingDay(w, 5), Score: 80, WeightKg: 6, MemoryID: slip.ID})
+			tx.PutCheckin(a.Subject(), store.Checkin{Date: apptest.BeijingDay(w, 9), Score: 80, WeightKg: 5})
+			tx.PutCheckin(a.Subject(), store.Checkin{Date: apptest.BeijingDay(w, 5), Score: 80, WeightKg: 6, MemoryID: slip.ID})
 			return nil
 		})
 		if err != nil {
@@ -203,8 +185,8 @@ func TestWeightsInRowsStayInTheSeries(t *testing.T) {
 		}
 		apptest.Do[memory.View](o, "DELETE /pets/{pet}/memories/"+slip.ID+"?confirm=true", nil)
 		apptest.CheckIn(o, 0, apptest.JSON{"weightKg": 4.5})
-		wantCurrentAlerts(t, o, lost(10))
-		all, err := w.App.Checkins().Series(t.Context(), a)
+		apptest.WantAlerts(t, o, apptest.LossTitle(10))
+		all, err := record.Service(w.App.Records).Series(t.Context(), a, "", "", "")
 		if days := checkinsOf(o); err != nil || len(all[0].Points) != 2 || days[0].WeightKg != 5 || days[1].WeightKg != 0 {
 			t.Errorf("got %+v and %+v, %v; want 5 kg and 4.5 kg alone", days, all, err)
 		}

@@ -1,19 +1,18 @@
-package checkin
+package care
 
 import (
 	"maps"
 	"slices"
 	"testing"
-
-	"petlore/shared/care"
 )
 
 // weighed takes kilograms by days before sunday.
-func weighed(kg map[int]float64) (w weights) {
+func weighed(kg map[int]float64) Readings {
+	var w []Point
 	for _, ago := range slices.Backward(slices.Sorted(maps.Keys(kg))) {
-		w = append(w, care.Point{Date: sunday.AddDays(-ago), Amount: kg[ago]})
+		w = append(w, Point{Date: sunday.AddDays(-ago), Amount: kg[ago]})
 	}
-	return w
+	return Readings{}.With(w)
 }
 
 func TestLoss(t *testing.T) {
@@ -39,7 +38,7 @@ func TestLoss(t *testing.T) {
 		{"a giant", map[int]float64{9: 22, 0: 20.5}, 22},
 		{"a real loss beside a slip", map[int]float64{10: 42, 9: 4.2, 0: 3.7}, 4.2},
 	} {
-		if got, _ := weighed(tt.kg).loss(daysEnding(sunday, lossDays), "cat"); got.Was != tt.from {
+		if got, _ := weighed(tt.kg).Loss(sunday.AddDays(1-MonthDays), sunday, "cat"); got.Was != tt.from {
 			t.Errorf("%s: got %+v, want a loss from %v kg", tt.name, got, tt.from)
 		}
 	}
@@ -65,30 +64,8 @@ func TestDoubt(t *testing.T) {
 		{"in place of that day's slip", "dog", map[int]float64{0: 42}, 4.2, false},
 		{"long after the last", "dog", map[int]float64{200: 3}, 30, false},
 	} {
-		if got := weighed(tt.others).doubt(care.Point{Date: sunday, Amount: tt.kg}, tt.species); (got != "") != tt.want {
-			t.Errorf("%s: got %q, want a doubt: %v", tt.name, got, tt.want)
-		}
-	}
-}
-
-func TestTypedWeight(t *testing.T) {
-	const refused = -1
-	for _, tt := range []struct {
-		typed, unit string
-		want        float64
-	}{
-		{"4.3", "", 4.3}, {"4,3", "", 4.3}, {"4，3", "", 4.3}, {"4。3", "", 4.3}, {" ４．３ ", "", 4.3}, {"4,35 kg", "lb", 4.35},
-		{".5", "", 0.5}, {"8.6", "jin", 4.3}, {"八斤半", "kg", 4.25}, {"9.5", "lb", 4.309}, {"9 lb 8 oz", "", 4.309}, {"10 lbs.", "", 4.536},
-		{"4,300", "g", 4.3}, {"", "", 0},
-		{"4,300", "", refused}, {"4 3", "", refused}, {"4.3.1", "", refused}, {"-4", "", refused}, {"0", "", refused},
-		{"heavy", "", refused}, {"4 ml", "", refused}, {"4", "stone", refused}, {"4 stone", "", refused},
-	} {
-		got, _, err := typedWeight(tt.typed, tt.unit)
-		if err != nil {
-			got = refused
-		}
-		if got != tt.want {
-			t.Errorf("%q in %q: got %v, %v; want %v", tt.typed, tt.unit, got, err, tt.want)
+		if _, got := weighed(tt.others).Doubt(Point{Date: sunday, Amount: tt.kg}, tt.species); got != tt.want {
+			t.Errorf("%s: got %v, want a doubt: %v", tt.name, got, tt.want)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package checkin_test
+package alert_test
 
 import (
 	"fmt"
@@ -7,9 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"petlore/shared/alert"
 	"petlore/shared/app/apptest"
-	"petlore/shared/checkin"
 	"petlore/shared/memory"
+	"petlore/shared/record"
 	"petlore/shared/store"
 )
 
@@ -37,7 +38,7 @@ func TestLowWeekIsToldOnce(t *testing.T) {
 		w, wx := apptest.WithSubscriptions(t, w, "ann", 5)
 		o := w.Owner("ann")
 		w.Advance(untilMonday)
-		checkInScores(o, 1, 50, 40, 45)
+		apptest.CheckInScores(o, 1, 50, 40, 45)
 
 		at := w.Now()
 		var both sync.WaitGroup
@@ -49,7 +50,7 @@ func TestLowWeekIsToldOnce(t *testing.T) {
 		w.Wait(time.Hour)
 
 		apptest.WantInbox(t, o, store.LowMood)
-		wantCheckinFacts(t, o, fact)
+		apptest.WantFacts(t, o, fact)
 		if f := o.Memories()[0]; f.Source != memory.Inferred || f.Origin != memory.FromCheckin || f.Version != 1 {
 			t.Errorf("got %+v", f)
 		}
@@ -66,9 +67,9 @@ func TestLowWeekIsToldOnce(t *testing.T) {
 		}
 
 		apptest.CheckIn(o, 1, apptest.JSON{"score": 60})
-		wantCheckinFacts(t, o, "一周状态偏低，精神不好：3次打卡平均50分")
+		apptest.WantFacts(t, o, "一周状态偏低，精神不好：3次打卡平均50分")
 		apptest.CheckIn(o, 1, apptest.JSON{"score": 95})
-		wantCheckinFacts(t, o)
+		apptest.WantFacts(t, o)
 	})
 }
 
@@ -110,9 +111,9 @@ func TestHalfPastMidnightIsTheNewDay(t *testing.T) {
 		o := w.Owner("ann")
 		w.Advance(untilMonday - 8*time.Hour - 30*time.Minute) // in UTC it is Sunday afternoon
 		for _, day := range []string{"2026-03-09", "2026-03-14", "2026-03-16"} {
-			apptest.Do[checkin.Result](o, "PUT /pets/{pet}/checkins/"+day, `{"score":10}`)
+			apptest.Do[record.CheckedIn](o, "PUT /pets/{pet}/checkins/"+day, `{"score":10}`)
 		}
-		if got := apptest.Do[checkin.Trend](o, "POST /functions/analyzeCheckinTrend", `{}`); got.Checkins != 2 {
+		if got := apptest.Do[alert.Trend](o, "POST /functions/analyzeCheckinTrend", `{}`); got.Checkins != 2 {
 			t.Errorf("got %+v, want the 14th and the 16th", got)
 		}
 		w.Wait(9 * time.Hour)
@@ -158,20 +159,20 @@ func TestMutedAndDeceasedRaiseNothing(t *testing.T) {
 		apptest.Do[store.Pet](muted, "PUT /pets/{pet}", `{"muted":["low_mood"]}`)
 		apptest.Do[store.Pet](gone, "PUT /pets/{pet}", `{"deceased":true,"birthday":"2020-03-11"}`)
 		for _, o := range []apptest.Owner{muted, gone} {
-			checkInScores(o, 1, 10, 10)
+			apptest.CheckInScores(o, 1, 10, 10)
 			apptest.CheckIn(o, 0, apptest.JSON{"score": 10, "appetite": "none"})
 		}
 		w.Wait(untilMonday)
 		apptest.WantInbox(t, muted, store.NotEating)
 		apptest.WantInbox(t, gone)
-		wantCheckinFacts(t, gone)
+		apptest.WantFacts(t, gone)
 	})
 }
 
 func TestServeCatchesUpOnAMissedRun(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		o := w.Owner("ann")
-		checkInScores(o, 0, 10, 10, 10)
+		apptest.CheckInScores(o, 0, 10, 10, 10)
 		w.Wait(untilMonday - time.Minute)
 		apptest.WantInbox(t, o)
 
@@ -180,7 +181,7 @@ func TestServeCatchesUpOnAMissedRun(t *testing.T) {
 
 		late := w.Owner("bob") // would be alerted if the run were made again
 		days := []store.Checkin{{Date: apptest.BeijingDay(w, 4)}, {Date: apptest.BeijingDay(w, 3)}, {Date: apptest.BeijingDay(w, 2)}}
-		if _, err := w.App.Checkins().Import(t.Context(), late.Access(), days); err != nil {
+		if _, err := record.Service(w.App.Records).ImportCheckins(t.Context(), late.Access(), days); err != nil {
 			t.Fatal(err)
 		}
 		w.Instance().Wait(time.Second)
@@ -196,13 +197,13 @@ func TestAnalyzeOnlyReads(t *testing.T) {
 			t.Errorf("got %s", got)
 		}
 		apptest.CheckIn(o, 7, apptest.JSON{"score": 100})
-		checkInScores(o, 0, 50, 40, 45)
-		got := apptest.Do[checkin.Trend](o, route, apptest.JSON{"petId": o.PetID})
+		apptest.CheckInScores(o, 0, 50, 40, 45)
+		got := apptest.Do[alert.Trend](o, route, apptest.JSON{"petId": o.PetID})
 		if got.Checkins != 3 || *got.Average != 45 || len(got.Alerts) != 1 || got.Alerts[0].Kind != store.LowMood {
 			t.Errorf("got %+v", got)
 		}
 		apptest.WantInbox(t, o)
-		wantCheckinFacts(t, o)
+		apptest.WantFacts(t, o)
 		if r := o.WithPet("可乐", "dog").Send(route, `{}`); !strings.Contains(r.Body.String(), "petId") {
 			t.Errorf("of two pets: got %s", r.Body)
 		}

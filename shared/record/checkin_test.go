@@ -1,4 +1,4 @@
-package checkin_test
+package record_test
 
 import (
 	"context"
@@ -13,31 +13,18 @@ import (
 	"petlore/shared/app/apptest"
 	"petlore/shared/fault"
 	"petlore/shared/memory"
+	"petlore/shared/record"
 	"petlore/shared/store"
 	"petlore/shared/store/table"
 	"petlore/shared/store/tabletest"
 )
-
-// checkInScores checks in on days running, the last of them some days ago.
-func checkInScores(o apptest.Owner, lastDaysAgo int, scores ...int) {
-	for i, score := range scores {
-		apptest.CheckIn(o, lastDaysAgo+len(scores)-1-i, apptest.JSON{"score": score})
-	}
-}
-
-func wantCheckinFacts(t *testing.T, o apptest.Owner, want ...string) {
-	t.Helper()
-	if got := apptest.Contents(o.Memories()); !slices.Equal(got, want) {
-		t.Fatalf("the memories are %q, want %q", got, want)
-	}
-}
 
 func TestCheckinChangesOnlyWhatItNames(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		o := w.Owner("ann")
 		apptest.CheckIn(o, 0, apptest.JSON{"score": 80, "appetite": "low", "note": "有点蔫"})
 		apptest.CheckIn(o, 0, apptest.JSON{"score": 0})
-		checkInScores(o, 10, 70, 71, 72) // from 27 February to 1 March
+		apptest.CheckInScores(o, 10, 70, 71, 72) // from 27 February to 1 March
 		for query, want := range map[string]int{"limit=1": 4, "from=2026-03": 2, "to=2026-02": 2, "from=2026/2/28&to=2026-03-01": 2} {
 			if got := apptest.All[store.Checkin](o, "/pets/{pet}/checkins?"+query); len(got) != want {
 				t.Errorf("%s: got %+v, want %d days", query, got, want)
@@ -112,7 +99,7 @@ func TestCorrectedWeightLeavesOneFact(t *testing.T) {
 			{5, 0, "体重4.8公斤"},
 		} {
 			apptest.CheckIn(o, tt.daysAgo, apptest.JSON{"score": 80, "weightKg": tt.kg})
-			wantCheckinFacts(t, o, tt.want)
+			apptest.WantFacts(t, o, tt.want)
 		}
 		if f := o.Memories()[0]; f.Slot != memory.Weight || f.Value.Kg != 4.8 || f.Source != memory.UserStated || f.Origin != memory.FromCheckin {
 			t.Errorf("got %+v", f)
@@ -132,16 +119,16 @@ func TestCorrectedCheckinWithdrawsItsAlertsFact(t *testing.T) {
 			t.Fatalf("got %+v, want not_eating", r.Alerts)
 		}
 		apptest.CheckIn(o, 0, apptest.JSON{"score": 55})
-		wantCheckinFacts(t, o, fact)
+		apptest.WantFacts(t, o, fact)
 		apptest.CheckIn(o, 0, apptest.JSON{"appetite": "normal"})
-		wantCheckinFacts(t, o)
+		apptest.WantFacts(t, o)
 		apptest.CheckIn(o, 0, apptest.JSON{"appetite": "none"})
-		wantCheckinFacts(t, o, fact)
+		apptest.WantFacts(t, o, fact)
 
 		apptest.Do[memory.View](o, "DELETE /pets/{pet}/memories/"+o.Memories()[0].ID+"?confirm=true", nil)
 		apptest.CheckIn(o, 0, apptest.JSON{"score": 40})
 		apptest.CheckIn(o, 1, apptest.JSON{"appetite": "none"}) // the same fast
-		wantCheckinFacts(t, o)
+		apptest.WantFacts(t, o)
 		apptest.WantInbox(t, o, store.NotEating, store.NotEating)
 	})
 }
@@ -159,7 +146,7 @@ func TestCheckinWithoutConsent(t *testing.T) {
 			t.Errorf("figures alone: got %+v", r)
 		}
 		apptest.WantInbox(t, o, store.NotEating)
-		wantCheckinFacts(t, o)
+		apptest.WantFacts(t, o)
 		for _, row := range tabletest.Dump(t, w.Driver) {
 			if strings.Contains(string(row.Data), "秘密") {
 				t.Errorf("the note is in %v", row.Key)
@@ -183,7 +170,7 @@ func TestAPriorityNoteIsRemembered(t *testing.T) {
 			w.Drain()
 		}
 		note(2, "它很怕吸尘器")
-		wantCheckinFacts(t, o)
+		apptest.WantFacts(t, o)
 		note(1, "它昨天打了狂犬，记住")
 		note(0, "它对青霉素过敏")
 		note(0, "它又过敏了") // names nothing, beside an allergy that has a name
@@ -196,7 +183,7 @@ func TestAPriorityNoteIsRemembered(t *testing.T) {
 		note(0, "它对青霉素过敏")
 		apptest.Do[memory.View](o, "DELETE /pets/{pet}/memories/"+facts[0].ID+"?confirm=true", nil)
 		note(0, "它对青霉素过敏") // unchanged, so not read again
-		wantCheckinFacts(t, o, "昨天打了狂犬")
+		apptest.WantFacts(t, o, "昨天打了狂犬")
 		if chats := apptest.All[store.Conversation](o, "/pets/{pet}/conversations"); len(chats) > 0 {
 			t.Errorf("a note is listed as a chat: %+v", chats)
 		}
@@ -233,9 +220,9 @@ func TestRunOfMoodsBecomesOneFact(t *testing.T) {
 		hear("anxious", 90, 90)
 		hear("happy", 90)
 		hear("anxious", 90, 30, 90)
-		wantCheckinFacts(t, o)
+		apptest.WantFacts(t, o)
 		hear("Anxious", 90, 90, 90, 90)
-		wantCheckinFacts(t, o, "叫声连续几次听起来焦虑")
+		apptest.WantFacts(t, o, "叫声连续几次听起来焦虑")
 		if f := o.Memories()[0]; f.Source != memory.Inferred || f.Origin != memory.FromAudio || f.Version != 1 {
 			t.Errorf("got %+v", f)
 		}
@@ -254,17 +241,17 @@ func TestImportedCheckinsRaiseNothing(t *testing.T) {
 		for i := range 100 {
 			days = append(days, store.Checkin{Date: apptest.BeijingDay(w, 20+i), Score: i, Appetite: store.NoAppetite, WeightKg: float64(4 + i)})
 		}
-		if n, err := w.App.Checkins().Import(t.Context(), a, append(days, store.Checkin{Date: "soon"})); n != 0 || !errors.Is(err, fault.Invalid) {
+		if n, err := record.Service(w.App.Records).ImportCheckins(t.Context(), a, append(days, store.Checkin{Date: "soon"})); n != 0 || !errors.Is(err, fault.Invalid) {
 			t.Errorf("with a bad day: added %d, %v", n, err)
 		}
 		for _, want := range []int{99, 0} {
-			if n, err := w.App.Checkins().Import(t.Context(), a, days); n != want || err != nil {
+			if n, err := record.Service(w.App.Records).ImportCheckins(t.Context(), a, days); n != want || err != nil {
 				t.Errorf("added %d, %v; want %d", n, err, want)
 			}
 		}
 		w.Wait(6 * apptest.Day)
 		apptest.WantInbox(t, o)
-		wantCheckinFacts(t, o, "体重4公斤")
+		apptest.WantFacts(t, o, "体重4公斤")
 	})
 }
 

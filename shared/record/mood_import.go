@@ -1,4 +1,4 @@
-package checkin
+package record
 
 import (
 	"context"
@@ -14,7 +14,7 @@ func (s Service) ValidateMood(m store.Mood) error {
 }
 
 func (s Service) importedMood(m store.Mood) (store.Mood, error) {
-	clean, err := Reading{Emotion: m.Emotion, Confidence: m.Confidence, Time: m.Time}.mood(s.Store.Now())
+	clean, err := MoodReading{Emotion: m.Emotion, Confidence: m.Confidence, Time: m.Time}.mood(s.Store.Now())
 	clean.Remembered = m.Remembered
 	return clean, err
 }

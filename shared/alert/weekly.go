@@ -1,4 +1,4 @@
-package checkin
+package alert
 
 import (
 	"context"
@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"petlore/shared/alert"
+	"petlore/shared/care"
 	"petlore/shared/civil"
 	"petlore/shared/fault"
 	"petlore/shared/jobs"
@@ -17,12 +17,6 @@ import (
 )
 
 const (
-	runHour = 9 // on Monday, Beijing time
-
-	// watchedFor is how long after a check-in the weekly job visits its pet: a week
-	// until the run, a week by which that may be late, and a day for the zones.
-	watchedFor = (2*weekDays + 1) * 24 * time.Hour
-
 	pageSize    = 128
 	concurrency = 16
 	petTimeout  = 5 * time.Second
@@ -46,9 +40,10 @@ func (s Service) CatchUp(ctx context.Context) error {
 	})
 }
 
+// latestRun returns the last Monday morning in Beijing.
 func latestRun(now time.Time) time.Time {
-	day := civil.DateOf(now.In(civil.Beijing).Add(-runHour * time.Hour))
-	return mondayOf(day).Start(civil.Beijing).Add(runHour * time.Hour)
+	day := civil.DateOf(now.In(civil.Beijing).Add(-morningHour * time.Hour))
+	return care.MondayOf(day).Start(civil.Beijing).Add(morningHour * time.Hour)
 }
 
 // fanOut leaves alone a job that is already queued, so a repeated event does not
@@ -134,20 +129,22 @@ func (s Service) reviewWeek(ctx context.Context, pet store.Subject, at time.Time
 	}
 	last := civil.DateOf(at.In(civil.Beijing)).AddDays(-1)
 	if s.today(a) <= last {
-		return s.enqueueWeek(ctx, pet, at.UTC().Format(time.RFC3339), last.AddDays(1).Start(a.Zone()).Add(runHour*time.Hour))
+		return s.enqueueWeek(ctx, pet, at.UTC().Format(time.RFC3339), last.AddDays(1).Start(a.Zone()).Add(morningHour*time.Hour))
 	}
-	days, err := s.series(ctx, a, daysEnding(last, lookBack))
+	page, err := s.Store.Checkins(ctx, pet, last.AddDays(1-care.TrendDays), last, store.Paging{})
 	if err != nil {
 		return err
 	}
-	if err := alert.Raise(ctx, s.Store, a, days.alerts(last, a.Pet, weeklyAlerts...)); err != nil {
+	if err := s.raise(ctx, a, trends{store.DaysOf(page.Items), a.Pet}.asOf(last, store.LowMood, store.Declining)...); err != nil {
 		return err
 	}
-	weighed := func(c store.Checkin) bool { return c.WeightKg > 0 || c.MemoryID != "" }
-	if slices.ContainsFunc(days.within(daysEnding(last, weekDays)), weighed) { // news only if it was imported
-		return s.reviewWeights(ctx, a, last)
+	weighed := func(c store.Checkin) bool {
+		return c.Date > last.AddDays(-care.WeekDays) && (c.WeightKg > 0 || c.MemoryID != "")
 	}
-	return nil
+	if !slices.ContainsFunc(page.Items, weighed) {
+		return nil
+	}
+	return s.update(ctx, a, func(l *Ledger) ([]Notice, error) { return l.reviewWeights(ctx, "", last) }) // news only if it was imported
 }
 
 // enqueueWeek gives one pet a job of its own in the run that ref names.
