@@ -12,7 +12,7 @@ import (
 	"petlore/shared/civil"
 	"petlore/shared/fault"
 	"petlore/shared/language"
-	"petlore/shared/record"
+	records "petlore/shared/record"
 	"petlore/shared/store"
 )
 
@@ -187,7 +187,7 @@ func (w writer) pet(ctx context.Context, a store.Access, s *subject) (pet store.
 
 // checkins stores a pet's days. ids gives the new id of each exported fact.
 func (w writer) checkins(ctx context.Context, a store.Access, s *subject, ids map[string]string) error {
-	service := record.Service(w.Records)
+	service := records.Service(w.Records)
 	var (
 		days         []store.Checkin
 		byDate       = map[civil.Date]located[store.Checkin]{}
@@ -225,7 +225,7 @@ func (w writer) checkins(ctx context.Context, a store.Access, s *subject, ids ma
 }
 
 func (w writer) moods(ctx context.Context, a store.Access, s *subject) error {
-	service := record.Service(w.Records)
+	service := records.Service(w.Records)
 	var moods []store.Mood
 	for _, m := range s.moods {
 		if err := service.ValidateMood(m.value); err != nil || m.value.Time.IsZero() {

@@ -6,12 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"petlore/shared/alert"
 	. "petlore/shared/app/apptest"
 	"petlore/shared/care"
 	"petlore/shared/fault"
 	"petlore/shared/memory"
 	"petlore/shared/record"
-	"petlore/shared/reminder"
 	"petlore/shared/store"
 	"petlore/shared/store/tabletest"
 )
@@ -127,7 +127,7 @@ func TestEachVaccineIsDueByItsNameAndAnUndatedOneSaysSo(t *testing.T) {
 	}
 	h.record(memory.VaccineDate, JSON{"kind": "rabies"})
 	var got []string
-	for _, c := range All[reminder.Care](h.Owner, "/pets/{pet}/due") {
+	for _, c := range All[alert.Care](h.Owner, "/pets/{pet}/due") {
 		got = append(got, c.Name+string(c.Due))
 	}
 	if want := "狂犬疫苗 钩端螺旋体2026-03-15 犬窝咳2026-03-15"; strings.Join(got, " ") != want {
