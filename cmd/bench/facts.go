@@ -14,7 +14,7 @@ import (
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/reading"
-	"petlore/shared/reading/slottext"
+	"petlore/shared/reading/rules"
 	"petlore/shared/record"
 )
 
@@ -98,7 +98,7 @@ func (b *bench) petOf(n int) pet {
 		}
 	}
 	plain = slices.DeleteFunc(plain, func(f fact) bool {
-		slot, _ := slottext.ReadSlot(f.Slot, f.Content, today)
+		slot, _ := rules.ReadSlot(f.Slot, f.Content, today)
 		return f.Slot != "" || slot != "" || f.Category.Subject() != memory.Pet
 	})
 	shuffle := rand.New(rand.NewPCG(1, 1)).Shuffle

@@ -167,7 +167,7 @@ func TestWorkInFlightLeavesNothingAfterErasure(t *testing.T) {
 	for _, flight := range flights {
 		t.Run(flight.name, func(t *testing.T) {
 			apptest.Each(t, func(t *testing.T, w *apptest.World) {
-				apptest.Extracts(w, apptest.Facts(apptest.Claim("它对牛肉过敏", "对牛肉过敏")))
+				apptest.Extracts(w, apptest.Facts(apptest.Claim("它很怕打雷", "怕打雷")))
 				w.Wait(0) // the run of last Monday
 				for _, path := range []string{"/me", "/pets/{pet}"} {
 					o := w.Owner("openid" + path)

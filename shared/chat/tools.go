@@ -18,7 +18,7 @@ import (
 	"petlore/shared/llm"
 	"petlore/shared/memory"
 	"petlore/shared/reading"
-	"petlore/shared/reading/slottext"
+	"petlore/shared/reading/rules"
 	"petlore/shared/record"
 	"petlore/shared/store"
 )
@@ -155,7 +155,7 @@ func (b *toolbox) save(ctx context.Context, arguments string) (toolResult, error
 	}
 	claims := []memory.Claim{finding.Claim}
 	if finding.Claim.Value == (memory.Value{}) { // the tool is not told of slots, so they are read from its words
-		claims = slottext.Claims(finding.Claim)
+		claims = rules.Claims(finding.Claim)
 	}
 	return b.change(ctx, finding.PetID, func(r *record.Record) (store.Receipt, []memory.Outcome, error) {
 		added, err := r.Add(ctx, record.Answers{}, claims...)

@@ -11,7 +11,7 @@ import (
 	"petlore/shared/account"
 	"petlore/shared/language"
 	"petlore/shared/memory"
-	"petlore/shared/reading/slottext"
+	"petlore/shared/reading/rules"
 	"petlore/shared/store"
 )
 
@@ -118,7 +118,7 @@ func (p *plan) snapshot(r record) error {
 			p.note(r.at, "%s %.40q is taken as unknown", column, r.get(column))
 		}
 		for _, c := range claims {
-			if slot, _ := slottext.ReadSlot(c.Slot, c.Content, cmp.Or(c.SaidAt, p.now)); slot == "" {
+			if slot, _ := rules.ReadSlot(c.Slot, c.Content, cmp.Or(c.SaidAt, p.now)); slot == "" {
 				p.note(r.at, "%s of pet %.40q fills no slot, and is kept as a plain memory", column, s.formerID)
 			}
 			err = cmp.Or(err, p.addEntry(s, entry{at: r.at, claim: c, bare: given(r.get(column))}))
@@ -137,7 +137,7 @@ func (p *plan) event(r record) error {
 	name := r.get("category")
 	if c.Category, _ = words().Categories.find(name); c.Category == "" {
 		// A slot's name will do, and so will words that fill a slot.
-		c.Slot, _ = slottext.ReadSlot(memory.Slot(strings.ToLower(name)), r.get("content"), p.now)
+		c.Slot, _ = rules.ReadSlot(memory.Slot(strings.ToLower(name)), r.get("content"), p.now)
 		if c.Category = c.Slot.Category(); c.Category == "" {
 			return fmt.Errorf("category %.40q is not health, behavior, diet, events or personality", name)
 		}

@@ -7,7 +7,7 @@ import (
 	"petlore/shared/civil"
 	"petlore/shared/language"
 	"petlore/shared/memory"
-	"petlore/shared/reading/slottext"
+	"petlore/shared/reading/rules"
 )
 
 // entry is a fact as one file has it.
@@ -45,7 +45,7 @@ func (p *plan) addEntry(s *subject, e entry) (err error) {
 	things := []memory.Claim{e.claim}
 	if said := e.claim.SaidAt; e.formerID == "" && e.claim.Value == (memory.Value{}) {
 		e.claim.SaidAt = cmp.Or(said, p.now)
-		things = slottext.Claims(e.claim)
+		things = rules.Claims(e.claim)
 		for i := range things {
 			things[i].SaidAt = said
 		}

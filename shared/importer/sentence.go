@@ -11,7 +11,7 @@ import (
 	"petlore/shared/civil"
 	"petlore/shared/language"
 	"petlore/shared/memory"
-	"petlore/shared/reading/slottext"
+	"petlore/shared/reading/rules"
 )
 
 // This file turns a snapshot's cells into sentences that can stand alone.
@@ -47,7 +47,7 @@ func riskStart(parts []string) int {
 	}
 	const unslotted = memory.Slot("")
 	slotOf := func(i int) memory.Slot {
-		slot, _ := slottext.ReadSlot("", parts[i], time.Time{})
+		slot, _ := rules.ReadSlot("", parts[i], time.Time{})
 		return slot
 	}
 	has := func(i int, marks []string) bool {
@@ -164,8 +164,8 @@ func looksDated(text string) bool {
 // asSentences makes sentences of a slot's text, unless it is one: 鸡肉、牛肉 becomes
 // 对鸡肉过敏 and 对牛肉过敏.
 func asSentences(slot memory.Slot, text string, said time.Time) []string {
-	plain, _ := slottext.ReadSlot("", text, said)
-	hinted, value := slottext.ReadSlot(slot, text, said)
+	plain, _ := rules.ReadSlot("", text, said)
+	hinted, value := rules.ReadSlot(slot, text, said)
 	if plain == slot || hinted != slot {
 		return []string{text}
 	}

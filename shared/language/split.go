@@ -59,8 +59,14 @@ func endsPart(text []rune, i int, clauses bool) bool {
 	case r == ' ':
 		return isHan(before) && isHan(after)
 	default:
-		return strings.ContainsRune(clauseMarks, r) && (!isDigit(before) || !isDigit(after))
+		return strings.ContainsRune(clauseMarks, r) && (!isDigit(before) || !isDigit(after) || opensWithHour(text[i+1:]))
 	}
+}
+
+// opensWithHour reports whether the digits that open text are an hour, and so no part of the figure before: 18.2，12点9.1.
+func opensWithHour(text []rune) bool {
+	const longest = 3
+	return slices.Contains(text[:min(longest, len(text))], '点')
 }
 
 func endsInAbbreviation(text []rune) bool {

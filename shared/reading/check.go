@@ -10,7 +10,7 @@ import (
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/reading/passage"
-	"petlore/shared/reading/slottext"
+	"petlore/shared/reading/rules"
 )
 
 // The reasons for a skip. None holds any of the entry's own words.
@@ -52,7 +52,7 @@ func Check(p passage.Passage, e passage.Entry) (Finding, error) {
 		Confidence: min(e.Confidence, 100), Importance: e.Importance, Source: e.Source, OthersWish: e.OthersWish, Cues: e.Cues,
 	}
 	if c.Slot != "" && c.Value == (memory.Value{}) {
-		c.Value = slottext.Fill(c).Value
+		c.Value = rules.Fill(c).Value
 	}
 	target, aimed := targetOf(p, about, e)
 	if aimed {

@@ -16,7 +16,6 @@ import (
 	"petlore/shared/memory"
 	"petlore/shared/reading/passage"
 	"petlore/shared/reading/rules"
-	"petlore/shared/reading/slottext"
 )
 
 // Result is what a passage yields. Findings are in the order of their messages.
@@ -109,13 +108,13 @@ func byModel(p passage.Passage, entries []modelEntry) Result {
 // One that has no slot and is worded as an allergy gets that slot, so that it never fades.
 func things(p passage.Passage, e passage.Entry) []passage.Entry {
 	at := locate(p, e.Quote, 0)
-	if slot, _ := slottext.ReadSlot("", e.Content, time.Time{}); e.Slot == "" && slot == memory.Allergy && e.Category.Subject() == memory.Pet {
+	if slot, _ := rules.ReadSlot("", e.Content, time.Time{}); e.Slot == "" && slot == memory.Allergy && e.Category.Subject() == memory.Pet {
 		e.Category, e.Slot = slot.Category(), slot
 	}
 	if e.Slot == "" || at < 0 {
 		return []passage.Entry{e}
 	}
-	parts := slottext.Things(memory.Claim{Content: e.Content, Slot: e.Slot, Value: e.Value, SaidAt: p.Messages[at].Time})
+	parts := rules.Things(memory.Claim{Content: e.Content, Slot: e.Slot, Value: e.Value, SaidAt: p.Messages[at].Time})
 	entries := slices.Repeat([]passage.Entry{e}, len(parts))
 	for i, part := range parts {
 		entries[i].Content, entries[i].Value = part.Content, part.Value

@@ -9,7 +9,7 @@ import (
 	"petlore/shared/civil"
 	"petlore/shared/fault"
 	"petlore/shared/memory"
-	"petlore/shared/reading/slottext"
+	"petlore/shared/reading/rules"
 	"petlore/shared/store"
 )
 
@@ -35,7 +35,7 @@ func (a Added) News() bool {
 var errChild = fault.New(fault.Forbidden, "nothing is noted about a child's life or moods")
 
 // Add stores claims, all or none, under one receipt. Each is about one thing and has its
-// slot and value; [slottext.Claims] gives those to bare words. What must be asked
+// slot and value; [rules.Claims] gives those to bare words. What must be asked
 // first is an error if it came by hand, and waits as a pending fact if it was told.
 func (r *Record) Add(ctx context.Context, answers Answers, claims ...memory.Claim) (Added, error) {
 	return r.addAll(ctx, answers, func(add func(memory.Claim) (int, error)) error {
@@ -89,7 +89,7 @@ func (r *Record) add(c memory.Claim, answers Answers) (outcomes []memory.Outcome
 	}
 	c.SaidAt, c.Told = c.SaidAt.In(r.now.Location()), c.Told || r.told()
 	if c.Slot != "" {
-		c.Value, c.Vague = slottext.Name(c.Slot, c.Value, c.Content, c.SaidAt)
+		c.Value, c.Vague = rules.Name(c.Slot, c.Value, c.Content, c.SaidAt)
 	}
 	claims := []memory.Claim{c}
 	if !answers.AsIs && (c.Standing.Status == "" || c.Standing.Status == memory.Active) && c.Standing.Improves == "" {

@@ -10,7 +10,7 @@ import (
 	"petlore/shared/fault"
 	"petlore/shared/language"
 	"petlore/shared/memory"
-	"petlore/shared/reading/slottext"
+	"petlore/shared/reading/rules"
 	"petlore/shared/store"
 )
 
@@ -118,7 +118,7 @@ func claimOf(f memory.Fact) memory.Claim {
 }
 
 func (r *Record) edit(id string, c memory.Claim) (memory.Fact, error) {
-	c.Value, c.Vague = slottext.Name(c.Slot, c.Value, c.Content, r.now)
+	c.Value, c.Vague = rules.Name(c.Slot, c.Value, c.Content, r.now)
 	return r.draft.Edit(id, c, func(other memory.Fact) string {
 		renamed := other.Value
 		renamed.Name = c.Value.Name
@@ -206,7 +206,7 @@ func (r *Record) acceptEnd(f, old memory.Fact) (_ memory.Fact, err error) {
 	}
 	whole := claimOf(old)
 	whole.Value, whole.Date, whole.Origin = memory.Value{}, old.Date, old.Origin
-	parts := slottext.Things(whole)
+	parts := rules.Things(whole)
 	for _, part := range parts {
 		in := func(text string) bool { return strings.Contains(language.Key(text), language.Key(part.Value.Name)) }
 		if len(parts) > 1 && (!in(f.Content) || f.Value.Name != "" && !in(f.Value.Name)) {

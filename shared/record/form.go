@@ -15,7 +15,7 @@ import (
 	"petlore/shared/fault"
 	"petlore/shared/language"
 	"petlore/shared/memory"
-	"petlore/shared/reading/slottext"
+	"petlore/shared/reading/rules"
 	"petlore/shared/store"
 )
 
@@ -117,7 +117,7 @@ func (r *Record) claims(m NewMemory) (_ []memory.Claim, err error) {
 		return nil, err
 	}
 	if m.Value == nil {
-		return slottext.Claims(c), nil
+		return rules.Claims(c), nil
 	}
 	if c.Value = *m.Value; m.Content != "" {
 		c, err = r.fit(c)
@@ -281,14 +281,14 @@ func (r *Record) revised(old memory.Fact, c MemoryChange) (claims []memory.Claim
 // change of its value could make untrue.
 func detailed(f memory.Fact) bool {
 	_, dated := language.When(f.Content, f.CreatedAt)
-	_, said := slottext.ReadSlot(f.Slot, f.Content, f.CreatedAt)
+	_, said := rules.ReadSlot(f.Slot, f.Content, f.CreatedAt)
 	return dated || said.EveryDays != 0 || said.High != 0
 }
 
 // countsFromDate reports whether a new date moves the last day of f, as it does for "seven days".
 func countsFromDate(f memory.Fact, date civil.Date) bool {
-	read := slottext.Fill(memory.Claim{Slot: f.Slot, Content: f.Content, Date: f.Date, SaidAt: f.CreatedAt}).Value.Until
-	moved := slottext.Fill(memory.Claim{Slot: f.Slot, Content: f.Content, Date: date, SaidAt: f.CreatedAt}).Value.Until
+	read := rules.Fill(memory.Claim{Slot: f.Slot, Content: f.Content, Date: f.Date, SaidAt: f.CreatedAt}).Value.Until
+	moved := rules.Fill(memory.Claim{Slot: f.Slot, Content: f.Content, Date: date, SaidAt: f.CreatedAt}).Value.Until
 	return date != "" && read == f.Value.Until && moved != read
 }
 
@@ -327,7 +327,7 @@ func (r *Record) reread(old memory.Fact, next memory.Claim) []memory.Claim {
 			next.Date = old.Date // the course began when it began
 		}
 	}
-	claims := slottext.Claims(next)
+	claims := rules.Claims(next)
 	first := &claims[0]
 	if first.Slot == memory.Medication && old.Slot == memory.Medication && !first.Value.None {
 		kept := memory.Value{Name: old.Value.Name}

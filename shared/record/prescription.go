@@ -10,7 +10,7 @@ import (
 	"petlore/shared/fault"
 	"petlore/shared/language"
 	"petlore/shared/memory"
-	"petlore/shared/reading/slottext"
+	"petlore/shared/reading/rules"
 )
 
 // This file checks what is said of a medicine. A new dose counts at once, and whatever
@@ -63,7 +63,7 @@ func (r *Record) examineChange(c memory.Claim, old memory.Fact, answers Answers)
 // asPrescription reads words that dispute a medicine and came with no slot, as a new
 // dose if they give one and else as a stop. Either is a guess.
 func asPrescription(c memory.Claim) memory.Claim {
-	_, read := slottext.ReadSlot(memory.Medication, c.Content, c.SaidAt)
+	_, read := rules.ReadSlot(memory.Medication, c.Content, c.SaidAt)
 	if read.Name = ""; read.Dose == "" || read.Stopped {
 		read = memory.Value{Stopped: true}
 	}

@@ -9,7 +9,7 @@ import (
 	"petlore/shared/civil"
 	"petlore/shared/ids"
 	"petlore/shared/memory"
-	"petlore/shared/reading/slottext"
+	"petlore/shared/reading/rules"
 	"petlore/shared/store"
 )
 
@@ -28,7 +28,7 @@ func TestWhenCareIsNextDue(t *testing.T) {
 		set := memory.NewSet(0, nil, nil)
 		d := set.Draft(memory.Pet, memory.Occasion{Now: now, Origin: memory.FromUserInput}, ids.New)
 		for _, content := range tt.said {
-			for _, c := range slottext.Claims(memory.Claim{Category: memory.Health, Content: content, Date: "2026-03-01", Confidence: 100, SaidAt: now}) {
+			for _, c := range rules.Claims(memory.Claim{Category: memory.Health, Content: content, Date: "2026-03-01", Confidence: 100, SaidAt: now}) {
 				if _, err := d.Add(c); err != nil {
 					t.Fatal(err)
 				}

@@ -12,7 +12,6 @@ import (
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/reading/passage"
-	"petlore/shared/reading/slottext"
 )
 
 //go:embed answers.json
@@ -82,15 +81,15 @@ func (t *turn) word(e passage.Entry, reply language.Answer, date civil.Date, thi
 		lang = language.Chinese
 	}
 	for _, thing := range things {
-		for _, part := range slottext.Things(memory.Claim{Slot: e.Slot, Content: say.Named.In(lang, "{name}", thing), SaidAt: t.Time}) {
+		for _, part := range Things(memory.Claim{Slot: e.Slot, Content: say.Named.In(lang, "{name}", thing), SaidAt: t.Time}) {
 			e.Content = part.Content
-			if _, e.Value = slottext.ReadSlot(e.Slot, e.Content, t.Time); e.Slot.Safety() && e.Value == (memory.Value{}) && part.Slot == e.Slot {
+			if _, e.Value = ReadSlot(e.Slot, e.Content, t.Time); e.Slot.Safety() && e.Value == (memory.Value{}) && part.Slot == e.Slot {
 				e.Value.Name = thing
 			}
 			entries = append(entries, e)
 		}
 	}
-	_, asked := slottext.ReadSlot(e.Slot, q.text, t.Time)
+	_, asked := ReadSlot(e.Slot, q.text, t.Time)
 	when := questionWords.has(q.text, "when")
 	_, timed := language.When(q.text, t.Time)
 	switch {

@@ -9,7 +9,6 @@ import (
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/reading/passage"
-	"petlore/shared/reading/slottext"
 )
 
 // revise relates e to the known facts of its subject: it may propose to change one,
@@ -21,7 +20,7 @@ func (t *turn) revise(e passage.Entry, known []memory.Fact) []passage.Entry {
 	}
 	for _, k := range known {
 		if k.Value == (memory.Value{}) && k.Category.Subject() == memory.Pet { // as format 1 stored it
-			k.Slot, k.Value = slottext.ReadSlot(k.Slot, k.Content, t.Time)
+			k.Slot, k.Value = ReadSlot(k.Slot, k.Content, t.Time)
 		}
 		switch name, ended := t.ends(e, k, known); {
 		case e.Target != "":
@@ -67,7 +66,7 @@ func amended(old memory.Value, e passage.Entry) memory.Value {
 // redosed reads "the vet halved it to 50 mg", which names no medicine, as a proposal
 // for the only one that the pet takes.
 func (t *turn) redosed(c clause) (passage.Entry, bool) {
-	dose := slottext.NewDose(c.text)
+	dose := newDose(c.text)
 	if dose == "" || c.doubt != sure || c.party > otherPerson || len(c.pets) != 1 || ownMedicinePattern().MatchString(language.Fold(c.text)) {
 		return passage.Entry{}, false
 	}
@@ -98,7 +97,7 @@ func (t *turn) ends(e passage.Entry, k memory.Fact, known []memory.Fact) (name s
 		another := slices.ContainsFunc(known, func(f memory.Fact) bool { return f.Slot == k.Slot && f.Risk() && f.ID != k.ID })
 		return k.Value.Name, !another && length(e.Content) <= longestName
 	}
-	slot, value := slottext.ReadSlot(k.Slot, e.Content, t.Time)
+	slot, value := ReadSlot(k.Slot, e.Content, t.Time)
 	// 不吃鸡肉了 does not end an allergy, nor 今天没吃速诺 a medicine.
 	plain := k.Slot == memory.ChronicDisease || e.Slot == k.Slot
 	return value.Name, plain && slot != "" && value.Stopped && value.Name != "" && strings.Contains(language.Key(k.Content+k.Value.Name), language.Key(value.Name))
@@ -113,7 +112,7 @@ func (t *turn) changesMedicine(c clause) bool {
 	if c.party != theOwner && (!c.vet || c.party > otherPerson) || len(c.pets) != 1 || ownMedicinePattern().MatchString(language.Fold(c.text)) {
 		return false
 	}
-	slot, v := slottext.ReadSlot("", c.content(), t.Time)
+	slot, v := ReadSlot("", c.content(), t.Time)
 	return slot == memory.Medication && v.Name != "" && (v.Stopped || c.vet && v.Dose != "") &&
 		slices.ContainsFunc(t.known(c.pets[0]), func(k memory.Fact) bool { return k.Slot == slot && sameName(k.Value, v) })
 }
@@ -238,9 +237,9 @@ func (t *turn) replace(k memory.Fact, wrong, right string) (passage.Entry, bool)
 		Category: k.Category, Content: strings.Replace(k.Content, wrong, right, 1), Confidence: slotConfidence,
 		Source: memory.UserStated, Action: memory.Correct, Target: t.passage.ShortID(k),
 	}
-	e.Slot, e.Value = slottext.ReadSlot("", e.Content, t.Time)
+	e.Slot, e.Value = ReadSlot("", e.Content, t.Time)
 	e.Proposed = e.Slot != memory.Allergy // a new allergy counts at once; only the end of the old one is asked
 	// "It is not chicken, it is gastritis" names no allergen.
 	alike := k.Slot != memory.Allergy || categoryOf(right) != memory.Health && !questionWords.has(wrong, string(memory.Allergy))
-	return e, e.Content != k.Content && e.Slot == k.Slot && alike && !grammarWords.has(right, "verbal") && len(slottext.Things(memory.Claim{Content: e.Content})) == 1
+	return e, e.Content != k.Content && e.Slot == k.Slot && alike && !grammarWords.has(right, "verbal") && len(Things(memory.Claim{Content: e.Content})) == 1
 }

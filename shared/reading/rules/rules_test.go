@@ -10,7 +10,6 @@ import (
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/reading/passage"
-	"petlore/shared/reading/slottext"
 )
 
 // said is a Wednesday.
@@ -29,7 +28,7 @@ func chat(script string) passage.Passage {
 		case "A":
 			before = text
 		case "K":
-			f.Slot, f.Value = slottext.ReadSlot("", text, said)
+			f.Slot, f.Value = ReadSlot("", text, said)
 			p.Pets[0].Known = append(p.Pets[0].Known, f)
 		case "O":
 			f.Category = memory.Identity
@@ -127,6 +126,7 @@ func TestStatements(t *testing.T) {
 		{"He takes gabapentin daily for arthritis", "medication(gabapentin x1) takes gabapentin daily for arthritis; chronic_disease(arthritis) arthritis"},
 		{"肌酐 210 umol/L", "measurement(肌酐 210umol/L) 肌酐 210 umol/L"},
 		{"血糖12点3.4", "measurement(血糖 3.4) 血糖12点3.4"},
+		{"血糖8点18.2，12点9.1，16点2.4", "measurement(血糖 18.2) 血糖8点18.2; measurement(血糖 9.1) 血糖12点9.1; measurement(血糖 2.4) 血糖16点2.4"},
 		{"今早血糖14.2", "measurement(血糖 14.2) 今早血糖14.2 @2026-03-18"},
 		{"glucose 2.1 mmol/L, breathing 80 at rest", "measurement(glucose 2.1mmol/L) glucose 2.1 mmol/L; measurement(breathing 80) breathing 80 at rest"},
 		{"creatinine 2.4", "measurement(creatinine 2.4) creatinine 2.4"},
@@ -272,6 +272,7 @@ func TestAPetInDoubtGetsOnlyAProposal(t *testing.T) {
 		{"Rex跟薯条不一样，它对牛肉过敏", "Rex: allergy(牛肉) 对牛肉过敏 ?; allergy(牛肉) 对牛肉过敏 ?"},
 		{"K:对牛肉过敏|Rex的罐头能给薯条吃吗？它对牛肉过敏", ""},
 		{"圆圆的贝那普利改成10mg了", "medication(贝那普利 10mg) 圆圆的贝那普利改成10mg了 ?"},
+		{"圆圆最近拉肚子", "health 圆圆最近拉肚子 ?"},
 		{"圆圆对鸡肉过敏", "allergy(鸡肉) 圆圆对鸡肉过敏 ?"},
 		{"Rex和薯条都吐了。豆豆还好，它对牛肉过敏", "Rex: health 吐了; health 吐了; 豆豆: allergy(牛肉) 对牛肉过敏"},
 	})

@@ -11,7 +11,6 @@ import (
 	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/reading/passage"
-	"petlore/shared/reading/slottext"
 )
 
 // statements returns the entries for what t says in full words.
@@ -78,9 +77,9 @@ func (t *turn) completes(c, next clause) bool {
 		return false
 	}
 	read := func(c clause) (slot memory.Slot, value memory.Value, things int) {
-		slot, value = slottext.ReadSlot("", c.content(), t.Time)
-		if slot == memory.Allergy {
-			things = len(slottext.Things(memory.Claim{Content: c.content()}))
+		slot, value = ReadSlot("", c.content(), t.Time)
+		if slot == memory.Allergy || slot == memory.Measurement {
+			things = len(Things(memory.Claim{Content: c.content()}))
 		}
 		return slot, value, things
 	}
@@ -97,7 +96,7 @@ func (t *turn) completes(c, next clause) bool {
 		return false
 	case now == memory.Allergy: // 对鸡肉，牛肉过敏, 不能吃虾，一吃就过敏 and 一吃牛肉就起疹子，医生说是过敏
 		gainsName := ownThings <= 1 && ownValue.Name == "" && newValue.Name != ""
-		return newThings > ownThings || gainsName || slottext.Unnamed(memory.Claim{Content: next.content()})
+		return newThings > ownThings || gainsName || Unnamed(memory.Claim{Content: next.content()})
 	}
 	return now == memory.Medication && own == ""
 }
@@ -117,17 +116,17 @@ func (t *turn) ofPet(c clause) []passage.Entry {
 		return nil
 	}
 	var entries []passage.Entry
-	for _, part := range slottext.Things(memory.Claim{Content: e.Content, SaidAt: t.Time}) {
+	for _, part := range Things(memory.Claim{Content: e.Content, SaidAt: t.Time}) {
 		e := e
 		e.Content = part.Content
-		e.Slot, e.Value = slottext.ReadSlot(part.Slot, e.Content, t.Time)
+		e.Slot, e.Value = ReadSlot(part.Slot, e.Content, t.Time)
 		if e.Category = e.Slot.Category(); e.Slot == "" {
 			e.Category, e.Confidence = c.category(), topicConfidence
 		} else if !e.Slot.Safety() && !e.Value.None {
 			e.Value.Date = cmp.Or(e.Value.Date, e.Date)
 			e.Date = e.Value.Date
 		}
-		e.Proposed = e.Slot == memory.Medication && !slottext.PlainPrescription(e.Content)
+		e.Proposed = e.Slot == memory.Medication && !plainPrescription(e.Content)
 		if e.Category == memory.Health && c.vet {
 			e.Source = memory.VetConfirmed
 		}
@@ -149,7 +148,7 @@ func (t *turn) anchored(c clause) bool {
 	text := c.content()
 	slot := slotOf(text)
 	switch {
-	case length(text) < 2 && !c.told, strings.HasSuffix(language.Fold(c.text), ":"), !c.told && slottext.Unnamed(memory.Claim{Content: text}):
+	case length(text) < 2 && !c.told, strings.HasSuffix(language.Fold(c.text), ":"), !c.told && Unnamed(memory.Claim{Content: text}):
 		return false
 	case c.told, c.vet, t.corrects:
 		return true
@@ -209,7 +208,7 @@ var (
 )
 
 func slotOf(text string) memory.Slot {
-	slot, _ := slottext.ReadSlot("", text, time.Time{})
+	slot, _ := ReadSlot("", text, time.Time{})
 	return slot
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"petlore/shared/language"
 	"petlore/shared/reading/passage"
-	"petlore/shared/reading/slottext"
 )
 
 // party is whom a clause is about.
@@ -150,14 +149,18 @@ var (
 // that the household does not know: 圆圆的药改了.
 func opensWithStranger(text string) bool {
 	text = grammarWords.trim(text, "lead")
-	m := headPattern().FindStringSubmatch(text[len(timePattern().FindString(text)):])
-	if m == nil {
+	text = text[len(timePattern().FindString(text)):]
+	var head string
+	if m := headPattern().FindStringSubmatch(text); m != nil {
+		head = m[1] + m[2]
+	} else if r := []rune(text); len(r) > 1 && isHan(r[0]) && r[0] == r[1] {
+		head = string(r[:2])
+	} else {
 		return false
 	}
-	head := m[1] + m[2]
 	known := func(w words) bool { return len(w().Find(head)) > 0 }
 	_, dated := language.When(head, time.Time{})
-	return !dated && len(language.Topics(head)) == 0 && !slottext.Knows(head) && !slices.ContainsFunc([]words{stanceWords, matterWords, grammarWords, partyWords}, known)
+	return !dated && len(language.Topics(head)) == 0 && !namesSlot(head) && !slices.ContainsFunc([]words{stanceWords, matterWords, grammarWords, partyWords}, known)
 }
 
 func (k *talk) animal() party {

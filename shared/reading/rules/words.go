@@ -24,6 +24,8 @@ var (
 	ownerWords    = lexicon("owner")
 	grammarWords  = lexicon("grammar")
 	questionWords = lexicon("questions")
+	nameWords     = lexicon("names")
+	slotWords     = lexicon("slots")
 	datedWords    = lexicon("dated")
 )
 
@@ -58,13 +60,15 @@ func pattern(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
+func anyCase(expr string) func() *regexp.Regexp { return pattern("(?i)" + expr) }
+
 // blank reports whether text has no letter or digit.
 func blank(text string) bool { return strings.TrimFunc(text, isMark) == "" }
 
 func isMark(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }
 
 func hasHan(text string) bool {
-	return strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Han, r) })
+	return strings.ContainsFunc(text, isHan)
 }
 
 var wordPattern = pattern(`\p{Han}|[^\P{L}\p{Han}]+(?:'\w+)?|[\d.]+`)

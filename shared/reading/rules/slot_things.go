@@ -1,4 +1,4 @@
-package slottext
+package rules
 
 import (
 	"cmp"
@@ -7,37 +7,44 @@ import (
 	"unicode/utf8"
 
 	"petlore/shared/language"
+	"petlore/shared/memory"
 )
 
 // This file finds the things that a text names, and parts one that names several.
 
+// A statement is a text that says one thing of a slot.
+type statement struct {
+	slot memory.Slot
+	text string
+}
+
 // holds reports whether clause i says something of r's slot that is worth a fact of its own.
-func (t parsed) holds(r reader, i int) bool {
+func (t parsed) holds(r slotReader, i int) bool {
 	s := t.stance(r, i)
-	return s == states || s == deniesSome && (r.slot == allergy || r.slot == medication) && r.things(t.clauses[i]) != nil
+	return s == states || s == deniesSome && (r.slot == memory.Allergy || r.slot == memory.Medication) && r.things(t.clauses[i]) != nil
 }
 
 // statements parts content before each clause that states something new, and
 // then at the things that such a clause lists.
-func (t parsed) statements(content string) []Statement {
+func (t parsed) statements(content string) []statement {
 	type head struct {
-		reader
-		clause
+		slotReader
+		slotClause
 	}
 	var heads []head
 	for i, c := range t.clauses {
-		readers := t.readers()
-		at := slices.IndexFunc(readers, func(r reader) bool { return t.holds(r, i) })
-		if at < 0 && t.hint == allergy && len(t.clauses) == 1 {
+		slotReaders := t.slotReaders()
+		at := slices.IndexFunc(slotReaders, func(r slotReader) bool { return t.holds(r, i) })
+		if at < 0 && t.hint == memory.Allergy && len(t.clauses) == 1 {
 			at = 0 // a bare list
 		}
 		if at >= 0 && !slices.ContainsFunc(heads, func(h head) bool {
-			return h.slot == readers[at].slot && (h.things(c) == nil || h.things(h.clause) == nil)
+			return h.slot == slotReaders[at].slot && (h.things(c) == nil || h.things(h.slotClause) == nil)
 		}) {
-			heads = append(heads, head{readers[at], c})
+			heads = append(heads, head{slotReaders[at], c})
 		}
 	}
-	var all []Statement
+	var all []statement
 	for i, h := range heads {
 		before, after := "", content[h.to:]
 		if i == 0 {
@@ -46,12 +53,21 @@ func (t parsed) statements(content string) []Statement {
 		if i+1 < len(heads) {
 			after = content[h.to:heads[i+1].from]
 		}
-		for _, text := range h.each(h.slot, h.things(h.clause), before, after) {
-			all = append(all, Statement{h.slot, text})
+		var curve []statement // 血糖8点18.2，|12点3.4
+		if things := h.things(h.slotClause); h.slot == memory.Measurement && len(things) == 1 {
+			for _, point := range language.Clauses(after) {
+				if text := h.text[things[0].from:things[0].to] + point; readingClockPattern().MatchString(point) && slotOf(text) == h.slot {
+					curve, after = append(curve, statement{h.slot, text}), strings.Replace(after, point, "", 1)
+				}
+			}
 		}
-		if h.slot == medication && t.hint == "" && len(h.negations) == 0 && !h.has("checked", "stopped") {
+		for _, text := range h.each(h.slot, h.things(h.slotClause), before, after) {
+			all = append(all, statement{h.slot, text})
+		}
+		all = append(all, curve...)
+		if h.slot == memory.Medication && t.hint == "" && len(h.negations) == 0 && !h.has("checked", "stopped") {
 			for _, reason := range h.conditions() { // "for arthritis"
-				all = append(all, Statement{chronicDisease, h.text[reason.from:reason.to]})
+				all = append(all, statement{memory.ChronicDisease, h.text[reason.from:reason.to]})
 			}
 		}
 	}
@@ -59,14 +75,14 @@ func (t parsed) statements(content string) []Statement {
 }
 
 var (
-	andPattern = pattern(`\s*(?:[、，/&+]|,? ?\band\b|,|[和跟与與]|以?及|[还還]有)\s*`)
+	andPattern = anyCase(`\s*(?:[、，/&+]|,? ?\band\b|,|[和跟与與]|以?及|[还還]有)\s*`)
 	// bothPattern matches the one word for both kinds of deworming.
-	bothPattern = pattern(`[体體]?([内內])(?:和|、)?[体體]?外同?|internal and external`)
+	bothPattern = anyCase(`[体體]?([内內])(?:和|、)?[体體]?外同?|internal and external`)
 )
 
 // each rewrites c once for each of its things. before and after are the text around it.
-func (c clause) each(slot Slot, things []span, before, after string) []string {
-	if m := bothPattern().FindStringSubmatch(c.text); m != nil && slot == dewormDate {
+func (c slotClause) each(slot memory.Slot, things []span, before, after string) []string {
+	if m := bothPattern().FindStringSubmatch(c.text); m != nil && slot == memory.DewormDate {
 		halves := map[string][2]string{"内": {"体内", "体外"}, "內": {"體內", "體外"}, "": {"internal", "external"}}[m[1]]
 		return []string{before + strings.Replace(c.text, m[0], halves[0], 1) + after, before + strings.Replace(c.text, m[0], halves[1], 1) + after}
 	}
@@ -75,7 +91,7 @@ func (c clause) each(slot Slot, things []span, before, after string) []string {
 		return whole
 	}
 	// A plain list shares the words around it. Things with figures of their own are cut apart.
-	listed := slot != measurement && (slot != medication || len(c.amounts) == 0)
+	listed := slot != memory.Measurement && (slot != memory.Medication || len(c.amounts) == 0)
 	var texts, cut []string
 	from, lead, rest := 0, c.text[:things[0].from], strings.TrimPrefix(c.text[things[len(things)-1].to:], "都")
 	for i, thing := range things {
@@ -85,7 +101,7 @@ func (c clause) each(slot Slot, things []span, before, after string) []string {
 		}
 		end := things[i-1].to
 		joint := andPattern().FindStringIndex(c.text[end:thing.from])
-		if joint == nil && slot != measurement && (slot != allergy || end != thing.from) { // 鱼虾 needs no "and"
+		if joint == nil && slot != memory.Measurement && (slot != memory.Allergy || end != thing.from) { // 鱼虾 needs no "and"
 			return whole
 		} else if joint == nil {
 			joint = []int{thing.from - end, thing.from - end}
@@ -96,21 +112,21 @@ func (c clause) each(slot Slot, things []span, before, after string) []string {
 	switch {
 	case listed:
 		return texts
-	case slot == measurement || slot == medication:
+	case slot == memory.Measurement || slot == memory.Medication:
 		cut[0] = before + cut[0]
 		return append(cut, c.text[from:]+after)
 	}
 	return whole
 }
 
-func noThings(clause) []span { return nil }
+func noThings(slotClause) []span { return nil }
 
 // framePattern matches the ways of putting allergens that mark where they begin.
-var framePattern = pattern(`[对對].+(?:[过過]敏|不耐)|(?:allergic|allergy|intolerant|sensitivity|reaction) to .+|(?:[过過]敏[原源史]?|allerg\w+)(?:的?是|有|[为為]|[:：]| is| are).+`)
+var framePattern = anyCase(`[对對].+(?:[过過]敏|不耐)|(?:allergic|allergy|intolerant|sensitivity|reaction) to .+|(?:[过過]敏[原源史]?|allerg\w+)(?:的?是|有|[为為]|[:：]| is| are).+`)
 
 // allergens returns the names in a plain list where the wording marks one, and
 // else the common allergens.
-func (c clause) allergens() []span {
+func (c slotClause) allergens() []span {
 	var found []span
 	if at := framePattern().FindStringIndex(c.text); at != nil {
 		for _, name := range language.AllergensNamed(strings.NewReplacer("不再", "", "不过", "过", "不過", "過").Replace(c.text[at[0]:at[1]])) {
@@ -134,7 +150,7 @@ func commonAllergens(text string) []span {
 }
 
 // goesOnListing reports whether only a comma parts c from the allergens in last: 对鸡肉，牛肉过敏.
-func (c clause) goesOnListing(last clause) bool {
+func (c slotClause) goesOnListing(last slotClause) bool {
 	const longest = 300 // bytes; it keeps reading linear
 	if len(last.text) > longest || len(last.named("allergy")) == 0 && !strings.ContainsAny(last.text, "对對") || len(c.negations)+len(last.negations) > 0 {
 		return false
@@ -151,11 +167,11 @@ func isName(text string) bool {
 	const mostWords, mostCharacters = 2, 8
 	return text != "" && len(strings.Fields(text)) <= mostWords && (!strings.ContainsFunc(text, isHan) || utf8.RuneCountInString(text) <= mostCharacters) &&
 		!strings.ContainsAny(text, "的了是有吃") && !language.Negation.In(text) && !language.Hedge.In(text) && language.ReadAnswer(text) == language.NoAnswer &&
-		!slices.ContainsFunc(grammarWords.Find(text), func(m language.Match) bool { return utf8.RuneCountInString(m.Word) > 1 })
+		!slices.ContainsFunc(slotWords().Find(text), func(m language.Match) bool { return utf8.RuneCountInString(m.Word) > 1 })
 }
 
 // onlyName returns what c holds before any amount, if that is just a name.
-func (c clause) onlyName() string {
+func (c slotClause) onlyName() string {
 	name := c.text
 	if i := slices.IndexFunc(c.amounts, func(a language.Amount) bool { return a.Unit != "" }); i >= 0 {
 		name = name[:c.amounts[i].Start]
@@ -167,17 +183,17 @@ func (c clause) onlyName() string {
 }
 
 // stemPattern matches the rest of a name that a listed word only ends: 阿替|洛尔, "liver| pills".
-var stemPattern = pattern(`(?:^|[\PL` + notInNames + `])([^\P{Han}` + notInNames + `]{1,4}|[a-z]+ )$`)
+var stemPattern = anyCase(`(?:^|[\PL` + notInNames + `])([^\P{Han}` + notInNames + `]{1,4}|[a-z]+ )$`)
 
 const notInNames = "吃用喂餵打滴涂塗服了的是着著过過在有和跟把片粒颗顆针針次天周週月年晚点點些种種加换換成开開给給靠始停要得就都也还還它他她牠出诊診患"
 
 // listedNames returns the particular names of a group, each with the words that complete it.
-func (c clause) listedNames(group string) []span {
+func (c slotClause) listedNames(group string) []span {
 	var found []span
 	for _, m := range c.named(group) {
 		s, last := span{m.Start, m.End}, len(found)-1
 		stem := slices.ContainsFunc(c.named("stem"), func(stem language.Match) bool { return stem.Start == m.Start })
-		if at := stemPattern().FindStringSubmatchIndex(c.text[:m.Start]); stem && at != nil && len(c.substance(at[2], at[3])) > 0 && !grammarWords.Has(c.text[at[2]:at[3]], "fussy") {
+		if at := stemPattern().FindStringSubmatchIndex(c.text[:m.Start]); stem && at != nil && len(c.substance(at[2], at[3])) > 0 && !slotWords().Has(c.text[at[2]:at[3]], "fussy") {
 			s.from = at[2]
 		}
 		switch {
@@ -191,12 +207,12 @@ func (c clause) listedNames(group string) []span {
 	return found
 }
 
-func (c clause) medicines() []span { return c.listedNames("medication") }
+func (c slotClause) medicines() []span { return c.listedNames("medication") }
 
 // chronicPattern matches any illness that is called chronic.
-var chronicPattern = pattern(`慢性\p{Han}{1,4}?(?:炎|病|衰竭?|不全)|\bchronic (?:\w+itis|\w+ (?:disease|failure))`)
+var chronicPattern = anyCase(`慢性\p{Han}{1,4}?(?:炎|病|衰竭?|不全)|\bchronic (?:\w+itis|\w+ (?:disease|failure))`)
 
-func (c clause) conditions() []span {
+func (c slotClause) conditions() []span {
 	found := c.listedNames("chronic_disease")
 	if at := chronicPattern().FindStringIndex(c.text); at != nil && !strings.Contains(c.text[at[0]:at[1]], "疾病") {
 		found = append(slices.DeleteFunc(found, func(s span) bool { return s.from < at[1] && at[0] < s.to }), span{at[0], at[1]})
@@ -205,16 +221,16 @@ func (c clause) conditions() []span {
 	return found
 }
 
-func (c clause) vaccines() []span { return c.oneOfEach(careKinds[vaccineDate]) }
+func (c slotClause) vaccines() []span { return c.oneOfEach(careKinds[memory.VaccineDate]) }
 
-func (c clause) dewormers() []span { return c.oneOfEach(careKinds[dewormDate]) }
+func (c slotClause) dewormers() []span { return c.oneOfEach(careKinds[memory.DewormDate]) }
 
 // oneOfEach returns the first name of each kind of care, and every name of another kind.
-func (c clause) oneOfEach(kinds []string) []span {
+func (c slotClause) oneOfEach(kinds []string) []span {
 	var found []span
 	seen := map[string]bool{}
 	for _, m := range c.named(kinds...) {
-		if s := (span{m.Start, m.End}); (!seen[m.Group] || m.Group == otherVaccine) && !slices.Contains(found, s) {
+		if s := (span{m.Start, m.End}); (!seen[m.Group] || memory.Kind(m.Group) == memory.OtherVaccine) && !slices.Contains(found, s) {
 			found = append(found, s)
 		}
 		seen[m.Group] = true
@@ -223,7 +239,7 @@ func (c clause) oneOfEach(kinds []string) []span {
 }
 
 // measured returns the names of the measurements that c gives a figure for.
-func (c clause) measured() []span {
+func (c slotClause) measured() []span {
 	var found []span
 	for _, m := range c.named("measurement") {
 		if _, ok := c.figure(m); ok {

@@ -1,4 +1,4 @@
-package slottext
+package rules
 
 import (
 	"cmp"
@@ -7,41 +7,16 @@ import (
 
 	"petlore/shared/language"
 	"petlore/shared/memory"
+	"petlore/shared/reading/passage"
 )
 
 const maxThings = 50 // in one text; more is no list
 
-// ReadSlot returns the slot that content fills and the value it gives it. said
-// is when it was written, in the owner's zone. The value has a name only if the
-// text names exactly one thing; [Things] parts a text that names several.
-//
-// Without a hint, only a plain statement fills a slot; a mention such as
-// 打完疫苗没精神 does not. A hint is trusted unless content cannot fill that slot:
-// a weight with no amount, something yet to be done, or "I don't know". The
-// denial of one particular risk is Stopped: neither a risk nor "no allergies".
-func ReadSlot(hint memory.Slot, content string, said time.Time) (memory.Slot, memory.Value) {
-	slot, v := Read(hintOf(hint), content, said)
-	return memory.Slot(slot), memory.Value{
-		Name: v.Name, None: v.None, Stopped: v.Stopped, Kind: memory.Kind(v.Kind), Date: v.Date, Due: v.Due,
-		Dose: v.Dose, PerDay: v.PerDay, EveryDays: v.EveryDays, Until: v.Until,
-		Kg: v.Kg, Amount: v.Amount, Unit: v.Unit, Bound: v.Bound, Low: v.Low, High: v.High,
-	}
-}
-
-// hintOf is empty if there is no such slot.
-func hintOf(s memory.Slot) Slot {
-	if s.Category() == "" {
-		return ""
-	}
-	return Slot(s)
-}
-
 // Fill returns c with the slot and value that its words give. A slot that c has stays.
 func Fill(c memory.Claim) memory.Claim {
-	if c.Category.Subject() == memory.Owner {
+	if c.Category.Subject() == memory.Owner || othersAnimal(c) {
 		return c
 	}
-	_, read := Read(hintOf(c.Slot), c.Content, c.SaidAt)
 	slot, value := ReadSlot(c.Slot, c.Content, c.SaidAt)
 	c.Slot, c.Value, c.Told = cmp.Or(c.Slot, slot), value, true
 	if c.Slot == memory.Weight && len(language.Clauses(c.Content)) > 1 {
@@ -50,8 +25,8 @@ func Fill(c memory.Claim) memory.Claim {
 	if c.Value.Date != "" {
 		c.Value.Date = cmp.Or(c.Date, c.Value.Date)
 	}
-	if read.CourseDays > 0 && c.Date != "" && !c.Date.IsMonth() {
-		c.Value.Until = c.Date.AddDays(read.CourseDays - 1) // a course runs from the day it began
+	if days := courseDays(clausesOf(c.Content)); days > 0 && value.Until != "" && !endsOnPattern().MatchString(c.Content) && c.Date != "" && !c.Date.IsMonth() {
+		c.Value.Until = c.Date.AddDays(days - 1) // a course runs from the day it began
 	}
 	return c
 }
@@ -73,14 +48,14 @@ func Claims(c memory.Claim) []memory.Claim {
 // words. It returns c alone if c holds one thing, if its value already says
 // which, or if it is unsure. A claim that has a slot gives only things of that slot.
 func Things(c memory.Claim) []memory.Claim {
-	if c.Value.Name != "" || c.Value.Kind != "" || c.Category.Subject() == memory.Owner {
+	if c.Value.Name != "" || c.Value.Kind != "" || c.Category.Subject() == memory.Owner || othersAnimal(c) {
 		return []memory.Claim{c}
 	}
 	var parts []memory.Claim
-	for _, s := range Split(hintOf(c.Slot), c.Content, c.SaidAt) {
+	for _, s := range parse(c.Slot, c.Content, c.SaidAt).statements(c.Content) {
 		part := c
-		part.Content = strings.TrimRight(strings.TrimSpace(s.Text), ",，、;；")
-		if part.Slot, part.Value = ReadSlot(memory.Slot(s.Slot), part.Content, c.SaidAt); part.Slot == "" {
+		part.Content = strings.TrimRight(strings.TrimSpace(s.text), ",，、;；")
+		if part.Slot, part.Value = ReadSlot(s.slot, part.Content, c.SaidAt); part.Slot == "" {
 			return []memory.Claim{c}
 		}
 		if c.Slot != "" {
@@ -100,7 +75,7 @@ func Things(c memory.Claim) []memory.Claim {
 func Unnamed(c memory.Claim) bool {
 	var f memory.Fact
 	f.Slot, f.Value = ReadSlot(c.Slot, c.Content, c.SaidAt)
-	return f.Risk() && f.Value.Name == "" && Vague(c.Content)
+	return f.Risk() && f.Value.Name == "" && isVague(c.Content)
 }
 
 // Name returns the value of a risk or a vaccine with the name and kind that its
@@ -118,5 +93,16 @@ func Name(slot memory.Slot, v memory.Value, content string, said time.Time) (_ m
 			v = v.Or(memory.Value{Name: read.Name, Dose: read.Dose, PerDay: read.PerDay})
 		}
 	}
-	return v, risk && v.Name == "" && Vague(content)
+	return v, risk && v.Name == "" && isVague(content)
+}
+
+// othersAnimal reports whether a claim with no slot opens by telling of an animal that is
+// someone else's, as 邻居家的猫对鱼过敏 does.
+func othersAnimal(c memory.Claim) bool {
+	clauses := language.Clauses(c.Content)
+	if c.Slot != "" || len(clauses) == 0 || !partyWords.has(clauses[0], language.Species()...) {
+		return false
+	}
+	who, _ := newTalk(&passage.Passage{Chat: -1}).partyOf(clauses[0])
+	return who == otherAnimal && slotOf(clauses[0]) != ""
 }

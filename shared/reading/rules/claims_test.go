@@ -1,4 +1,4 @@
-package slottext
+package rules
 
 import (
 	"fmt"
@@ -115,4 +115,15 @@ func setParts(v memory.Value) string {
 		}
 	}
 	return "{" + strings.Join(set, " ") + "}"
+}
+
+func TestANoteOnAnotherAnimalFillsNoSlot(t *testing.T) {
+	for note, want := range map[string]memory.Slot{
+		"邻居家的猫对鱼过敏": "", "my sister's dog is allergic to beef and corn": "", "医生让换处方粮": "",
+		"我家猫对鱼过敏": memory.Allergy, "妹妹对鱼过敏": memory.Allergy, "以前是流浪猫，对鱼过敏": memory.Allergy,
+	} {
+		if got := Claims(memory.Claim{Category: memory.Health, Content: note}); len(got) != 1 || got[0].Slot != want {
+			t.Errorf("%s: got %+v, want the slot %q", note, got, want)
+		}
+	}
 }

@@ -1,4 +1,4 @@
-package slottext
+package rules
 
 import (
 	"slices"
@@ -6,48 +6,52 @@ import (
 	"time"
 
 	"petlore/shared/language"
+	"petlore/shared/memory"
 )
 
 // This file decides which slot a text states.
 
 // A reader knows one slot.
-type reader struct {
-	slot  Slot
+type slotReader struct {
+	slot  memory.Slot
 	names []string // the groups of names.txt that name it
 	// states reports whether clause i, which denies nothing, states the slot.
 	states func(t parsed, i int, names []language.Match) bool
 	// things finds the allergens, medicines or the like that a clause names.
-	things func(clause) []span
+	things func(slotClause) []span
 	// value reads the rest of the value from clause i; false means that it fills nothing.
-	value func(t parsed, i int) (Value, bool)
+	value func(t parsed, i int) (memory.Value, bool)
 }
 
 // readers is in order of precedence: a text fills the first slot it states.
-var readers = []reader{
-	{allergy, []string{"allergy"}, statesAllergy, clause.allergens, noValue},
-	{chronicDisease, []string{"chronic_disease"}, statesCondition, clause.conditions, noValue},
-	{medication, []string{"medication"}, statesMedication, clause.medicines, medicineValue},
-	{spayed, []string{"spayed", "intact"}, statesProcedure, noThings, careValue(spayed)},
-	{vaccineDate, []string{"vaccine_date", "core", "rabies"}, statesProcedure, clause.vaccines, careValue(vaccineDate)},
-	{dewormDate, []string{"deworm_date", "internal", "external"}, statesProcedure, clause.dewormers, careValue(dewormDate)},
-	{measurement, []string{"measurement"}, statesMeasurement, clause.measured, measurementValue},
-	{weight, nil, statesWeight, noThings, weightValue},
-	{dietBrand, []string{"diet_brand", "food", "brand"}, statesDiet, noThings, noValue},
+var slotReaders = []slotReader{
+	{memory.Allergy, []string{"allergy"}, statesAllergy, slotClause.allergens, noValue},
+	{memory.ChronicDisease, []string{"chronic_disease"}, statesCondition, slotClause.conditions, noValue},
+	{memory.Medication, []string{"medication"}, statesMedication, slotClause.medicines, medicineValue},
+	{memory.Spayed, []string{"spayed", "intact"}, statesProcedure, noThings, careValue(memory.Spayed)},
+	{memory.VaccineDate, []string{"vaccine_date", "core", "rabies"}, statesProcedure, slotClause.vaccines, careValue(memory.VaccineDate)},
+	{memory.DewormDate, []string{"deworm_date", "internal", "external"}, statesProcedure, slotClause.dewormers, careValue(memory.DewormDate)},
+	{memory.Measurement, []string{"measurement"}, statesMeasurement, slotClause.measured, measurementValue},
+	{memory.Weight, nil, statesWeight, noThings, weightValue},
+	{memory.DietBrand, []string{"diet_brand", "food", "brand"}, statesDiet, noThings, noValue},
 }
 
 // parsed is a text being read for its slot.
 type parsed struct {
-	clauses []clause
+	clauses []slotClause
 	said    time.Time
-	hint    Slot
+	hint    memory.Slot
 }
 
-func parse(hint Slot, content string, said time.Time) parsed {
+func parse(hint memory.Slot, content string, said time.Time) parsed {
+	if hint.Category() == "" {
+		hint = "" // there is no such slot
+	}
 	return parsed{clausesOf(content), said, hint}
 }
 
-func (t parsed) readers() []reader {
-	return slices.DeleteFunc(slices.Clone(readers), func(r reader) bool { return t.hint != "" && r.slot != t.hint })
+func (t parsed) slotReaders() []slotReader {
+	return slices.DeleteFunc(slices.Clone(slotReaders), func(r slotReader) bool { return t.hint != "" && r.slot != t.hint })
 }
 
 // A stance is what a clause says of a slot. Of several, the greatest counts.
@@ -61,7 +65,7 @@ const (
 )
 
 // read returns the value that t gives to r's slot.
-func (t parsed) read(r reader) (Value, bool) {
+func (t parsed) read(r slotReader) (memory.Value, bool) {
 	strongest, at := silent, 0
 	for i := range t.clauses {
 		if s := t.stance(r, i); s > strongest {
@@ -69,34 +73,34 @@ func (t parsed) read(r reader) (Value, bool) {
 		}
 	}
 	switch {
-	case strongest != states && slices.ContainsFunc(t.clauses, func(c clause) bool { return language.ReadAnswer(c.text) == language.DontKnow }):
-		return Value{}, false
+	case strongest != states && slices.ContainsFunc(t.clauses, func(c slotClause) bool { return language.ReadAnswer(c.text) == language.DontKnow }):
+		return memory.Value{}, false
 	case strongest == deniesAll:
-		return Value{None: true}, r.slot != weight && r.slot != measurement && (t.hint != "" || r.slot != dietBrand)
-	case strongest == deniesSome && !r.slot.risk(), len(t.clauses) == 0, strongest == silent && t.hint == "":
-		return Value{}, false
+		return memory.Value{None: true}, r.slot != memory.Weight && r.slot != memory.Measurement && (t.hint != "" || r.slot != memory.DietBrand)
+	case strongest == deniesSome && !r.slot.Safety(), len(t.clauses) == 0, strongest == silent && t.hint == "":
+		return memory.Value{}, false
 	}
 	c, name := t.clauses[at], ""
-	if r.slot == allergy && at > 0 && r.things(c) == nil && t.clauses[at-1].has("unable", "whenever") {
+	if r.slot == memory.Allergy && at > 0 && r.things(c) == nil && t.clauses[at-1].has("unable", "whenever") {
 		c = t.clauses[at-1] // 不能吃鸡肉，会过敏
 	}
 	if things := r.things(c); len(things) == 1 {
 		name = c.text[things[0].from:things[0].to]
-	} else if t.hint.risk() && len(things) == 0 && len(c.names) == 0 {
+	} else if t.hint.Safety() && len(things) == 0 && len(c.names) == 0 {
 		name = c.onlyName()
 	}
 	if strongest == deniesSome {
 		// A test that found no diabetes, or a drug never taken, is only a note.
-		return Value{Name: name, Stopped: true}, t.hint != "" || name != "" && (r.slot == allergy || r.slot == medication && (c.changed() || c.has("stopped")))
+		return memory.Value{Name: name, Stopped: true}, t.hint != "" || name != "" && (r.slot == memory.Allergy || r.slot == memory.Medication && (c.changed() || c.has("stopped")))
 	}
 	value, ok := r.value(t, at)
-	if r.slot.risk() || r.slot == measurement || value.Kind == otherVaccine {
+	if r.slot.Safety() || r.slot == memory.Measurement || value.Kind == memory.OtherVaccine {
 		value.Name = name
 	}
 	return value, ok
 }
 
-func (t parsed) stance(r reader, i int) stance {
+func (t parsed) stance(r slotReader, i int) stance {
 	c := t.clauses[i]
 	names := c.named(r.names...)
 	if t.hint == "" && (c.unsure || len(names) == 0 && r.names != nil && !c.has("positive") && c.dose() == "") {
@@ -117,15 +121,15 @@ func (t parsed) stance(r reader, i int) stance {
 	switch {
 	case len(names) > 0 && names[0].Group == "intact", t.hint != "" && language.Key(c.text) == "false" || t.hint != "" && language.Key(c.text) == "否":
 		return deniesAll
-	case r.slot == medication && c.has("stopped", "unable"):
+	case r.slot == memory.Medication && c.has("stopped", "unable"):
 		if len(c.negations) == 0 && !c.has("planned") && c.beside(c.words("stopped"), subject) { // not 一直没停药
 			return deniesSome
 		}
-	case r.slot == dietBrand && c.has("stopped"), (r.slot == allergy || r.slot == chronicDisease) && t.cleared(i):
+	case r.slot == memory.DietBrand && c.has("stopped"), (r.slot == memory.Allergy || r.slot == memory.ChronicDisease) && t.cleared(i):
 		return deniesSome
 	case c.has("neither"), denied && c.has("others"), denied && len(names) == 0 && len(t.clauses) > 1 && !c.changed():
 		return silent // "allergic to nothing else"
-	case denied && r.slot == medication && t.hint == "" && !c.changed() && !c.has("regimen", "on", "any"):
+	case denied && r.slot == memory.Medication && t.hint == "" && !c.changed() && !c.has("regimen", "on", "any"):
 		return silent // 今天没吃药 is a missed dose
 	case denied && c.deniesAll(names):
 		return deniesAll
@@ -141,7 +145,7 @@ func (t parsed) stance(r reader, i int) stance {
 // cleared reports whether clause i, or the result that follows it, says that a
 // risk is over or was never there.
 func (t parsed) cleared(i int) bool {
-	says := func(c clause) bool {
+	says := func(c slotClause) bool {
 		over := c.words("cleared")
 		return len(over) > 0 && !c.has("positive") && (len(c.negations) == 0 || c.negations[0].Start >= over[0].Start)
 	}
@@ -150,7 +154,7 @@ func (t parsed) cleared(i int) bool {
 
 func statesAllergy(t parsed, i int, names []language.Match) bool {
 	c := t.clauses[i]
-	tested := slices.ContainsFunc(t.clauses, func(c clause) bool { return c.has("allergy_test") })
+	tested := slices.ContainsFunc(t.clauses, func(c slotClause) bool { return c.has("allergy_test") })
 	// 容易过敏 is a tendency, but 对鸡肉容易过敏 names a risk.
 	return len(names) > 0 && (!c.has("checked") || c.has("object", "positive")) || tested && c.has("positive") && len(c.negations) == 0
 }
@@ -168,7 +172,7 @@ func statesCondition(t parsed, i int, names []language.Match) bool {
 
 func statesMedication(t parsed, i int, names []language.Match) bool {
 	c := t.clauses[i]
-	regular := slices.ContainsFunc(t.details(i), func(c clause) bool { return c.has("regimen") })
+	regular := slices.ContainsFunc(t.details(i), func(c slotClause) bool { return c.has("regimen") })
 	medicines := c.medicines()
 	switch {
 	case c.has("fussy", "lapse"):
@@ -193,11 +197,11 @@ func statesProcedure(t parsed, i int, names []language.Match) bool {
 	rest := slices.DeleteFunc(c.substance(end, len(c.text)), func(r rune) bool { return !isHan(r) || strings.ContainsRune(dateCharacters, r) })
 	// As the subject of an English clause it must be said to be done: not "his worming tablets ran out".
 	subject := c.bare(0, names[0].Start) && !c.has("once") && !strings.HasSuffix(c.text[:end], "ed")
-	return len(rest) <= 1 && (!subject || donePattern().MatchString(c.text[end:]))
+	return len(rest) <= 1 && (!subject || wasDonePattern().MatchString(c.text[end:]))
 }
 
 // donePattern matches what may follow a procedure that is the subject of its clause.
-var donePattern = pattern(`^[^a-z]*$|\p{Han}|\d|\b(?:done|given|complete|current|up to date|today|yesterday|ago)|^ (?:(?:shot|vaccin\w+|booster)s? ?)?(?:was |were )?(?:$|(?:in|on|last|this) )`)
+var wasDonePattern = anyCase(`^[^a-z]*$|\p{Han}|\d|\b(?:done|given|complete|current|up to date|today|yesterday|ago)|^ (?:(?:shot|vaccin\w+|booster)s? ?)?(?:was |were )?(?:$|(?:in|on|last|this) )`)
 
 // dateCharacters are those that Chinese dates are written with, numerals apart.
 const dateCharacters = "年月日号號天周週星期礼禮拜个個上这這本今昨前去初底中份"

@@ -1,22 +1,17 @@
-package slottext
+package rules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"petlore/shared/language"
+	"petlore/shared/memory"
 )
 
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + expr) })
-}
-
-// clause is one clause, as written, with what was found in it.
-type clause struct {
+// slotClause is one clause, as written, with what was found in it.
+type slotClause struct {
 	span                      // in the whole text
 	text                      string
 	names, grammar, negations []language.Match
@@ -30,8 +25,8 @@ type span struct{ from, to int }
 
 // clausesOf splits content into clauses, also before each "but". A list of
 // allergens stays whole.
-func clausesOf(content string) []clause {
-	var clauses []clause
+func clausesOf(content string) []slotClause {
+	var clauses []slotClause
 	add := func(from, to int) {
 		c, last := clauseAt(content, from, to), len(clauses)-1
 		if last >= 0 && c.goesOnListing(clauses[last]) {
@@ -47,7 +42,7 @@ func clausesOf(content string) []clause {
 	for _, text := range language.Clauses(content) {
 		start := end + strings.Index(content[end:], text)
 		from := start
-		for _, m := range grammarWords.Find(text) {
+		for _, m := range slotWords().Find(text) {
 			if m.Group == "turn" {
 				add(from, start+m.Start)
 				from = start + m.Start
@@ -59,11 +54,11 @@ func clausesOf(content string) []clause {
 	return clauses
 }
 
-func clauseAt(content string, from, to int) clause {
+func clauseAt(content string, from, to int) slotClause {
 	text := content[from:to]
-	c := clause{
+	c := slotClause{
 		span: span{from, to}, text: text, masked: make([]bool, len(text)),
-		names: nameWords.Find(text), grammar: grammarWords.Find(text), negations: language.Negation.Find(text), amounts: language.FindAmounts(text),
+		names: nameWords().Find(text), grammar: slotWords().Find(text), negations: language.Negation.Find(text), amounts: language.FindAmounts(text),
 		// A fact leaves out its subject, and "is neutered" asks nothing.
 		unsure: language.Hedge.In(text) || language.Hypothetical.In(text) || language.IsQuestion("it "+text),
 	}
@@ -77,7 +72,7 @@ func clauseAt(content string, from, to int) clause {
 	return c
 }
 
-func (c clause) mask(from, to int) {
+func (c slotClause) mask(from, to int) {
 	for at := from; at < to; at++ {
 		c.masked[at] = true
 	}
@@ -87,14 +82,14 @@ func inGroups(found []language.Match, groups []string) []language.Match {
 	return slices.DeleteFunc(slices.Clone(found), func(m language.Match) bool { return !slices.Contains(groups, m.Group) })
 }
 
-func (c clause) named(groups ...string) []language.Match { return inGroups(c.names, groups) }
+func (c slotClause) named(groups ...string) []language.Match { return inGroups(c.names, groups) }
 
-func (c clause) words(groups ...string) []language.Match { return inGroups(c.grammar, groups) }
+func (c slotClause) words(groups ...string) []language.Match { return inGroups(c.grammar, groups) }
 
-func (c clause) has(groups ...string) bool { return len(c.words(groups...)) > 0 }
+func (c slotClause) has(groups ...string) bool { return len(c.words(groups...)) > 0 }
 
 // substance returns the letters between two offsets that are not masked.
-func (c clause) substance(from, to int) []rune {
+func (c slotClause) substance(from, to int) []rune {
 	var rest []rune
 	for i, r := range c.text[from:max(from, to)] {
 		if !c.masked[from+i] && unicode.IsLetter(r) {
@@ -105,19 +100,19 @@ func (c clause) substance(from, to int) []rune {
 }
 
 // bare reports whether nothing of substance stands between two offsets.
-func (c clause) bare(from, to int) bool { return len(c.substance(from, to)) == 0 }
+func (c slotClause) bare(from, to int) bool { return len(c.substance(from, to)) == 0 }
 
 // beside reports whether one of the words stands next to s.
-func (c clause) beside(words []language.Match, s span) bool {
+func (c slotClause) beside(words []language.Match, s span) bool {
 	return slices.ContainsFunc(words, func(m language.Match) bool { return c.bare(min(m.End, s.to), max(m.Start, s.from)) })
 }
 
 // restartPattern matches what parts a negation from a statement that follows: 没精神|还对鸡肉过敏.
-var restartPattern = pattern(`[^现現出是][有对對]|[还還又]|\b(?:and|because|as|s?he)\b`)
+var restartPattern = anyCase(`[^现現出是][有对對]|[还還又]|\b(?:and|because|as|s?he)\b`)
 
 // denial reports whether a negation bears on the words at s and, if so, whether
 // it does so plainly. That in 对没煮熟的蛋过敏 bears on something else.
-func (c clause) denial(s span) (denied, plainly bool) {
+func (c slotClause) denial(s span) (denied, plainly bool) {
 	for _, m := range c.negations {
 		governed := slices.ContainsFunc(c.words("object", "unable"), func(w language.Match) bool { return w.Start <= m.Start })
 		switch {
@@ -138,17 +133,17 @@ func (c clause) denial(s span) (denied, plainly bool) {
 
 // negatesThing reports whether a negation leads to a thing that belongs with the
 // name after it, as in "no beef allergy" but not in 不吃牛肉会过敏.
-func (c clause) negatesThing(slot Slot, thing, name span) bool {
+func (c slotClause) negatesThing(slot memory.Slot, thing, name span) bool {
 	if len(c.negations) == 0 || c.negations[0].End > thing.from || thing.from >= name.from || c.has("unable") {
 		return false
 	}
 	between := c.text[c.negations[0].End:name.from]
-	return !restartPattern().MatchString(between) && (slot != allergy || !strings.Contains(between, "吃"))
+	return !restartPattern().MatchString(between) && (slot != memory.Allergy || !strings.Contains(between, "吃"))
 }
 
 // deniesAll reports whether a denial covers a whole slot, as "no allergies" does
 // and "not allergic to beef" and 不过敏了 do not.
-func (c clause) deniesAll(names []language.Match) bool {
+func (c slotClause) deniesAll(names []language.Match) bool {
 	from := c.negations[0].Start // what stands before is the pet's name, unless it is an object or a time
 	if len(names) > 0 {
 		from = min(from, names[0].Start)
@@ -160,20 +155,18 @@ func (c clause) deniesAll(names []language.Match) bool {
 }
 
 // changed reports whether c speaks of what is so no longer.
-func (c clause) changed() bool {
+func (c slotClause) changed() bool {
 	return len(c.negations) > 0 && (strings.HasSuffix(language.Key(c.text), "了") || c.has("no_longer"))
 }
 
 // particular reports whether name is that of one thing, not of a whole slot.
-func (c clause) particular(name language.Match) bool {
+func (c slotClause) particular(name language.Match) bool {
 	whole := func(m language.Match) bool { return m.Group == "general" && m.Start == name.Start }
-	switch Slot(name.Group) {
-	case spayed, vaccineDate, dewormDate, measurement, weight, dietBrand:
+	switch memory.Slot(name.Group) {
+	case memory.Spayed, memory.VaccineDate, memory.DewormDate, memory.Measurement, memory.Weight, memory.DietBrand:
 		return false
 	}
 	return !slices.ContainsFunc(c.names, whole)
 }
 
 func isHan(r rune) bool { return unicode.Is(unicode.Han, r) }
-
-func isMark(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }

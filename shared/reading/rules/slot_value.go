@@ -1,4 +1,4 @@
-package slottext
+package rules
 
 import (
 	"cmp"
@@ -9,20 +9,21 @@ import (
 
 	"petlore/shared/civil"
 	"petlore/shared/language"
+	"petlore/shared/memory"
 )
 
 // This file reads the dates, doses and figures of a slot's value.
 
 const hoursPerDay, maxPerDay = 24, 24
 
-func noValue(parsed, int) (Value, bool) { return Value{}, true }
+func noValue(parsed, int) (memory.Value, bool) { return memory.Value{}, true }
 
 // details returns clause i and those after it that only add a dose, a frequency or a length.
-func (t parsed) details(i int) []clause {
+func (t parsed) details(i int) []slotClause {
 	end := i + 1
 	for ; end < len(t.clauses); end++ {
 		c := t.clauses[end]
-		if len(c.medicines()) > 0 || c.has("stopped") || len(c.negations) > 0 || !c.bare(0, len(c.text)) && !untilPattern().MatchString(c.text) {
+		if len(c.medicines()) > 0 || c.has("stopped") || len(c.negations) > 0 || !c.bare(0, len(c.text)) && !endsOnPattern().MatchString(c.text) {
 			break
 		}
 	}
@@ -49,17 +50,17 @@ func (t parsed) future(date civil.Date) bool { return date > civil.DateOf(t.said
 
 // careValue reads when something was done, its kind if the text names exactly
 // one, and how long it lasts if the text says so.
-func careValue(slot Slot) func(parsed, int) (Value, bool) {
-	return func(t parsed, i int) (Value, bool) {
+func careValue(slot memory.Slot) func(parsed, int) (memory.Value, bool) {
+	return func(t parsed, i int) (memory.Value, bool) {
 		c := t.clauses[i]
-		value := Value{Date: t.date(i)}
+		value := memory.Value{Date: t.date(i)}
 		if kinds := c.kinds(slot); len(kinds) == 1 {
-			value.Kind = kinds[0]
+			value.Kind = memory.Kind(kinds[0])
 		}
 		for _, later := range t.clauses[i:] {
-			if due := dateIn(later.text, t.said); slot != spayed && later.has("next") && t.future(due) {
+			if due := dateIn(later.text, t.said); slot != memory.Spayed && later.has("next") && t.future(due) {
 				value.Due = due
-			} else if slot != spayed && (later.span == c.span || later.bare(0, len(later.text))) {
+			} else if slot != memory.Spayed && (later.span == c.span || later.bare(0, len(later.text))) {
 				value.EveryDays = cmp.Or(value.EveryDays, int(later.interval()/hoursPerDay))
 			}
 		}
@@ -67,30 +68,28 @@ func careValue(slot Slot) func(parsed, int) (Value, bool) {
 	}
 }
 
-const otherVaccine = "other"
-
 // careKinds are the kinds that each slot has, which are also groups of names.txt.
-var careKinds = map[Slot][]string{vaccineDate: {"core", "rabies", otherVaccine}, dewormDate: {"internal", "external"}}
+var careKinds = map[memory.Slot][]string{memory.VaccineDate: {"core", "rabies", "other"}, memory.DewormDate: {"internal", "external"}}
 
 // kinds returns the kinds of a slot that c names.
-func (c clause) kinds(slot Slot) []string {
+func (c slotClause) kinds(slot memory.Slot) []string {
 	return slices.DeleteFunc(slices.Clone(careKinds[slot]), func(kind string) bool { return len(c.named(kind)) == 0 })
 }
 
 var (
-	everyPattern = pattern(`(?:每隔?|有效期?|管|\bevery |\b(?:good|valid) for )$`)
-	lastsPattern = pattern(`^(?:有效|期|[吃打做]?一次)`)
+	intervalPattern = anyCase(`(?:每隔?|有效期?|管|\bevery |\b(?:good|valid) for )$`)
+	lastsPattern    = anyCase(`^(?:有效|期|[吃打做]?一次)`)
 	// termPattern matches the length in "a 3-year shot", but not in "a 3-year-old".
-	termPattern = pattern(`\d[- ](?:year|month) (?:rabies|shot|vaccin|booster|dhpp|fvrcp)`)
+	termPattern = anyCase(`\d[- ](?:year|month) (?:rabies|shot|vaccin|booster|dhpp|fvrcp)`)
 	// namedIntervals are those that have no number, in days.
 	namedIntervals = map[string]float64{"alternate": 2, "weekly": 7, "monthly": 30}
 )
 
 // interval returns how many hours c says there are between doses, or 0.
-func (c clause) interval() float64 {
+func (c slotClause) interval() float64 {
 	for _, a := range c.amounts {
 		term := termPattern().FindStringIndex(c.text)
-		if a.Hours() > 0 && (everyPattern().MatchString(c.text[:a.Start]) || lastsPattern().MatchString(c.text[a.End:]) || term != nil && a.Start <= term[0] && term[0] < a.End) {
+		if a.Hours() > 0 && (intervalPattern().MatchString(c.text[:a.Start]) || lastsPattern().MatchString(c.text[a.End:]) || term != nil && a.Start <= term[0] && term[0] < a.End) {
 			return a.Hours()
 		}
 	}
@@ -103,7 +102,7 @@ func (c clause) interval() float64 {
 }
 
 // count returns the number in 两次 or "twice", or 0.
-func (c clause) count() int {
+func (c slotClause) count() int {
 	if i := slices.IndexFunc(c.amounts, func(a language.Amount) bool { return a.Unit == "times" }); i >= 0 {
 		return int(min(c.amounts[i].Value, maxPerDay+1))
 	}
@@ -111,10 +110,10 @@ func (c clause) count() int {
 }
 
 // newestPattern matches what leads to the new one of two figures: 从5mg加到10mg.
-var newestPattern = pattern(`(?:到|成|为|\bto )$`)
+var newestPattern = anyCase(`(?:到|成|为|\bto )$`)
 
 // newest returns the only one of some amounts, or the one that another has changed to.
-func (c clause) newest(amounts []language.Amount) (language.Amount, bool) {
+func (c slotClause) newest(amounts []language.Amount) (language.Amount, bool) {
 	for _, a := range amounts {
 		if len(amounts) == 1 || newestPattern().MatchString(c.text[:a.Start]) {
 			return a, true
@@ -125,7 +124,7 @@ func (c clause) newest(amounts []language.Amount) (language.Amount, bool) {
 
 // doses returns the amounts of medicine in c, and any bare fraction, which may be of a
 // tablet. "5 mg/kg" is none, and of 从5mg加到10mg only the second is.
-func (c clause) doses() []language.Amount {
+func (c slotClause) doses() []language.Amount {
 	doses := slices.DeleteFunc(slices.Clone(c.amounts), func(a language.Amount) bool {
 		dose := slices.Contains([]string{"mg", "mcg", "ml", "iu", "tablet", "drop"}, a.Unit) || a.Unit == "" && 0 < a.Value && a.Value < 1
 		return !dose || ratioPattern().MatchString(c.text[a.End:])
@@ -136,7 +135,7 @@ func (c clause) doses() []language.Amount {
 	return doses
 }
 
-func dosesIn(clauses []clause) (doses []language.Amount) {
+func dosesIn(clauses []slotClause) (doses []language.Amount) {
 	for _, c := range clauses {
 		doses = append(doses, c.doses()...)
 	}
@@ -144,7 +143,7 @@ func dosesIn(clauses []clause) (doses []language.Amount) {
 }
 
 // dose returns the one amount of medicine in c, as written.
-func (c clause) dose() string {
+func (c slotClause) dose() string {
 	if doses := c.doses(); len(doses) == 1 && doses[0].Unit != "" {
 		return c.text[doses[0].Start:doses[0].End]
 	}
@@ -152,14 +151,14 @@ func (c clause) dose() string {
 }
 
 var (
-	ratioPattern = pattern(`^/(?:kg|lb|[dm]?l)`)
-	untilPattern = pattern(`(?:[吃用]到|\buntil |\bthrough )(.+)`)
+	ratioPattern  = anyCase(`^/(?:kg|lb|[dm]?l)`)
+	endsOnPattern = anyCase(`(?:[吃用]到|\buntil |\bthrough )(.+)`)
 	// coursePattern matches what leads to the length of a course.
-	coursePattern = pattern(`(?:[吃用喂餵打滴涂塗服]|[疗療]程|\bfor (?:another |the next )?)$`)
+	coursePattern = anyCase(`(?:[吃用喂餵打滴涂塗服]|[疗療]程|\bfor (?:another |the next )?)$`)
 )
 
-func medicineValue(t parsed, i int) (Value, bool) {
-	var v Value
+func medicineValue(t parsed, i int) (memory.Value, bool) {
+	var v memory.Value
 	details := t.details(i)
 	end := i + 1
 	for end < len(t.clauses) && len(t.clauses[end].medicines()) == 0 {
@@ -169,7 +168,7 @@ func medicineValue(t parsed, i int) (Value, bool) {
 		return v, true // whose dose it is cannot be told, or which of a taper's holds
 	}
 	for _, c := range details {
-		v.Dose, v.Until, v.CourseDays = cmp.Or(v.Dose, c.dose()), cmp.Or(v.Until, t.lastDay(c)), cmp.Or(v.CourseDays, c.courseDays())
+		v.Dose, v.Until = cmp.Or(v.Dose, c.dose()), cmp.Or(v.Until, t.lastDay(c))
 		switch hours := c.interval(); {
 		case hours > hoursPerDay:
 			v.EveryDays = int(hours / hoursPerDay)
@@ -183,23 +182,22 @@ func medicineValue(t parsed, i int) (Value, bool) {
 			v.PerDay = cmp.Or(v.PerDay, 1)
 		}
 	}
-	switch start := t.date(i); {
-	case slices.ContainsFunc(t.clauses, func(c clause) bool { return c.has("ongoing") }):
-		v.Until, v.CourseDays = "", 0
-	case v.Until != "" || v.CourseDays == 0:
-		v.CourseDays = 0
+	switch start, days := t.date(i), courseDays(details); {
+	case slices.ContainsFunc(t.clauses, func(c slotClause) bool { return c.has("ongoing") }):
+		v.Until = ""
+	case v.Until != "" || days == 0:
 	case start == "" || start.IsMonth():
-		v.Until = civil.DateOf(t.said).AddDays(v.CourseDays - 1)
+		v.Until = civil.DateOf(t.said).AddDays(days - 1)
 	default:
-		v.Until = start.AddDays(v.CourseDays - 1)
+		v.Until = start.AddDays(days - 1)
 	}
 	return v, true
 }
 
 // lastDay returns the end that c states for a medicine, if that is still to come.
-func (t parsed) lastDay(c clause) civil.Date {
+func (t parsed) lastDay(c slotClause) civil.Date {
 	const horizon = 183 // days; further off, 吃到3月10日 more likely tells of the March just gone
-	m, today := untilPattern().FindStringSubmatch(c.text), civil.DateOf(t.said)
+	m, today := endsOnPattern().FindStringSubmatch(c.text), civil.DateOf(t.said)
 	if m == nil {
 		return ""
 	}
@@ -212,9 +210,17 @@ func (t parsed) lastDay(c clause) civil.Date {
 	return ""
 }
 
+// courseDays returns the first length that some clauses set for a course of medicine, or 0.
+func courseDays(clauses []slotClause) (days int) {
+	for _, c := range clauses {
+		days = cmp.Or(days, c.courseDays())
+	}
+	return days
+}
+
 // courseDays returns the length that c sets for a course of medicine. In doubt
 // it gives 0, since a medicine wrongly thought over is the worse mistake.
-func (c clause) courseDays() int {
+func (c slotClause) courseDays() int {
 	const longestCourse = 30 // days; a longer time is as often how long it has been taken
 	from := 0
 	if names := c.named("medication"); len(names) > 0 {
@@ -249,29 +255,29 @@ func (t parsed) kg(i int) float64 {
 
 // differs reports whether a is a difference, an aim, a load or denied, going by
 // the words just before it.
-func (c clause) differs(a language.Amount) bool {
+func (c slotClause) differs(a language.Amount) bool {
 	const reach = 6 // bytes of substance: two Chinese characters or a short word
 	return slices.ContainsFunc(append(c.words("difference", "planned"), c.negations...), func(m language.Match) bool {
 		return m.End <= a.Start && len(string(c.substance(m.End, a.Start))) <= reach
 	})
 }
 
-func weightValue(t parsed, i int) (Value, bool) {
-	value := Value{Kg: t.kg(i), Date: t.date(i)}
+func weightValue(t parsed, i int) (memory.Value, bool) {
+	value := memory.Value{Kg: t.kg(i), Date: t.date(i)}
 	return value, value.Kg > 0 && !t.future(value.Date)
 }
 
 var (
-	unitPattern = pattern(`^[\d.,]+ ?([a-zμµ]{1,5}/[dm]?l|%|℃|°[cf]?|度|mmhg|bpm|次/分)?`)
+	unitPattern = anyCase(`^[\d.,]+ ?([a-zμµ]{1,5}/[dm]?l|%|℃|°[cf]?|度|mmhg|bpm|次/分)?`)
 	// readingClockPattern matches the hour between a reading's name and its figure.
-	readingClockPattern = pattern(`^ ?(?:at )?\d\d?(?:点半?|點半?|:\d\d)`)
-	belowPattern        = pattern(`(?:[<＜]|[低小][于於]|\b(?:under|below|less than)) ?$`)
-	abovePattern        = pattern(`(?:[>＞]|[高大][于於]|\b(?:over|above|more than)) ?$`)
-	rangePattern        = pattern(`(?:[(（]|[参參]考|正常|normal|ref)\D{0,12}([\d.]+) ?[-~–～] ?([\d.]+)`)
+	readingClockPattern = anyCase(`^ ?(?:at )?\d\d?(?:点半?|點半?|:\d\d)`)
+	belowPattern        = anyCase(`(?:[<＜]|[低小][于於]|\b(?:under|below|less than)) ?$`)
+	abovePattern        = anyCase(`(?:[>＞]|[高大][于於]|\b(?:over|above|more than)) ?$`)
+	rangePattern        = anyCase(`(?:[(（]|[参參]考|正常|normal|ref)\D{0,12}([\d.]+) ?[-~–～] ?([\d.]+)`)
 )
 
 // figure returns the reading that follows the name of a measurement.
-func (c clause) figure(name language.Match) (language.Amount, bool) {
+func (c slotClause) figure(name language.Match) (language.Amount, bool) {
 	end := len(c.text)
 	if next := slices.IndexFunc(c.names, func(m language.Match) bool { return m.Start >= name.End }); next >= 0 {
 		end = c.names[next].Start
@@ -304,15 +310,18 @@ func boundBefore(text string) (bound string, at int) {
 	return "", len(text)
 }
 
-func measurementValue(t parsed, i int) (Value, bool) {
+func measurementValue(t parsed, i int) (memory.Value, bool) {
 	c := t.clauses[i]
 	measured := c.measured()
 	if len(measured) != 1 {
-		return Value{}, false
+		return memory.Value{}, false
 	}
 	a, _ := c.figure(language.Match{Start: measured[0].from, End: measured[0].to})
-	value := Value{Amount: a.Value, Unit: a.Unit, Date: t.date(i)}
+	value := memory.Value{Amount: a.Value, Unit: a.Unit, Date: t.date(i)}
 	value.Bound, _ = boundBefore(c.text[:a.Start])
+	if when := timingOf(c.text[:a.Start]+" "+c.text[a.End:], t.said); len(when.found.Times) == 1 && !when.unsure {
+		value.Time, _ = civil.ParseClock("", when.found.Times[0]) // "" for 25点
+	}
 	if m := rangePattern().FindStringSubmatch(c.text); m != nil {
 		if ends := language.FindAmounts(m[1] + " ; " + m[2]); len(ends) == 2 && ends[0].Value < ends[1].Value {
 			value.Low, value.High = ends[0].Value, ends[1].Value
