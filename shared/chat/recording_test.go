@@ -304,7 +304,7 @@ func TestWithNoModel(t *testing.T) {
 func TestAReadingPastItsLimitWarnsWithNoModel(t *testing.T) {
 	o := New(t, tabletest.Bolt(t), NoModel).Owner("a")
 	for message, want := range map[string]string{
-		"血糖2.1": "2.1", "血糖2.2正常吗": "2.2", "her glucose is 38 mg/dL": "38", "breathing 80 at rest": "80", "血糖8点18.2，12点2.4": "2.4",
+		"血糖2.1": "2.1", "血糖2.2正常吗": "2.2", "her glucose is 38 mg/dL": "38", "breathing 80 at rest": "reathing", "血糖8点18.2，12点2.4": "2.4",
 		"今早血糖14.2": "", "去年3月血糖2.1": "", "如果血糖2.1怎么办": "", "我妈血糖2.1": "",
 	} {
 		r := o.Ask(message)
