@@ -111,6 +111,10 @@ func (r *Record) examinePrescription(c memory.Claim, answers Answers) (claims []
 	}
 	from := cmp.Or(c.Date, civil.DateOf(c.SaidAt)).AddDays(0)
 	p, state := m.Standing(r.today())
+	if c.Action == memory.Conflict && state == care.Current && from < p.From && !p.Dated && c.Value.Until == "" {
+		// The present dose has no start but the day that it was entered, so this may be the later news.
+		from, c.Date, c.Proposed = p.From, p.From, true
+	}
 	follows := state != care.Over && (from > p.From || from == p.From && !c.SaidAt.Before(p.CreatedAt)) // it is no history
 	switch over := c.Value.Until != "" && c.Value.Until.Last() < r.today(); {
 	case c.Value.Stopped && (follows || state == care.Upcoming && c.Date == ""):

@@ -79,6 +79,8 @@ func TestWhatIsToldOfAMedicine(t *testing.T) {
 	reported.Source, course.Value.Until, ended.Value.Until = memory.External, "2026-03-20", "2026-03-01"
 	earlier.SaidAt, october.Date, monday.Date, guess.Proposed = Start.AddDate(0, 0, -2), "2025-10", "2026-03-16", true
 	alternate.Value.EveryDays, morning.Value.Times, evening.Value.Times = 2, "08:00", "20:00"
+	saturday, friday, december := ten, stop("贝那普利"), five
+	saturday.Date, friday.Date, december.Date = "2026-03-07", "2026-03-06", "2025-12-01"
 	owner := cat(t)
 	for _, tt := range []struct {
 		name           string
@@ -95,6 +97,10 @@ func TestWhatIsToldOfAMedicine(t *testing.T) {
 		{"a new dose alone keeps its days", claims{alternate, ten}, "贝那普利 10mg 每2天1次 current (5mg 每2天1次)", ""},
 		{"earlier words read late are history", claims{ten, earlier}, "贝那普利 10mg current (5mg)", ""},
 		{"so is last October's dose", claims{five, october}, "贝那普利 5mg current (10mg)", ""},
+		{"a change from before the day that the dose was typed in waits", claims{five, aimed(saturday, memory.Conflict)},
+			"贝那普利 5mg current?", "贝那普利 10mg current (5mg)"},
+		{"so does such a stop", claims{five, aimed(friday, memory.Conflict)}, "贝那普利 5mg current?", "贝那普利 5mg over"},
+		{"but not one from before a stated start", claims{december, aimed(october, memory.Conflict)}, "贝那普利 5mg current (10mg)", ""},
 		{"and a course that is over", claims{five, ended}, "贝那普利 5mg current (5mg)", ""},
 		{"Monday's dose waits for Monday", claims{five, monday}, "贝那普利 5mg current [10mg]", ""},
 		{"a dose in another spelling is the same", claims{five, medicine("贝那普利", "5 MG")}, "贝那普利 5mg current", ""},
