@@ -88,7 +88,8 @@ func (e expectation) check(known int) error {
 }
 
 func (e expectation) metBy(f memory.View) bool {
-	return (e.Subject == "" || e.Subject == f.Subject) && e.holds(f) && (len(e.Any) == 0 || holdsAny(f.Content, e.Any)) &&
+	told := f.Content + " " + string(f.Value.Date) // the day of a vaccine or a worming is not in its sentence
+	return (e.Subject == "" || e.Subject == f.Subject) && e.holds(f) && (len(e.Any) == 0 || holdsAny(told, e.Any)) &&
 		alike(e.Value.Or(f.Value), f.Value)
 }
 
