@@ -301,6 +301,24 @@ func TestWithNoModel(t *testing.T) {
 	WantIn(t, today(o), "08:00 done")
 }
 
+func TestWithNoModelACorrectionWaitsForAYesAndLeavesNoHistory(t *testing.T) {
+	w := New(t, tabletest.Bolt(t))
+	o := w.Owner("a")
+	rules := o.On(w.Instance(NoModel))
+	first := rules.Ask("它对鸡肉过敏。医生开了贝那普利25mg")
+	for _, correction := range []string{"不是鸡肉，是牛肉过敏", "说错了，贝那普利是2.5mg"} {
+		w.Advance(time.Minute)
+		if asked := rules.Ask(correction, first); asked.FollowUp == nil {
+			t.Fatalf("%s: got %+v", correction, asked)
+		}
+		WantIn(t, BodyOf(o, "/pets/{pet}/medicines"), `"dose":"25mg"`)
+		wantEqual(t, correction, statuses(rules.Ask("是的", first).Receipts), "confirm done")
+	}
+	prompt := PromptFor(o, "它在吃什么药，对什么过敏？")
+	WantIn(t, prompt, "对牛肉过敏", "2.5mg")
+	WantNotIn(t, prompt, "鸡肉", "25mg")
+}
+
 func TestAReadingPastItsLimitWarnsWithNoModel(t *testing.T) {
 	o := New(t, tabletest.Bolt(t), NoModel).Owner("a")
 	for message, want := range map[string]string{

@@ -81,8 +81,8 @@ func (f *verdictFilter) scan(s string, last bool) string {
 
 func mayOpenTag(s string) bool {
 	name := strings.ToLower(strings.TrimPrefix(s[1:], "/"))
-	const verdict = "urgency"
-	return strings.HasPrefix(name, verdict[:min(len(name), len(verdict))]) || strings.HasPrefix("record /", name) || name == "record/"
+	const verdict, flag = "urgency", "record /"
+	return strings.HasPrefix(name, verdict[:min(len(name), len(verdict))]) || name == flag[:min(len(name), len(flag))] || name == "record/"
 }
 
 func (f *verdictFilter) pass(text string) {

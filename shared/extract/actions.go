@@ -30,6 +30,9 @@ func (ch chunk) allows(a reading.Action) bool {
 // acting puts an action to the operation of the record that a tap on the page would run.
 func (ch chunk) acting(turn unreadTurn, a reading.Action) step {
 	s := step{turn: turn, petID: a.PetID, kind: a.Kind(), what: a.Quote}
+	if _, checksIn := a.Deed.(reading.Checkin); checksIn {
+		s.rows = rowsPerCheckin
+	}
 	s.do = func(ctx context.Context, w *writer, r *record.Record) ([]store.Receipt, error) {
 		receipt, err := w.act(ctx, r, turn, a)
 		return []store.Receipt{receipt}, err

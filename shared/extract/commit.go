@@ -13,10 +13,11 @@ import (
 
 // What a commit has room for, in rows, and the most that its parts take.
 const (
-	rowsPerCommit = 85
-	rowsPerPet    = 12 // its head, event, reminders and jobs, and the checks of access
-	rowsPerStep   = 3  // its turn and its undo, and a mark or a check-in
-	rowsPerClaim  = 2  // a fact, and one that it replaces
+	rowsPerCommit  = 85
+	rowsPerPet     = 12 // its head, event, reminders and jobs, and the checks of access
+	rowsPerStep    = 3  // its turn, its undo and a mark
+	rowsPerClaim   = 2  // a fact, and one that it replaces
+	rowsPerCheckin = 25 // the day, and its alerts for the whole family
 )
 
 const maxLearned = 100 // kept on a conversation until its next reply
@@ -55,7 +56,7 @@ func (s Service) commit(ctx context.Context, access store.Access, ch chunk, foun
 func fitting(steps []step) int {
 	rows, pets := 0, map[string]bool{}
 	for i, s := range steps {
-		if rows += rowsPerStep + rowsPerClaim*s.claims; !pets[s.petID] {
+		if rows += rowsPerStep + s.rows; !pets[s.petID] {
 			rows, pets[s.petID] = rows+rowsPerPet, true
 		}
 		if rows > rowsPerCommit && i > 0 {

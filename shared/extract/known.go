@@ -45,7 +45,7 @@ func (s Service) addKnown(ctx context.Context, access store.Access, ch *chunk) e
 		if len(p.Pets) <= smallHousehold || slices.ContainsFunc(spokenOf, func(h language.HouseholdPet) bool { return h.ID == pet.ID }) {
 			g.Go(func() (err error) {
 				about, _ := access.Open(pet.ID) // the passage has this account's pets
-		q.MemberID = about.MemberID()
+				q.MemberID = about.MemberID()
 				books[i], err = s.describe(ctx, about, ch, pet, q)
 				return err
 			})

@@ -17,11 +17,11 @@ const claimsPerReceipt = 25
 
 // A step is one operation on the record that a turn calls for.
 type step struct {
-	turn   unreadTurn
-	petID  string
-	claims int    // how many facts it adds
-	kind   string // of its receipt,
-	what   string // and the words for it, should it be refused
+	turn  unreadTurn
+	petID string
+	rows  int    // that it may write, beyond those of any step
+	kind  string // of its receipt,
+	what  string // and the words for it, should it be refused
 
 	// do is nil for the step that clears what stood in for the turn's reading.
 	do func(context.Context, *writer, *record.Record) ([]store.Receipt, error)
@@ -103,7 +103,7 @@ func (w *writer) run(ctx context.Context, s step) ([]store.Receipt, error) {
 
 func adding(turn unreadTurn, findings []reading.Finding) step {
 	first := findings[0]
-	s := step{turn: turn, petID: first.PetID, claims: len(findings), kind: "add", what: first.Claim.Content}
+	s := step{turn: turn, petID: first.PetID, rows: rowsPerClaim * len(findings), kind: "add", what: first.Claim.Content}
 	s.do = func(ctx context.Context, w *writer, r *record.Record) (receipts []store.Receipt, err error) {
 		var claims []memory.Claim
 		for _, f := range findings {
@@ -153,7 +153,7 @@ func (w *writer) guess(s step, o memory.Outcome) {
 // settling carries out the owner's answer about a pending fact.
 func settling(turn unreadTurn) step {
 	a := turn.answer
-	return step{turn: turn, petID: a.petID, claims: 1, kind: "confirm", what: a.words, do: func(ctx context.Context, w *writer, r *record.Record) ([]store.Receipt, error) {
+	return step{turn: turn, petID: a.petID, rows: rowsPerClaim, kind: "confirm", what: a.words, do: func(ctx context.Context, w *writer, r *record.Record) ([]store.Receipt, error) {
 		if f, _ := r.Fact(a.memoryID); f.Status != memory.Pending {
 			return nil, nil // settled meanwhile on the page
 		}
