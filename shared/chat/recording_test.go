@@ -449,3 +449,15 @@ func TestWhateverHappensEachQuestionIsStoredAndEachActionDoneOnce(t *testing.T) 
 		t.Errorf("the doses are %q, want %q", given, notes)
 	}
 }
+
+// A client that keeps its chat sends all of it each time, and we forget after two days what we have read.
+func TestAnOldMessageWithNoTimeMarksNoDose(t *testing.T) {
+	w := New(t, tabletest.Bolt(t))
+	o := diabetic(w)
+	w.Model.Script(Readings{gave: {marksMorning}}.Answer)
+	wantEqual(t, "the newest message", statuses(ExtractFrom(o, Said(gave, "好的")).Receipts), "mark done")
+
+	o = DaysLater(o, 3)
+	wantEqual(t, "sent again", statuses(ExtractFrom(o, Said(gave, "好的", "猫砂多久换一次？")).Receipts), "mark refused")
+	wantEqual(t, "today", today(o), "08:00 open, 20:00 open")
+}

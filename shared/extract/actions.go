@@ -43,6 +43,9 @@ func (ch chunk) acting(turn unreadTurn, a reading.Action) step {
 func (w *writer) act(ctx context.Context, r *record.Record, turn unreadTurn, a reading.Action) (store.Receipt, error) {
 	pet, _ := w.access.Open(a.PetID) // its record is open
 	said := turn.at.In(pet.Zone())
+	if turn.untimed && needsItsDay(a) {
+		return w.decline(a), nil
+	}
 	switch d := a.Deed.(type) {
 	case reading.Remind:
 		c := changeOf(d.Schedule)
@@ -76,7 +79,20 @@ func (w *writer) act(ctx context.Context, r *record.Record, turn unreadTurn, a r
 	case reading.Nickname:
 		return r.Nickname(ctx, d.Name)
 	}
-	return store.Receipt{PetID: a.PetID, Kind: a.Kind(), Status: store.Refused, Text: w.say(texts().Declined, "{what}", a.Quote)}, nil
+	return w.decline(a), nil
+}
+
+// needsItsDay reports whether a would do harm if it was in fact said on an earlier day.
+func needsItsDay(a reading.Action) bool {
+	switch a.Deed.(type) {
+	case reading.Mark, reading.Move, reading.Cancel, reading.Checkin:
+		return true
+	}
+	return false
+}
+
+func (w *writer) decline(a reading.Action) store.Receipt {
+	return store.Receipt{PetID: a.PetID, Kind: a.Kind(), Status: store.Refused, Text: w.say(texts().Declined, "{what}", a.Quote)}
 }
 
 // markingOf gives the days and times of a mark their moments.

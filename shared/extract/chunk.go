@@ -32,6 +32,7 @@ type chunk struct {
 type unreadTurn struct {
 	n       int
 	at      time.Time
+	untimed bool    // at is only when it was sent to us
 	awaited bool    // it may have receipts that stand in for its reading
 	answer  *answer // if that is all it is
 
@@ -85,7 +86,7 @@ func (ch *chunk) addEarlier(turn store.Turn, zone *time.Location) {
 
 func (ch *chunk) add(access store.Access, turn, previous store.Turn, prints store.Fingerprints) {
 	m := passage.Message{Text: turn.Message, Time: turn.At.In(access.Zone()), Before: previous.Reply}
-	ch.turns = append(ch.turns, unreadTurn{n: turn.N, at: turn.At, awaited: len(turn.Receipts) > 0 || turn.N == ch.conversation.Pressing})
+	ch.turns = append(ch.turns, unreadTurn{n: turn.N, at: turn.At, untimed: turn.Untimed, awaited: len(turn.Receipts) > 0 || turn.N == ch.conversation.Pressing})
 	unread := &ch.turns[len(ch.turns)-1]
 	switch asked := previous.FollowUp; {
 	case asked == nil:

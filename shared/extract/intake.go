@@ -59,8 +59,9 @@ func unreadTurns(c store.Conversation, messages []reading.TranscriptMessage, pri
 		return nil, nil, err
 	}
 	var before string
-	for _, m := range messages {
-		if m.Role != reading.UserRole {
+	fromOwner := func(m reading.TranscriptMessage) bool { return m.Role == reading.UserRole }
+	for i, m := range messages {
+		if !fromOwner(m) {
 			if m.Role == reading.AssistantRole {
 				before = m.Content
 			}
@@ -70,7 +71,7 @@ func unreadTurns(c store.Conversation, messages []reading.TranscriptMessage, pri
 		if err != nil {
 			return nil, nil, fault.NotATime.At("messages", "messages: time %.40s %v", m.Time, err)
 		}
-		turn := store.Turn{At: said.UTC(), Message: m.Content}
+		turn := store.Turn{At: said.UTC(), Message: m.Content, Untimed: said.IsZero() && slices.ContainsFunc(messages[i+1:], fromOwner)}
 		if said.IsZero() || said.After(now) {
 			turn.At = now.UTC()
 		}

@@ -80,6 +80,7 @@ type Turn struct {
 	Urgent   bool      `json:"urgent,omitempty"`
 	Degraded bool      `json:"degraded,omitempty"` // no model wrote the reply, or it broke off
 
+	Untimed   bool      `json:"untimed,omitempty"`   // a client sent it with no time, before a later message: it may be days older than At
 	RequestID string    `json:"requestId,omitempty"` // asking again with it replaces a degraded reply
 	Reason    string    `json:"reason,omitempty"`    // of the urgent warning, or of the caution
 	Caution   bool      `json:"caution,omitempty"`   // a line of the reply stands for a warning that the model doubted
