@@ -23,7 +23,7 @@ Parameters:
     AllowedPattern: ^\s*(\{\s*("[\s\S]+)?\}\s*)?$
     ConstraintDescription: must be a JSON object; in parameter_overrides, put it in single quotes, as docs/deploy.md shows
   ExtractModel: {Type: String, Default: "", Description: 'Another model of the same endpoint to extract memory, or "rules"'}
-  MemoryTokens: {Type: Number, Default: 700, MinValue: 500, MaxValue: 20000, Description: The size of a pet's memory in the prompt}
+  MemoryTokens: {Type: Number, Default: 1000, MinValue: 500, MaxValue: 20000, Description: The size of a pet's memory in the prompt}
   LlmTools: {Type: String, Default: "false", AllowedValues: ["true", "false"]}
   LlmVerdict: {Type: String, Default: "true", AllowedValues: ["true", "false"]}
   LlmVision: {Type: String, Default: "false", AllowedValues: ["true", "false"], Description: Whether the model reads photos}

@@ -31,7 +31,7 @@ var sections = []struct {
 }{
 	{"recall", (*bench).recallLatency},
 	{"quality", (*bench).recallQuality},
-	{"tokens", (*bench).extractionTokens},
+	{"tokens", (*bench).tokens},
 	{"start", (*bench).startUp},
 	{"memory", (*bench).peakMemory},
 	{"growth", (*bench).growth},

@@ -8,6 +8,14 @@ import (
 	"petlore/shared/reading"
 )
 
+// tokens counts what the model is paid for.
+func (b *bench) tokens(ctx context.Context) error {
+	if err := b.turnTokens(ctx); err != nil {
+		return err
+	}
+	return b.extractionTokens(ctx)
+}
+
 // extractionTokens counts what each product sends the model to learn from a
 // whole conversation, handed over at once, about a pet with 100 memories.
 func (b *bench) extractionTokens(ctx context.Context) error {

@@ -22,7 +22,7 @@ import (
 // the DynamoDB stand-in.
 func TestAYearOfDailyUse(t *testing.T) {
 	t.Parallel()
-	const memoryBudget, promptBudget = 1100, 2300 // tokens
+	const memoryBudget, promptBudget = 1140, 2700 // tokens
 	w := apptest.New(t, tabletest.Bolt(t))
 	o := w.Owner("an")
 	dice := rand.New(rand.NewPCG(1, 2))

@@ -71,7 +71,7 @@ func testdata(t *testing.T, name string) string {
 // Each bound lies a case or so short of what the code achieves. Tighten it when that improves.
 func TestFiguresHold(t *testing.T) {
 	type bounds = map[string]float64
-	tokens := bounds{"meanTokens": 750, "largestTokens": 850}
+	tokens := bounds{"meanTokens": 1030, "largestTokens": 1150}
 	for _, tt := range []struct {
 		file            string // with "+replies" to replay a model's
 		score           eval.Scorer
@@ -79,8 +79,8 @@ func TestFiguresHold(t *testing.T) {
 	}{
 		{"recall.json", eval.Recall, bounds{"recall": 0.97, "safetyRecall": 1}, tokens},
 		{"recall-second.json", eval.Recall, bounds{"recall": 0.98, "safetyRecall": 1}, tokens},
-		{"recall-oblique.json", eval.Recall, bounds{"recall": 0.77}, tokens},
-		{"recall-hinted.json", eval.Recall, bounds{"recall": 0.89}, tokens},
+		{"recall-oblique.json", eval.Recall, bounds{"recall": 0.85}, tokens},
+		{"recall-hinted.json", eval.Recall, bounds{"recall": 0.95}, tokens},
 		{"recall-hinted.json+replies", eval.Recall, bounds{"recall": 0.98}, tokens},
 		{"extract.jsonl", eval.Extract, bounds{"stored": 0.90, "clean": 0.96}, nil},
 		{"extract-second.jsonl", eval.Extract, bounds{"stored": 0.96, "clean": 0.98}, nil},
@@ -137,7 +137,12 @@ func TestLimitAndProgress(t *testing.T) {
 }
 
 func TestRecallListsWhatWasNotRecalled(t *testing.T) {
-	r := mustScore(t, eval.Recall, onePet, noSettings)
+	var newer strings.Builder // which leave no room for the boarding
+	for i := range 30 {
+		fmt.Fprintf(&newer, `{"id": "n%d", "category": "events", "content": "%d%s", "daysAgo": %d},`, i, i, strings.Repeat("看风景", 30-i), 100+i)
+	}
+	file := strings.NewReplacer(`"facts": [`, `"facts": [`+newer.String(), "五天", strings.Repeat("五天", 60)).Replace(onePet)
+	r := mustScore(t, eval.Recall, file, noSettings)
 	wantFigures(t, r, map[string]float64{"recall": 0.5, "safetyRecall": 1})
 	if len(r.Misses) != 1 || !strings.Contains(r.Misses[0].Problem, "寄养") {
 		t.Errorf("got misses %v, want the boarding", r.Misses)

@@ -2,9 +2,11 @@ package memory
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"petlore/shared/language"
 )
@@ -42,31 +44,81 @@ func TestWhatIsLikelyToMatterGoesInUnasked(t *testing.T) {
 	}
 }
 
-func TestWhenAllFitsTheBlockStaysTheSame(t *testing.T) {
-	facts := append(diary(110), aged(500, Health, "对鸡肉过敏", Fact{Slot: Allergy}))
-	pet := setOf(facts...)
-	var first string
-	for i, text := range []string{"又吐了怎么办", "以前体检过吗", "想带它坐车"} {
+func TestTheStandingBlockHoldsAllDay(t *testing.T) {
+	for _, n := range []int{20, 110, 1000} { // all fit; most do; few do
+		facts := append(diary(n), aged(30, Events, "正好三十天前", Fact{}), aged(0, Diet, "今天说的", Fact{}),
+			aged(400, Diet, "吃鱼", Fact{Status: Outdated, OutdatedReason: Conflict}))
+		pet := setOf(facts...)
+		first := Recall(pet, nil, asking("你好"))
+		if all := len(first.Memories) == len(facts)-1; all != (n == 20) {
+			t.Errorf("%d of %d facts stand", len(first.Memories), len(facts))
+		}
+		for i, text := range []string{"又吐了怎么办", "以前体检过吗", "半年前吃鱼吗", "想带它坐车"} {
+			for _, f := range facts[i*n/4:][:n/4] {
+				mentioned := *f
+				mentioned.MentionCount = 10
+				pet.put(&mentioned)
+			}
+			q := asking(text)
+			q.Now = q.Now.Add(time.Duration(3*i) * time.Hour)
+			if got := Recall(pet, nil, q).Standing; got != first.Standing {
+				t.Fatalf("%q gives\n%s\nwant\n%s", text, got, first.Standing)
+			}
+		}
+	}
+}
+
+func TestTheBestMatchGoesWithTheQuestion(t *testing.T) {
+	limp := aged(400, Health, "左后肢跛行", Fact{Cues: strings.Fields("a b c")})
+	r := Recall(setOf(append(diary(300), limp)...), nil, asking("走路一瘸一拐的"))
+	if !strings.Contains(r.Standing, limp.Content) || !strings.Contains(r.Asked, `2025-04-10 "左后肢跛行"`) || !recalledAs(r, limp.ID).Match {
+		t.Errorf("want it among the guesses, and again with its date:\n%s", r.Context)
+	}
+}
+
+func TestAnEmbedderOnlyAdds(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	random := func() Vector {
+		values := make([]float32, 16)
+		for i := range values {
+			values[i] = float32(rng.NormFloat64())
+		}
+		return NewVector("random", values)
+	}
+	var aboutOwner []*Fact
+	for i := range 30 {
+		aboutOwner = append(aboutOwner, aged(i, Identity, fmt.Sprint("喜欢的第", i, "件东西"), Fact{}))
+	}
+	pet, owner := setOf(diary(300)...), setOf(aboutOwner...)
+	for _, s := range []*Set{pet, owner} {
+		for pos := range s.vectors {
+			s.vectors[pos] = random()
+		}
+	}
+	added := 0
+	for _, text := range slices.Repeat([]string{"又吐了怎么办", "上次说的体检呢", "半年前怎么了", "该注意什么"}, 5) {
 		q := asking(text)
-		q.Tokens = 3000
-		r := Recall(pet, nil, q)
-		if i == 0 {
-			first = r.Context
+		without := Recall(pet, owner, q)
+		q.Vector = random()
+		with := Recall(pet, owner, q)
+		for _, m := range without.Memories {
+			if recalledAs(with, m.Fact.ID).Layer == "" {
+				t.Errorf("%q: the embedder displaced %q", text, m.Fact.ID)
+			}
 		}
-		if r.Context != first || len(r.Memories) != len(facts) {
-			t.Fatalf("%q gives %d facts in\n%s\nwant all, as in\n%s", text, len(r.Memories), r.Context, first)
+		if with.Standing != without.Standing || with.Tokens > defaultTokens+pastTokens+meaningTokens+1 {
+			t.Errorf("%q: the embedder changed the standing block, or took %d tokens", text, with.Tokens)
 		}
-		for _, f := range facts[30*i : 30*i+30] {
-			mentioned := *f
-			mentioned.MentionCount = 10
-			pet.put(&mentioned)
-		}
+		added += len(with.Memories) - len(without.Memories)
+	}
+	if added == 0 {
+		t.Error("the embedder added nothing")
 	}
 }
 
 func TestABlockFillsItsSizeAndNoMore(t *testing.T) {
 	pet := setOf(diary(1000)...)
-	for _, tokens := range []int{500, 700, 3000} {
+	for _, tokens := range []int{500, 1000, 3000} {
 		q := asking("又吐了怎么办")
 		q.Tokens = tokens
 		if got := Recall(pet, nil, q).Tokens; got > tokens || got < tokens*9/10 {

@@ -55,7 +55,7 @@ func (s *Set) ownerCandidates(q *query) []candidate {
 	best := shortlist{Limit: q.mostFacts()}
 	for pos, f := range s.facts {
 		if _, ok := cues.call(f, evidence[pos]); ok && f.Holds(q.Now) {
-			rank := float32(f.Score(q.Now)*cues.sceneWeight(f)) * (1 + evidence[pos].relevance())
+			rank := float32(f.Score(q.Now)*cues.sceneWeight(f)) * (1 + evidence[pos].literal().relevance())
 			if f.Category == Interaction {
 				rank += preferenceRank
 			}

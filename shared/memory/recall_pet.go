@@ -30,7 +30,9 @@ var coreQuotas = []struct {
 
 // petCandidates are the facts in line for each part of the block, best first.
 type petCandidates struct {
-	safety, core, matches, likely []candidate
+	safety, core, likely []candidate // whatever is asked
+	matches, related     []candidate // by the question's words, topics and time
+	similar              []candidate // by its meaning too
 
 	few bool // none was left off likely, and they might all fit
 }
@@ -39,7 +41,7 @@ type petCandidates struct {
 type petSurvey struct {
 	set        *Set
 	now        time.Time
-	smallTalk  bool
+	dawn       time.Time // the day's start, as of which facts are ranked so that their order holds all day
 	since      time.Time // what is recent
 	sinceDate  civil.Date
 	evidence   []evidence
@@ -47,10 +49,9 @@ type petSurvey struct {
 	challenges map[string][]*Fact // by the id of the fact they dispute
 	successors map[string]int     // by the id of the fact they replaced
 
-	safety, slots   []int
-	core            []shortlist // as coreQuotas
-	matches, likely shortlist
-	best            []int // of matches
+	safety, slots                     []int
+	core                              []shortlist // as coreQuotas
+	likely, matches, related, similar shortlist
 }
 
 func (s *Set) petCandidates(q *query) petCandidates {
@@ -59,13 +60,16 @@ func (s *Set) petCandidates(q *query) petCandidates {
 	}
 	s.rlockIndexed()
 	defer s.mu.RUnlock()
-	since := q.Now.AddDate(0, 0, -recentDays)
+	dawn := civil.DateOf(q.Now).Start(q.Now.Location())
+	since := dawn.AddDate(0, 0, -recentDays)
 	v := &petSurvey{
-		set: s, now: q.Now, smallTalk: q.smallTalk, since: since, sinceDate: civil.DateOf(since),
+		set: s, now: q.Now, dawn: dawn, since: since, sinceDate: civil.DateOf(since),
 		evidence: s.weigh(q), troubles: s.troubles(),
 		challenges: map[string][]*Fact{}, successors: map[string]int{},
 		matches: shortlist{Limit: bestMatches, Floor: matchThreshold},
+		similar: shortlist{Limit: bestMatches, Floor: matchThreshold},
 		likely:  shortlist{Limit: q.mostFacts()},
+		related: shortlist{Limit: q.mostFacts()},
 	}
 	for _, quota := range coreQuotas {
 		v.core = append(v.core, shortlist{Limit: quota.facts})
@@ -74,17 +78,18 @@ func (s *Set) petCandidates(q *query) petCandidates {
 		v.visit(pos, v.fact(pos))
 	}
 	slices.SortStableFunc(v.safety, func(a, b int) int { return cmp.Compare(s.facts[a].Slot, s.facts[b].Slot) })
-	v.best = slices.DeleteFunc(v.matches.Positions(), v.holdsAgain)
 	likely, tokens := v.likely.Positions(), 0
 	for _, pos := range likely {
 		tokens += language.Tokens(s.facts[pos].Content)
 	}
 	return petCandidates{
-		few:     len(likely) < v.likely.Limit && tokens < q.Tokens,
+		few:     len(likely) < v.likely.Limit && tokens < q.standingTokens(),
 		safety:  v.candidates(v.safety, whySafety),
 		core:    slices.Concat(v.readings(whySlot, isWeight), v.candidates(v.slots, whySlot), v.candidates(v.takeTurns(), whyStrong)),
-		matches: slices.Concat(v.readingsOfThen(q), v.readings(whyWords, q.names), v.candidates(v.best, "")),
-		likely:  v.candidates(slices.DeleteFunc(likely, v.holdsAgain), whyLikely),
+		likely:  v.candidates(likely, whyLikely),
+		matches: slices.Concat(v.readingsOfThen(q), v.readings(whyWords, q.names), v.answers(v.matches, "")),
+		related: v.answers(v.related, whyLikely),
+		similar: v.answers(v.similar, ""),
 	}
 }
 
@@ -129,9 +134,19 @@ func (v *petSurvey) visit(pos int, f *Fact) {
 	if f.Replaces != "" && f.Status != Outdated {
 		v.successors[f.Replaces] = pos
 	}
-	relevance := v.evidence[pos].relevance()
+	e := v.evidence[pos]
+	relevance, worth := e.literal().relevance(), f.salience(v.troubles[pos])
+	if v.isRecent(f) {
+		worth += f.freshness(v.dawn)
+	}
 	v.matches.Add(pos, relevance)
-	if f.Status == Outdated && relevance < matchThreshold {
+	if e.meaning > 0 {
+		v.similar.Add(pos, e.relevance())
+	}
+	if relevance >= matchThreshold || relevance > 0 && f.Status != Outdated {
+		v.related.Add(pos, relevance+worth)
+	}
+	if f.Status == Outdated {
 		return // never volunteered
 	}
 	switch holds := f.Holds(v.now); {
@@ -143,11 +158,7 @@ func (v *petSurvey) visit(pos int, f *Fact) {
 	case holds:
 		v.offerToCore(pos, f)
 	}
-	if v.isRecent(f) {
-		v.likely.Add(pos, relevance+f.salience(v.troubles[pos])+f.freshness(v.now))
-	} else if !v.smallTalk {
-		v.likely.Add(pos, relevance+f.salience(v.troubles[pos]))
-	}
+	v.likely.Add(pos, worth)
 }
 
 // visitPending puts f under the safety fact that it disputes. A risk is shown even if that is gone.
@@ -167,7 +178,7 @@ func (v *petSurvey) offerToCore(pos int, f *Fact) {
 		if f.Category != quota.category {
 			continue
 		}
-		if score := f.Score(v.now); score > fadedScore {
+		if score := f.firmness(v.dawn); score > fadedScore {
 			v.core[i].Add(pos, float32(score))
 		}
 	}
@@ -214,16 +225,31 @@ func (v *petSurvey) takeTurns() []int {
 	return order
 }
 
+// answers offers the facts that the question found. The first few that need no other reason, and
+// those of the time that it names, keep their dates.
+func (v *petSurvey) answers(found shortlist, why reason) []candidate {
+	out := v.candidates(slices.DeleteFunc(found.Positions(), v.holdsAgain), why)
+	for i, c := range out {
+		out[i].dated = why == "" && i < maxMatches || c.evidence.time > 0
+	}
+	return out
+}
+
 func (v *petSurvey) candidates(positions []int, why reason) []candidate {
 	out := make([]candidate, len(positions))
 	for i, pos := range positions {
 		e := v.evidence[pos]
-		dated := e.time > 0 || slices.Contains(v.best, pos)
 		if next, ok := v.successors[v.set.facts[pos].ID]; ok && v.fact(pos).Status == Outdated {
 			pos = next // shows both, and which of them holds
 		}
 		f := v.fact(pos)
-		out[i] = candidate{fact: f, reason: why, evidence: e, recent: v.isRecent(f), dated: dated, replaced: v.set.replacedBy(f, v.now)}
+		old := v.set.replacedBy(f, v.now)
+		if old != nil && why == whyLikely {
+			if before := v.evidence[v.set.byID[old.ID]]; before.relevance() > e.relevance() {
+				e = before // its line tells of both
+			}
+		}
+		out[i] = candidate{fact: f, reason: why, evidence: e, recent: v.isRecent(f), replaced: old}
 		switch {
 		case why == whySafety:
 			out[i].challenges = v.challenges[f.ID]

@@ -71,10 +71,8 @@ func TestRecallPlacesEachFact(t *testing.T) {
 		{"你好", aged(900, Health, "对鸡肉过敏", Fact{Slot: Allergy}), CoreLayer, `[过敏] "对鸡肉过敏"`},
 		{"你好", aged(900, Personality, "胆子小", Fact{}), CoreLayer, ""},
 		{"你好", aged(60, Diet, "爱吃鱼", Fact{}), CoreLayer, ""},
-		{"你好", aged(300, Diet, "爱吃鱼", Fact{}), "", ""},
+		{"你好", aged(300, Diet, "爱吃鱼", Fact{}), HistoryLayer, ""},
 		{"你好", aged(10, Events, "搬了家", Fact{}), RecentLayer, "2026-05-05"},
-		{"你好", aged(40, Events, "搬了家", Fact{}), "", ""},
-		{"早上好", aged(40, Health, "早上好几次干呕", Fact{}), "", ""},
 		{"该注意什么", aged(40, Events, "搬了家", Fact{}), HistoryLayer, ""},
 		{"又拉稀了", aged(400, Health, "腹泻", Fact{Status: Archived}), HistoryLayer, ""},
 		{"该注意什么", aged(400, Health, "腹泻", Fact{Status: Archived}), HistoryLayer, ""},
@@ -86,8 +84,7 @@ func TestRecallPlacesEachFact(t *testing.T) {
 		{"腹泻", aged(1, Health, "腹泻", Fact{Status: Outdated, OutdatedReason: Correct}), "", ""},
 		{"腹泻", aged(1, Health, "腹泻", Fact{Status: Outdated, OutdatedReason: Conflict}), HistoryLayer, "已过时"},
 		{"hello", aged(3, Health, "on doxycycline", Fact{Slot: Medication, Value: Value{Until: "2026-05-15"}}), CoreLayer, "until 2026-05-15"},
-		{"hello", aged(60, Health, "on doxycycline", Fact{Slot: Medication, Value: Value{Until: "2026-04-01"}}), "", ""},
-		{"antibiotics?", aged(60, Health, "on doxycycline", Fact{Slot: Medication, Value: Value{Until: "2026-04-01"}}), HistoryLayer, "ended 2026-04-01"},
+		{"hello", aged(60, Health, "on doxycycline", Fact{Slot: Medication, Value: Value{Until: "2026-04-01"}}), HistoryLayer, "ended 2026-04-01"},
 	} {
 		r := Recall(setOf(tt.fact), nil, asking(tt.question))
 		got := recalledAs(r, tt.fact.ID)
@@ -117,6 +114,13 @@ func TestOnlyConvincingFactsGainAMention(t *testing.T) {
 	r := Recall(pet, nil, asking("今天拉稀了"))
 	if got := recalledAs(r, "腹泻"); !got.Match || !strings.Contains(got.Why, "diarrhoea") || recalledAs(r, "拍了写真").Match {
 		t.Errorf("got %+v, want a match by topic and none by the day alone", r.Memories)
+	}
+}
+
+func TestAGreetingAsksNothing(t *testing.T) {
+	pet := setOf(append(diary(300), aged(400, Events, "早上好几次干呕", Fact{}))...)
+	if r := Recall(pet, nil, asking("早上好")); r.Asked != "" {
+		t.Errorf("got\n%s", r.Asked)
 	}
 }
 
@@ -189,11 +193,11 @@ func TestRecallKeepsToItsBudgets(t *testing.T) {
 					matches++
 				}
 			}
-			if safety != risks || matches > maxMatches || r.Tokens != language.Tokens(r.Context) || r.Tokens > defaultTokens+reserveTokens && len(spent) > 0 {
+			if safety != risks || matches > maxMatches || r.Tokens != language.Tokens(r.Context) || r.Tokens > defaultTokens+pastTokens+1 && risks < 150 {
 				t.Errorf("%q with %d risks: %d shown, %d matches, %d tokens", question, risks, safety, matches, r.Tokens)
 			}
 			for layer, n := range spent {
-				if n > budgets[layer] || layer == HistoryLayer && question == "你好" {
+				if n > budgets[layer] {
 					t.Errorf("%q with %d risks: %s takes %d tokens", question, risks, layer, n)
 				}
 			}

@@ -17,7 +17,7 @@ type Question struct {
 	Vector   Vector    // of Text; zero without an embedder
 	Now      time.Time // in the owner's zone
 	Lang     language.Lang
-	Tokens   int // the size of the block that [Recall] fills; 0 for 700
+	Tokens   int // how much [Recall] may write; 0 for 1,000
 }
 
 // Relevance is counted in rare words: sharing a word that no other fact has is worth 1.
@@ -41,6 +41,12 @@ type evidence struct {
 type topicRef struct{ named, association int16 }
 
 func (e evidence) relevance() float32 { return e.words + e.topics + e.time + e.meaning }
+
+// literal is e as it would be without an embedder.
+func (e evidence) literal() evidence {
+	e.meaning = 0
+	return e
+}
 
 // convincing reports whether the fact is about what was asked, and not merely the best on offer:
 // something always happened at the time, and something is always nearest in meaning.
@@ -81,10 +87,9 @@ func (q *query) names(reading *Fact) bool {
 // A query is a Question read once, for however many sets.
 type query struct {
 	Question
-	smallTalk bool
-	terms     []string
-	topics    [][]language.Association // for each topic named
-	from, to  civil.Date               // of the time named, if any
+	terms    []string
+	topics   [][]language.Association // for each topic named
+	from, to civil.Date               // of the time named, if any
 }
 
 func analyze(q Question) *query {

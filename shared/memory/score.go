@@ -32,7 +32,12 @@ func (s Source) weight() float64 {
 // Score is the strength of f at a moment: its confidence, faded by age and
 // weighted by mentions and source.
 func (f *Fact) Score(now time.Time) float64 {
-	score := float64(f.Confidence) * min(1+mentionBonus*float64(f.MentionCount), maxMentionMul) * f.Source.weight()
+	return f.firmness(now) * min(1+mentionBonus*float64(f.MentionCount), maxMentionMul)
+}
+
+// firmness is the Score without mentions, which any turn of a chat may add to.
+func (f *Fact) firmness(now time.Time) float64 {
+	score := float64(f.Confidence) * f.Source.weight()
 	if f.fades() {
 		score *= math.Exp(-max(now.Sub(f.RenewedAt).Hours()/24, 0) / decayDays)
 	}
