@@ -24,14 +24,15 @@ type Reminder struct {
 	Text string `json:"text"`
 	Schedule
 	MemoryID  string    `json:"memoryId,omitempty"` // any entry of the medicine that it follows
+	Named     string    `json:"named,omitempty"`    // what that was called when Text was written
 	CreatedAt time.Time `json:"createdAt"`
 	ChangedAt time.Time `json:"changedAt,omitzero"`
 	Since     time.Time `json:"since,omitzero"` // when its days or its number of times last changed
 
-	// What the timer has dealt with: all up to Through, which is zero while nothing is
-	// to come, or once it has run, the doses of the last days that Asked lists.
+	// The timer waits for nothing up to Through, which keeps the offset of the owner's zone
+	// and is zero while nothing is to come. Asked is nil until the timer has run.
 	Through time.Time `json:"through,omitzero"`
-	Asked   []string  `json:"asked,omitzero"`
+	Asked   []Asking  `json:"asked,omitzero"` // of the last days
 }
 
 // Reminders are all of a pet's reminders, oldest first.
@@ -84,6 +85,7 @@ func Open(pages Pages) *Book {
 				continue
 			}
 			p.Medicine = medicines[i]
+			p.Reminder.rename(p.Medicine.Name)
 		}
 		b.Plans = append(b.Plans, p)
 	}
@@ -98,6 +100,14 @@ func Open(pages Pages) *Book {
 		}
 	}
 	return b
+}
+
+// rename keeps a name that has been corrected from staying in the words of r.
+func (r *Reminder) rename(name string) {
+	if r.Named != "" && (r.Text == r.Named || !contains(r.Text, name)) {
+		r.Text = strings.ReplaceAll(r.Text, r.Named, name)
+	}
+	r.Named = name
 }
 
 // absorb merges a second reminder for p's medicine into the first. Format 1 allowed several.

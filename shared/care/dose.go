@@ -10,6 +10,7 @@ import (
 
 	"petlore/shared/civil"
 	"petlore/shared/language"
+	"petlore/shared/memory"
 )
 
 // Dose is one time that a medicine or another reminder is due, or a mark that belongs
@@ -22,6 +23,8 @@ type Dose struct {
 	Nth, Of int // from 1; 0 if it is not scheduled
 	Due     time.Time
 	Mark    Mark // zero if the log has nothing on it
+
+	times []string // of all that are due on its day
 }
 
 // Doses returns those of the days from one to another, in order of time.
@@ -47,8 +50,8 @@ func (b *Book) Day(day civil.Date) []Dose {
 	if day > LastDay {
 		return nil
 	}
-	return slices.DeleteFunc(b.Doses(day.AddDays(-LookBack), day), func(d Dose) bool {
-		return !d.Scheduled() && !d.Mark.Marked() || d.Date != day && (d.Mark.PutOff.IsZero() || civil.DateOf(d.Due) != day)
+	return slices.DeleteFunc(b.Doses(day.AddDays(-LookBack), day.AddDays(LookBack)), func(d Dose) bool {
+		return !d.Scheduled() && !d.Mark.Marked() || d.Date != day && (d.putOff().IsZero() || civil.DateOf(d.Due) != day)
 	})
 }
 
@@ -56,7 +59,7 @@ func (p *Plan) due(from, to civil.Date, zone *time.Location) (doses []Dose) {
 	for _, s := range p.Stretches {
 		for day := range s.Days(from, to) {
 			for i, slot := range s.Slots {
-				doses = append(doses, Dose{Plan: p, Slot: slot, Date: day, Nth: i + 1, Of: len(s.Slots), Due: day.At(slot.Time, zone)})
+				doses = append(doses, Dose{Plan: p, Slot: slot, Date: day, Nth: i + 1, Of: len(s.Slots), Due: day.At(slot.Time, zone), times: s.Times})
 			}
 		}
 	}
@@ -67,14 +70,21 @@ func (p *Plan) due(from, to civil.Date, zone *time.Location) (doses []Dose) {
 // stands by itself.
 func (b *Book) lay(doses []Dose, marks []Mark) []Dose {
 	rank := map[Status]int{Done: 0, Skipped: 1, Unmarked: 2}
-	slices.SortStableFunc(marks, func(m, n Mark) int {
-		return cmp.Or(rank[m.Status]-rank[n.Status], cmp.Compare(n.Of, m.Of), m.MarkedAt.Compare(n.MarkedAt))
+	guessed := func(m Mark) int {
+		if d := claimedBy(doses, m); d != nil && d.Of == m.Of {
+			return 0
+		}
+		return 1
+	}
+	slices.SortFunc(marks, func(m, n Mark) int {
+		return cmp.Or(cmp.Compare(m.Date, n.Date), rank[m.Status]-rank[n.Status], guessed(m)-guessed(n), m.MarkedAt.Compare(n.MarkedAt), cmp.Compare(m.Key(), n.Key()))
 	})
 	var alone []Dose
 	for _, m := range marks {
 		if d := claimedBy(doses, m); d != nil && d.Mark.Status == "" {
-			if d.Mark = m; !m.PutOff.IsZero() {
-				d.Due = m.PutOff.In(b.Zone)
+			d.Mark = m
+			if to := m.PutOff.In(b.Zone); !to.IsZero() && (m.Marked() || !d.StoppedBy(civil.DateOf(to))) {
+				d.Due = to
 			}
 		} else if m.Marked() || len(m.TakenBack) > 0 {
 			alone = append(alone, b.alone(m))
@@ -97,22 +107,22 @@ func (b *Book) DoseOf(m Mark) Dose {
 	return b.alone(m)
 }
 
-// claimedBy returns the scheduled dose that a mark is about: the same one of the day's,
-// or if their number has changed, the nearest.
+// claimedBy returns the scheduled dose that a mark is about, or nil. doses are in order of their days.
 func claimedBy(doses []Dose, m Mark) *Dose {
 	first, found := slices.BinarySearchFunc(doses, m.Date, func(d Dose, day civil.Date) int { return cmp.Compare(d.Date, day) })
 	if !found || m.Extra {
 		return nil
 	}
-	day := doses[first : first+doses[first].Of]
-	if m.Of == len(day) && 0 < m.Nth && m.Nth <= m.Of {
-		return &day[m.Nth-1]
+	return &doses[first+claim(doses[first].times, m.Nth, m.Of, m.Time)-1]
+}
+
+// claim returns which of a day's times, from 1, stands for what was the nth of so many and
+// due at clock: the same one of them, or if their number has changed, the nearest.
+func claim(times []string, nth, of int, clock string) int {
+	if of == len(times) && 0 < nth && nth <= of {
+		return nth
 	}
-	times := make([]string, len(day))
-	for i, d := range day {
-		times[i] = d.Time
-	}
-	return &day[nearest(times, m.Time)]
+	return nearest(times, clock) + 1
 }
 
 // Status returns what has been done about d.
@@ -120,6 +130,21 @@ func (d Dose) Status() Status { return cmp.Or(d.Mark.Status, Unmarked) }
 
 // Scheduled reports whether d is one of the times that its plan makes due.
 func (d Dose) Scheduled() bool { return d.Nth > 0 }
+
+// putOff returns when d is due if that is because it was put off, and otherwise zero.
+func (d Dose) putOff() time.Time {
+	if !d.Due.Equal(d.Mark.PutOff) {
+		return time.Time{}
+	}
+	return d.Mark.PutOff
+}
+
+// StoppedBy reports whether d's medicine was stopped after d's own day, and by another.
+func (d Dose) StoppedBy(day civil.Date) bool {
+	return d.Plan.Medicine != nil && slices.ContainsFunc(d.Plan.Medicine.run, func(f *memory.Fact) bool {
+		return f.Value.Stopped && f.OnRecord() && d.Date < f.Date && f.Date <= day
+	})
+}
 
 // Reminded reports whether a reminder covers d.
 func (d Dose) Reminded() bool {
@@ -189,8 +214,8 @@ func (b *Book) Next(p *Plan, now time.Time) (next Dose, found bool) {
 			break
 		}
 	}
-	marks := slices.DeleteFunc(slices.Clone(b.Log), func(m Mark) bool { return m.PutOff.IsZero() || b.About(m) != p })
-	for _, d := range b.lay(p.due(today.AddDays(-LookBack), last, b.Zone), marks) {
+	marks := slices.DeleteFunc(slices.Clone(b.Log), func(m Mark) bool { return b.About(m) != p })
+	for _, d := range b.lay(p.due(today.AddDays(-LookBack), last.AddDays(LookBack), b.Zone), marks) {
 		if d.Reminded() && d.Due.After(now) && (!found || d.Due.Before(next.Due)) {
 			next, found = d, true
 		}

@@ -48,7 +48,7 @@ func Medicines(entries memory.Entries, zone *time.Location) []*Medicine {
 	for _, run := range entries.Runs(memory.Medication) {
 		m := medicineOf(run, zone)
 		for _, f := range entries.Pending() {
-			newer := func(p Prescription) bool { return p.CreatedAt.After(f.CreatedAt) && p.Seq > f.Seq }
+			newer := func(p Prescription) bool { return p.CreatedAt.After(f.CreatedAt) }
 			if m.Has(f.Replaces) && f.Proposes != memory.Update && !slices.ContainsFunc(m.Prescriptions, newer) {
 				m.Question = f
 			}
@@ -136,6 +136,14 @@ func (m *Medicine) Last() *memory.Fact {
 		return run[len(run)-1]
 	}
 	return nil
+}
+
+// startsNow reports whether p was entered with no date. Format 1 did not record that, so
+// it must also be of the day on which it was entered, in whichever zone the owner was then.
+func (p Prescription) startsNow() bool {
+	const farthestEast, farthestWest = 14 * time.Hour, 12 * time.Hour
+	into := p.CreatedAt.Sub(p.From.Start(time.UTC))
+	return !p.Dated && -farthestEast <= into && into < oneDay+farthestWest
 }
 
 // Called reports whether a name is that of m, whole or in part: 胰岛素 is 甘精胰岛素.

@@ -52,9 +52,9 @@ func (p *Plan) stretches(zone *time.Location) []Stretch {
 	)
 	for i, pr := range p.Medicine.Prescriptions {
 		s, start := p.stretch(pr), pr.From
-		if i > 0 && p.Medicine.Prescriptions[i-1].Ended == "" && len(last.Slots) > 0 && len(s.Slots) > 0 { // it takes over from that one
+		if i > 0 && p.Medicine.Prescriptions[i-1].Ended == "" { // it takes over from that one
 			s.inherit(last)
-			if !pr.DateGiven(zone) {
+			if pr.startsNow() {
 				s.keepRhythm(last)
 				all, start = changeDuringDay(all, s, pr.From, pr.CreatedAt.In(zone)), pr.From.AddDays(1)
 			}
@@ -108,15 +108,31 @@ func (s Stretch) interval() time.Duration {
 	}
 	days := s.EveryDays + 30*s.EveryMonths
 	if s.Weekdays != "" {
-		days = 7 / len(s.Weekdays.List())
+		days = s.fewestDaysApart()
 	}
 	return oneDay * time.Duration(days)
 }
 
-// inherit notes which times of s were due already under the prescription before.
+// fewestDaysApart returns the shortest step from one of the weekdays of s to the next.
+func (s Stretch) fewestDaysApart() int {
+	const week = 7
+	fewest, last := week, -week
+	for day := range 2 * week {
+		if s.Weekdays.Has(time.Weekday(day % week)) {
+			fewest, last = min(fewest, day-last), day
+		}
+	}
+	return fewest
+}
+
+// inherit notes which doses of s were due already under the prescription before.
 func (s *Stretch) inherit(before Stretch) {
 	for i, slot := range s.Slots {
-		if j := slices.Index(before.Times, slot.Time); j >= 0 && before.Slots[j].known.Before(slot.known) {
+		j := slices.Index(before.Times, slot.Time)
+		if len(before.Slots) == len(s.Slots) {
+			j = i
+		}
+		if j >= 0 && before.Slots[j].known.Before(slot.known) {
 			s.Slots[i].known = before.Slots[j].known
 		}
 	}
@@ -133,16 +149,15 @@ func (s *Stretch) keepRhythm(before Stretch) {
 // own. Doses that were over by then stay as they were, and count among the day's.
 func changeDuringDay(all []Stretch, next Stretch, day civil.Date, now time.Time) []Stretch {
 	over := func(s Slot) bool { return !day.At(s.Time, now.Location()).After(now.Add(-stillDue)) }
-	was := slotsOn(all, day)
 	mixed := Stretch{Schedule: Schedule{Date: day}}
-	for _, slot := range was {
+	for _, slot := range slotsOn(all, day) {
 		if over(slot) {
 			mixed.Slots = append(mixed.Slots, slot)
 		}
 	}
-	if kept := len(mixed.Slots); next.First(day) == day {
-		for _, slot := range next.Slots[min(kept, len(next.Slots)):] {
-			if len(was) == len(next.Slots) || len(was) == 0 || !over(slot) {
+	if kept := len(mixed.Slots); len(next.Slots) > kept && next.First(day) == day {
+		for _, slot := range next.Slots[kept:] {
+			if kept == 0 || slot.Time > mixed.Slots[kept-1].Time {
 				mixed.Slots = append(mixed.Slots, slot)
 			}
 		}

@@ -54,7 +54,7 @@ func (d *Draft) Edit(id string, c Claim, rename func(Fact) string) (Fact, error)
 		return Fact{}, err
 	}
 	if f.Slot == Medication && f.Status != Pending && fresh.Slot == Medication && fresh.Value.Name != "" && fresh.Value.Name != f.Value.Name {
-		for _, other := range d.entries.RunOf(f) {
+		for _, other := range d.namesakes(&f) {
 			if g := *other; g.ID != id && !g.Value.None {
 				g.Value.Name = fresh.Value.Name
 				g.Content, g.Vague = language.Clip(rename(*other), MaxContent), false
@@ -74,6 +74,20 @@ func (d *Draft) Edit(id string, c Claim, rename func(Fact) string) (Fact, error)
 	f.renew(f.RenewedAt) // the category may have brought another lifetime
 	d.settle(&f)
 	return d.save(Edit, f, ""), nil
+}
+
+// namesakes returns every entry of f's medicine, with those that are deleted or pending.
+func (d *Draft) namesakes(f *Fact) Run {
+	return slices.DeleteFunc(slices.Concat(d.entries.RunOf(*f), d.entries.Pending()), func(g *Fact) bool {
+		return g.Slot != Medication || g.MedicineKey() != f.MedicineKey()
+	})
+}
+
+// splits reports whether reverting c would take a medicine's new name from only some of
+// its entries, because another has been added under it since.
+func (d *Draft) splits(c Change) bool {
+	renamed := c.Before != nil && c.After.Slot == Medication && c.After.Status != Pending && c.Before.MedicineKey() != c.After.MedicineKey()
+	return renamed && slices.ContainsFunc(d.namesakes(&c.After), func(f *Fact) bool { return f.CreatedAt.After(c.After.UpdatedAt) })
 }
 
 // Delete removes a fact from use, or rejects a pending one. It can be undone.
@@ -161,7 +175,7 @@ func (d *Draft) Undo(id string, last Event) (Fact, error) {
 func (d *Draft) Revert(changes []Change) error {
 	for _, c := range changes {
 		f, err := d.stored(c.After.ID)
-		if err != nil || !f.SaysTheSame(&c.After) || f.Status != c.After.Status || f.Category != c.After.Category {
+		if err != nil || !f.SaysTheSame(&c.After) || f.Status != c.After.Status || f.Category != c.After.Category || d.splits(c) {
 			return ErrChanged
 		}
 		if c.Before == nil {

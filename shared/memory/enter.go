@@ -49,7 +49,7 @@ func (d *Draft) sameEntry(f *Fact, c Claim) *Fact {
 		v, was := f.Value, old.Value
 		v.Name, v.Unit, v.Date = was.Name, was.Unit, was.Date // their runs and dates are compared apart
 		switch {
-		case old.Slot != f.Slot || v != was || !old.live() && !old.OnRecord():
+		case old.Slot != f.Slot || v != was || old.Status != Pending && !old.OnRecord():
 		case old.Status == Pending:
 			if f.sameThing(old) && (old.Replaces == c.Target || !c.Proposed) && (f.Date == old.Date || !f.measured()) {
 				return old
@@ -80,6 +80,9 @@ func (d *Draft) restates(f, old *Fact) bool {
 	placed := d.entries.placed(old)
 	if f.Dated {
 		return f.runDate() == old.runDate() && (f.Slot != Medication || placed.Ends != old.Date)
+	}
+	if f.Slot == Medication && f.Value.Stopped && placed.Ends != "" {
+		return false // it is about the restart that is planned
 	}
 	return placed.Status == Active && !placed.followed(d.now) && !placed.Ahead(d.now)
 }

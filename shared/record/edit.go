@@ -153,7 +153,7 @@ func (r *Record) Confirm(ctx context.Context, t Target) (Memory, error) {
 			r.draft.Absorb(f.ID)
 			f, err = r.draft.DeleteFor(old.ID, f.ID)
 			return f, r.sentences(r.say("deleted", "{what}", r.describe(f)), r.holdsNow(f)), err
-		case aimed && old.Entry() && old.OnRecord():
+		case aimed && old.Entry() && (old.OnRecord() || f.Slot == memory.Medication && f.Value.Stopped):
 			return r.acceptEntry(f, old)
 		case aimed && old.Risk():
 			f, err = r.acceptEnd(f, old)

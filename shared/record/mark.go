@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"petlore/shared/care"
-	"petlore/shared/civil"
 	"petlore/shared/fault"
 	"petlore/shared/ids"
 	"petlore/shared/language"
@@ -18,7 +17,6 @@ import (
 const (
 	maxDoseText = 80              // characters
 	clockSkew   = 5 * time.Minute // by which a phone may be ahead
-	early       = 3 * time.Hour   // a dose further off than this is not the one that someone has just given
 	sameTelling = time.Hour       // an unscheduled dose that is told again within it is the same one
 )
 
@@ -80,72 +78,6 @@ func (r *Record) checkMarking(m *Marking) error {
 		return r.storesText()
 	}
 	return nil
-}
-
-// planFor returns the book with its log around a moment, and the plan of a reminder or medicine.
-func (r *Record) planFor(ctx context.Context, id string, around time.Time) (*care.Book, *care.Plan, error) {
-	day := civil.DateOf(around.In(r.now.Location()))
-	if around.Year() < 1900 || around.Year() > 2200 {
-		return nil, nil, fault.OutOfRange.At("due", "the time is not between 1900 and %s", care.LastDay)
-	}
-	b, err := r.book(ctx, day, day)
-	if err != nil {
-		return nil, nil, err
-	}
-	p := cmp.Or(b.Plan(id), b.PlanOf(id))
-	if p == nil || !p.Reminds() && len(p.Medicine.Prescriptions) == 0 {
-		return nil, nil, errNoReminder
-	}
-	return b, p, nil
-}
-
-// findDose returns the dose that a marking is about, which may be a new, unscheduled one.
-func (r *Record) findDose(ctx context.Context, id string, m Marking) (*care.Book, care.Dose, error) {
-	at := cmp.Or(m.Due, m.At, r.moment()).In(r.now.Location())
-	b, p, err := r.planFor(ctx, id, at)
-	if err != nil {
-		return nil, care.Dose{}, err
-	}
-	day := civil.DateOf(at)
-	doses := slices.DeleteFunc(b.Doses(day.AddDays(-care.LookBack), day.AddDays(1)), func(d care.Dose) bool { return d.Plan != p })
-	pick := func(is func(care.Dose) bool) (best care.Dose) {
-		for _, d := range doses {
-			if is(d) && (best.Plan == nil || at.Sub(d.Due).Abs() <= at.Sub(best.Due).Abs()) {
-				best = d
-			}
-		}
-		return best
-	}
-	d := pick(func(d care.Dose) bool { return m.RequestID != "" && d.Mark.RequestID == m.RequestID })
-	switch {
-	case d.Plan != nil:
-	case !m.Due.IsZero() && !r.told() && !m.Extra:
-		if d = pick(func(d care.Dose) bool { return d.Due.Equal(at) && d.Scheduled() }); d.Plan == nil {
-			d = pick(func(d care.Dose) bool { return d.Due.Equal(at) && d.Mark.Marked() })
-		}
-	case m.Status == care.Unmarked:
-		d = pick(func(d care.Dose) bool {
-			return d.Mark.Marked() && (m.Due.IsZero() || d.Date == day && at.Sub(d.Due).Abs() < early)
-		})
-	case m.Extra && p.Medicine != nil:
-	default:
-		d, _ = b.Nearest(p, at)
-		if before := pick(func(o care.Dose) bool { return o.Scheduled() && o.Date == day && o.Due.Before(at) }); m.Due.IsZero() &&
-			d.Due.Sub(at) > early && before.Plan != nil && (r.told() || !before.Mark.Marked()) {
-			d = before
-		}
-	}
-	switch {
-	case d.Plan != nil:
-		return b, d, nil
-	case m.Status == care.Done && p.Medicine != nil && len(p.Medicine.Prescriptions) > 0 && (m.Due.IsZero() || m.Extra || r.told()):
-		return b, p.Unscheduled(earliest(cmp.Or(m.At, m.Due, r.moment()), r.moment()).In(r.now.Location())), nil
-	}
-	reason := fault.NotAChoice
-	if m.Version != 0 {
-		reason = fault.Stale // it was there when they looked
-	}
-	return b, d, reason.At("due", "due: nothing of this is due at %s", at.Format(time.RFC3339)).Saying(r.say("noDose", "{what}", p.Label("", r.access.Lang())))
 }
 
 func earliest(a, b time.Time) time.Time { return slices.MinFunc([]time.Time{a, b}, time.Time.Compare) }
@@ -256,46 +188,4 @@ func (r *Record) putMark(before, after care.Mark) {
 		c.Before = &before
 	}
 	r.marks[after.Key()], r.done.Marks = after, append(r.done.Marks, c)
-}
-
-func putOff(c store.Changed[care.Mark]) bool {
-	return !c.After.PutOff.IsZero() || c.Before != nil && !c.Before.PutOff.IsZero()
-}
-
-// Delay is one occurrence put off.
-type Delay struct {
-	Due time.Time `json:"due" doc:"Which one: its due"`
-	To  time.Time `json:"to" doc:"Within two days of it, unless the reminder is for once"`
-}
-
-// PutOff moves one occurrence of a reminder, and leaves the others. id is as for [Record.Mark].
-func (r *Record) PutOff(ctx context.Context, id string, delay Delay) (out Marked, err error) {
-	const furthest = (care.LookBack - 1) * 24 * time.Hour
-	out.Receipt, err = r.do(ctx, moving, func() (string, error) {
-		b, d, err := r.findDose(ctx, id, Marking{Due: delay.Due, Status: care.Skipped})
-		to := delay.To.In(r.now.Location()).Truncate(time.Minute)
-		switch {
-		case err != nil:
-			return "", err
-		case d.Mark.Marked() || !d.Scheduled():
-			return "", fault.AlreadyMarked.At("", "it is marked %s already", d.Status()).Saying(r.say("noDose", "{what}", d.Label(r.access.Lang())))
-		case !to.After(r.moment()):
-			return "", fault.InPast.At("to", "to has passed")
-		case d.Plan.Medicine == nil && !d.Plan.Reminder.Repeats() && d.Of == 1:
-			c := ReminderChange{Date: new(string(civil.DateOf(to))), Times: []string{to.Format(civil.Clock)}}
-			_, err = r.changeReminder(b, d.Plan, c)
-			d.Date = civil.DateOf(to)
-		case to.Sub(d.Date.At(d.Time, b.Zone)).Abs() > furthest:
-			return "", fault.OutOfRange.At("to", "to is over two days from the time that it was due; move the reminder instead")
-		default:
-			row := r.rowOf(d)
-			row.PutOff = to.UTC()
-			r.putMark(d.Mark, row)
-			d.Mark = row
-		}
-		d.Due = to
-		out.Occurrence = r.speaker().occurrence(b, d)
-		return r.say("putOff", "{what}", out.Text, "{when}", r.speaker().when(to)), err
-	})
-	return out, err
 }

@@ -3,7 +3,6 @@ package record
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -188,7 +187,7 @@ func (r *Record) changeReminder(b *care.Book, p *care.Plan, c ReminderChange) (i
 	}
 	if was, _ := p.On(r.today()); next.Date != old.Date || !next.SameRhythm(old.Schedule) && !next.SameRhythm(was) || len(next.Times) != len(was.Times) {
 		next.Since, next.Through, next.Asked = r.now.UTC(), r.now, nil
-	} else if next.Through.IsZero() && next.Asked == nil {
+	} else if next.Through.IsZero() || next.Through.After(r.now) {
 		next.Through = r.now
 	}
 	if next.ChangedAt = r.moment().UTC(); sameReminder(next, old) {
@@ -262,129 +261,4 @@ func checkText(r *care.Reminder) error {
 		return fault.TooLong.At("text", "text is over the limit of %d characters", maxText)
 	}
 	return nil
-}
-
-// follow makes a reminder that of its medicine, which says how much and how often.
-func (r *Record) follow(b *care.Book, next *care.Reminder, old *care.Plan, c ReminderChange) error {
-	p := b.PlanOf(next.MemoryID)
-	if p == nil || p != old && len(p.Medicine.Prescriptions) == 0 {
-		return fault.NotAChoice.At("memoryId", "memoryId is not a medicine that this pet takes")
-	}
-	pr, state := p.Medicine.Standing(r.today())
-	switch {
-	case p != old && state == care.Over:
-		return fault.NotAChoice.At("memoryId", "memoryId is not a medicine that this pet takes")
-	case p != old && p.Reminds():
-		return fault.New(fault.Conflict, "that medicine has a reminder already").Saying(r.say("reminded", "{what}", p.Medicine.Name, "{when}", strings.Join(p.Reminder.Times, "/")))
-	case pr.Fact == nil:
-		return nil
-	}
-	prescribed := func(field string) error {
-		return fault.Contradicts.At(field, "%s does not agree with the prescription; change that first", field).
-			Saying(r.say("prescribed", "{name}", p.Medicine.Name, "{regimen}", care.Regimen(pr.Value, r.access.Lang())))
-	}
-	asked, stated := c.rhythm(), pr.Rhythm()
-	if asked.Repeats() {
-		asked = next.Schedule // in its stored form
-	}
-	switch {
-	case pr.Value.AsNeeded && p != old:
-		return prescribed("memoryId")
-	case len(c.Times) > 0 && pr.PerDay() > 0 && len(next.Times) > pr.PerDay():
-		return prescribed("times")
-	case stated.Repeats() && asked.Repeats() && !asked.SameRhythm(stated) && (p == old && !asked.SameRhythm(old.Reminder.Schedule) || asked.EveryDays != 1):
-		return prescribed("everyDays")
-	case !next.Repeats() || stated.Repeats() && c.Date == nil && p != old:
-		next.EveryDays, next.Weekdays, next.EveryMonths = 1, "", 0 // the prescription's own days hold
-	}
-	next.Text = cmp.Or(withoutDose(next.Text, pr.Value.Dose), p.Medicine.Name)
-	was, _ := p.On(r.today())
-	switch {
-	case len(c.Times) == 0 && (pr.PerDay() > 0 || len(next.Times) == 0):
-		next.Times = was.Times
-	case pr.PerDay() > 0:
-		next.Times = care.Moved(was.Times, next.Times)
-		return r.moveTimes(p.Medicine, was.Times, next.Times)
-	}
-	return nil
-}
-
-// moveTimes gives the present and coming prescriptions of m new times for the old ones.
-func (r *Record) moveTimes(m *care.Medicine, from, to []string) error {
-	for _, p := range m.Prescriptions {
-		times := p.Value.Times.List()
-		for i, clock := range times {
-			if at := slices.Index(from, clock); at >= 0 {
-				times[i] = to[at]
-			}
-		}
-		next := claimOf(*p.Fact)
-		if next.Value.Times = memory.TimesOf(times...); next.Value == p.Value || p.To != "" && p.To < r.today() || len(slices.Compact(slices.Sorted(slices.Values(times)))) < len(times) {
-			continue
-		}
-		next.Content = reword(*p.Fact, next.Value, care.Note(*p.Fact), r.access.Lang())
-		if _, err := r.edit(p.ID, next); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// withoutDose takes a dose out of a reminder's text, where it would go stale.
-func withoutDose(text, dose string) string {
-	letters := strings.Split(strings.Join(strings.Fields(dose), ""), "")
-	for i, letter := range letters {
-		letters[i] = regexp.QuoteMeta(letter)
-	}
-	if len(letters) > 0 {
-		text = regexp.MustCompile(`(?i)(^|[^\d.])`+strings.Join(letters, " ?")).ReplaceAllString(text, "$1")
-	}
-	return strings.TrimSpace(text)
-}
-
-// medicineIn returns an entry of the one medicine that a repeating reminder is for, going
-// by its text, or "". That must be little more than the medicine's name or the end of
-// it, as 打胰岛素 is for 甘精胰岛素: 打胰岛素前测血糖 is about something else.
-func (r *Record) medicineIn(b *care.Book, wanted care.Reminder) (id string) {
-	for _, p := range b.Medicines() {
-		pr, state := p.Medicine.Standing(r.today())
-		if state == care.Over || pr.Value.AsNeeded || !wanted.Repeats() || pr.PerDay() > 0 && len(wanted.Times) > pr.PerDay() {
-			continue
-		}
-		agrees := wanted.EveryDays == 1 || wanted.SameRhythm(pr.Rhythm()) || !hasSchedule(pr.Value) && r.told()
-		if text := strings.ReplaceAll(withoutDose(wanted.Text, pr.Value.Dose), r.access.Pet.Name, ""); agrees && onlyGives(text, pr.Value.Name) {
-			if id != "" {
-				return ""
-			}
-			id = pr.ID
-		}
-	}
-	return id
-}
-
-func onlyGives(text, name string) bool {
-	const (
-		shortestName = 3 // characters of a longer one that stand for it
-		mostOthers   = 3 // Chinese characters or English words
-	)
-	text, name = language.Fold(text), language.Fold(name)
-	parts := strings.Fields(name)
-	if language.Detect(name, language.English) == language.Chinese {
-		parts = nil
-		for i := range name {
-			if i == 0 || utf8.RuneCountInString(name[i:]) >= shortestName {
-				parts = append(parts, name[i:])
-			}
-		}
-	}
-	for _, part := range slices.Concat([]string{name}, parts) {
-		if before, after, found := strings.Cut(text, part); found && part != "" && (part == name || len(part) > shortestName) {
-			rest := before + " " + after
-			if language.Detect(rest, language.English) == language.Chinese {
-				return utf8.RuneCountInString(language.Key(rest)) <= mostOthers && utf8.RuneCountInString(language.Key(after)) <= 1
-			}
-			return len(strings.Fields(rest)) <= mostOthers
-		}
-	}
-	return false
 }

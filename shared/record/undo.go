@@ -3,6 +3,7 @@ package record
 import (
 	"context"
 	"slices"
+	"time"
 
 	"petlore/shared/care"
 	"petlore/shared/memory"
@@ -51,8 +52,11 @@ func (r *Record) revertReminder(ctx context.Context, c store.Changed[care.Remind
 		return err
 	}
 	if c.After == nil {
+		if p := b.PlanOf(c.Before.MemoryID); p != nil && p.Reminds() && c.Before.Repeats() {
+			return memory.ErrChanged // its medicine has been given another
+		}
 		restored := *c.Before
-		restored.Through, restored.Asked = r.now, nil
+		restored.Through = time.Time{} // nothing was missed while it was gone
 		return r.putReminder(b, nil, &restored)
 	}
 	p := b.Plan(c.After.ID)
@@ -64,7 +68,7 @@ func (r *Record) revertReminder(ctx context.Context, c store.Changed[care.Remind
 	}
 	restored := *c.Before
 	restored.Through, restored.Asked = p.Reminder.Through, p.Reminder.Asked
-	if restored.Through.IsZero() || !restored.Since.Equal(p.Reminder.Since) {
+	if !restored.Since.Equal(p.Reminder.Since) {
 		restored.Through, restored.Asked = r.now, nil
 	}
 	return r.putReminder(b, &p.Reminder, &restored)

@@ -128,7 +128,7 @@ func TestAReminderEndsWithItsCourse(t *testing.T) {
 	h.waitUntil("03-20 10:00")
 	h.wantDay("2026-03-13", "09:00 速诺 open!")
 	h.wantState(care.Over)
-	h.wantSent() // a dose of a course that is over is not asked for
+	h.wantSent("已错过，不要补给：速诺") // the timer has not run since it began
 }
 
 func TestRemindersStopForADeceasedOrMutedPet(t *testing.T) {
