@@ -57,6 +57,9 @@ type Pages struct {
 // given less often than every few days. [Book.Reach] has the exact figure.
 const LookBack = 3
 
+// Furthest is how far one dose may be put off.
+const Furthest = (LookBack - 1) * oneDay
+
 // Book is a pet's care record.
 type Book struct {
 	Pages

@@ -39,6 +39,12 @@ func (b *Book) TooSoon(d Dose, at time.Time) (other Mark, found bool) {
 	return other, found
 }
 
+// Strays reports whether a moment is too far from d to be when that dose of a medicine was
+// given. The log is read by the days of its doses, so [Book.TooSoon] would not see it.
+func (d Dose) Strays(at time.Time) bool {
+	return d.gap > 0 && at.Sub(d.Due).Abs() > max(d.gap, Furthest)
+}
+
 // LastGiven returns the latest dose of p that the log has as given.
 func (b *Book) LastGiven(p *Plan) (last Mark, found bool) {
 	for _, m := range b.Log {
@@ -55,7 +61,7 @@ func (b *Book) Reach(day civil.Date) int {
 	days := LookBack
 	for _, p := range b.Medicines() {
 		if _, taken := p.Medicine.On(day); taken {
-			if days = max(days, int(p.gap(day)/oneDay)+1); p.OnHand(day) {
+			if days = max(days, LookBack+int(p.gap(day)/oneDay)); p.OnHand(day) {
 				days = max(days, lastGivenDays)
 			}
 		}

@@ -219,6 +219,14 @@ func TestAMarkIsTakenBackAfterItsReminderIsGone(t *testing.T) {
 	d.want(d.today(), "")
 }
 
+// Under a day so long ago, the guard would not see it.
+func TestADoseGivenNowIsNotFiledUnderLastWeek(t *testing.T) {
+	d := dosingAt(t, morningAndEvening)
+	log := "POST /pets/{pet}/reminders/" + d.reminder + "/log"
+	WantFault(t, "given now", d.Send(log, JSON{"due": inMarch("05 08:00"), "at": d.World.Now()}), fault.Invalid)
+	WantFault(t, "given then", d.Send(log, JSON{"due": inMarch("05 08:00"), "at": inMarch("05 09:00")}), "")
+}
+
 func TestEachDoseIsPushedOnce(t *testing.T) {
 	for name, tt := range map[string]struct {
 		steps func(*dosing)

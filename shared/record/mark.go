@@ -84,33 +84,11 @@ func earliest(a, b time.Time) time.Time { return slices.MinFunc([]time.Time{a, b
 
 // mark does to d what m says, and returns the text of the receipt.
 func (r *Record) mark(b *care.Book, d *care.Dose, m Marking, out *Marked) (string, error) {
-	was, mine := d.Mark, d.Mark.MarkedBy == r.signature()
-	says := func(phrase string) string {
-		s := r.speaker()
-		return s.say(phrase, "{when}", s.when(d.Due), "{what}", d.Label(r.access.Lang()), "{who}", s.who(d.Mark.MarkedBy), "{at}", s.when(d.Mark.MarkedAt))
+	if repeat, err := r.admitMark(*d, m); repeat || err != nil {
+		return r.sayAlready(*d), err
 	}
-	already := map[care.Status]string{care.Done: "alreadyDone", care.Skipped: "alreadySkipped", care.Unmarked: "open"}[d.Status()]
-	second := m.Status == care.Done && was.Status == care.Done && d.Plan.Medicine != nil
-	switch {
-	case m.RequestID != "" && was.RequestID == m.RequestID && d.Status() == m.Status:
-		return says(already), nil
-	case was.Marked() && m.Status != care.Unmarked && !m.Due.IsZero() && !r.told():
-		return "", fault.AlreadyMarked.At("", "already marked %s by %s at %s", was.Status, r.speaker().who(was.MarkedBy),
-			was.MarkedAt.In(r.now.Location()).Format(time.RFC3339)).Saying(says(already))
-	case m.Version != 0 && m.Version != d.Version():
-		if !was.Marked() {
-			already = "staleDose"
-		}
-		return "", fault.Stale.At("version", "version is stale: this has changed since; read it again").Saying(says(already))
-	case d.Status() == m.Status && (!second || r.told() && (mine || m.ByOther)):
-		return says(already), nil
-	case second:
+	if d.Status() == m.Status { // given once more
 		*d = d.Plan.Unscheduled(cmp.Or(m.At, r.moment()).In(r.now.Location()))
-		was = care.Mark{}
-	case r.told() && touchedAfter(was, r.said):
-		return "", r.changedSince(d.Label(r.access.Lang()))
-	case was.Status == care.Done && m.Status == care.Skipped && (!r.told() || !mine):
-		return "", fault.AlreadyMarked.At("", "already marked done; take that back first").Saying(says(already))
 	}
 	next := r.markOf(*d, m)
 	if other, soon := b.TooSoon(*d, next.GivenAt(b.Zone)); soon && m.Status == care.Done {
@@ -118,7 +96,7 @@ func (r *Record) mark(b *care.Book, d *care.Dose, m Marking, out *Marked) (strin
 		switch again := !d.Scheduled() && !m.Extra && (m.ByOther || other.MarkedBy == r.signature()); {
 		case r.told() && again && next.GivenAt(b.Zone).Sub(other.GivenAt(b.Zone)).Abs() < sameTelling:
 			d.Mark, d.Due = other, other.GivenAt(b.Zone)
-			return says("alreadyDone"), nil
+			return r.sayAlready(*d), nil
 		case r.told():
 			out.Urgent = &care.Warning{Reason: r.say("doubledReason"), Advice: r.say("doubledAdvice", "{why}", why)}
 		case !m.Confirmed:
@@ -126,17 +104,54 @@ func (r *Record) mark(b *care.Book, d *care.Dose, m Marking, out *Marked) (strin
 				r.speaker().who(other.MarkedBy), other.GivenAt(b.Zone).Format(time.RFC3339)).Saying(r.say("askTooSoon", "{why}", why))
 		}
 	}
-	if next.Extra && m.Status == care.Done && !r.told() && !m.Confirmed {
-		if _, taken := d.Plan.Medicine.On(d.Date); !taken {
+	phrase := string(m.Status)
+	if next.Extra && m.Status == care.Done {
+		if _, taken := d.Plan.Medicine.On(d.Date); !taken && !r.told() && !m.Confirmed {
 			return "", fault.Unlikely.At("at", "the medicine was not being given on %s; if it was, repeat with ?confirm=true", d.Date).
 				Saying(r.say("askEnded", "{name}", d.Plan.Medicine.Name))
 		}
+		phrase = "extra"
 	}
-	r.putMark(was, next)
-	if d.Mark = next; next.Extra && m.Status == care.Done {
-		return says("extra"), nil
+	r.putMark(d.Mark, next)
+	d.Mark = next
+	return r.sayOf(*d, phrase), nil
+}
+
+// admitMark says why m may not be done to d as it stands, or that it only repeats what is there.
+func (r *Record) admitMark(d care.Dose, m Marking) (repeat bool, _ error) {
+	was, mine := d.Mark, d.Mark.MarkedBy == r.signature()
+	switch {
+	case m.RequestID != "" && was.RequestID == m.RequestID && d.Status() == m.Status:
+		return true, nil
+	case was.Marked() && m.Status != care.Unmarked && !m.Due.IsZero() && !r.told():
+		return false, fault.AlreadyMarked.At("", "already marked %s by %s at %s", was.Status, r.speaker().who(was.MarkedBy),
+			was.MarkedAt.In(r.now.Location()).Format(time.RFC3339)).Saying(r.sayAlready(d))
+	case m.Version != 0 && m.Version != d.Version():
+		text := r.sayOf(d, "staleDose")
+		if was.Marked() {
+			text = r.sayAlready(d)
+		}
+		return false, fault.Stale.At("version", "version is stale: this has changed since; read it again").Saying(text)
+	case d.Status() == m.Status:
+		secondDose := m.Status == care.Done && d.Plan.Medicine != nil && (!r.told() || !mine && !m.ByOther)
+		return !secondDose, nil
+	case r.told() && touchedAfter(was, r.said):
+		return false, r.changedSince(d.Label(r.access.Lang()))
+	case was.Status == care.Done && m.Status == care.Skipped && (!r.told() || !mine):
+		return false, fault.AlreadyMarked.At("", "already marked done; take that back first").Saying(r.sayAlready(d))
+	case m.Status == care.Done && !m.Due.IsZero() && !m.At.IsZero() && d.Strays(m.At):
+		return false, fault.OutOfRange.At("at", "at is days from the time that this dose was due; log it as an extra one").Saying(r.sayOf(d, "strays"))
 	}
-	return says(string(m.Status)), nil
+	return false, nil
+}
+
+func (r *Record) sayOf(d care.Dose, phrase string) string {
+	s := r.speaker()
+	return s.say(phrase, "{when}", s.when(d.Due), "{what}", d.Label(r.access.Lang()), "{who}", s.who(d.Mark.MarkedBy), "{at}", s.when(d.Mark.MarkedAt))
+}
+
+func (r *Record) sayAlready(d care.Dose) string {
+	return r.sayOf(d, map[care.Status]string{care.Done: "alreadyDone", care.Skipped: "alreadySkipped", care.Unmarked: "open"}[d.Status()])
 }
 
 func touchedAfter(m care.Mark, t time.Time) bool {

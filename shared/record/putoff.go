@@ -52,8 +52,7 @@ func (r *Record) PutOff(ctx context.Context, id string, delay Delay) (out Marked
 // checkDelay keeps a dose from being put off until after its medicine's stop, or onto or
 // past another of its doses, which would double that one.
 func (r *Record) checkDelay(b *care.Book, d care.Dose, to time.Time) error {
-	const furthest = (care.LookBack - 1) * 24 * time.Hour
-	if to.Sub(d.Date.At(d.Time, b.Zone)).Abs() > furthest {
+	if to.Sub(d.Date.At(d.Time, b.Zone)).Abs() > care.Furthest {
 		return fault.OutOfRange.At("to", "to is over two days from the time that it was due; move the reminder instead")
 	}
 	if d.StoppedBy(civil.DateOf(to)) {

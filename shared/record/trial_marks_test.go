@@ -72,7 +72,7 @@ func (tr *trial) tapRow(s *sheet, screen []screenRow) bool {
 	}
 	body := JSON{"due": row.Due, "version": row.Version, "status": status}
 	if status == "done" {
-		if given = tr.now(); pick(tr, "says when", false, true) {
+		if given = tr.now(); given.Sub(row.Due).Abs() < 2*Day && pick(tr, "says when", false, true) {
 			body["at"] = given
 		} else if row.Due.Before(given) {
 			given = row.Due
