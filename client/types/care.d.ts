@@ -7,7 +7,7 @@ export interface CareRecords {
   /** Ends the medicine that a memory is a dose of, by default today. Undoing the memory returned resumes it. */
   stopMedicine(dose: MemoryRef, options?: Confirmation & { date?: string }): Promise<Memory>
   /** Weight is the series `weight`, in `kg`. */
-  measurements(query?: { name?: string }): Promise<Page<Series>>
+  measurements(query?: { name?: string; from?: string; to?: string }): Promise<Page<Series>>
 }
 
 /** Each slot uses some of these parts, as `cloud.slots()` says. */

@@ -276,7 +276,7 @@ interface CheckinFields {
   weightKg?: number
   note?: string
   /** Such as the breathing rate. Sent without an amount, one is removed. */
-  measurements?: { name: string; amount?: number; unit?: string }[]
+  measurements?: { name: string; amount?: number; unit?: string; time?: string; bound?: '<' | '>' }[]
 }
 
 export interface NewCheckin extends CheckinFields {
@@ -347,13 +347,17 @@ export interface Report {
   spayed: ReportItem[]
   diet: ReportItem[]
   events: ReportItem[]
-  series: Series[]
+  /** All with an abnormal result, and then the most recently measured. */
+  series: { name: string; unit: string; points: ReportPoint[]; lowest?: ReportPoint; highest?: ReportPoint; abnormal?: boolean }[]
+  weightLoss?: { percent: number; from: { date: string; kg: number }; to: { date: string; kg: number } }
   moreSeries?: number
   weights: { date: string; kg: number }[]
   checkins: { count: number; average: number | null; poorAppetite: number }
   /** All of it as plain text. */
   text: string
 }
+
+export type ReportPoint = Series['points'][number] & { flag?: 'low' | 'high' }
 
 export interface ReportItem {
   id: string
@@ -369,4 +373,8 @@ export interface ReportItem {
   /** The dose before `date`. */
   was?: string
   ended?: string
+  /** It is not given before `date`. */
+  upcoming?: boolean
+  /** The doses that start later. */
+  next?: { date: string; prescription: string; until?: string }[]
 }

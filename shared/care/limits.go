@@ -71,18 +71,22 @@ type Warning struct {
 // Warn returns the warning that a reading taken today calls for, or nil. species is ""
 // if it is not known.
 func Warn(v memory.Value, species string, lang language.Lang) *Warning {
-	row, s, limited := scaleOf(v)
-	if !limited || !Possible(v) || !slices.Contains(row.Species, cmp.Or(species, "cat")) {
+	row, past := pastLimit(v, species)
+	if past == "" {
 		return nil
 	}
 	text := row.Under
-	switch {
-	case s.Under > 0 && v.Bound != ">" && (v.Amount < s.Under || v.Amount == s.Under && v.Bound == "<"):
-	case s.Over > 0 && v.Bound != "<" && (v.Amount > s.Over || v.Amount == s.Over && v.Bound == ">"):
+	if past == High {
 		text = row.Over
-	default:
-		return nil
 	}
 	reading := words(v.Bound+Number(v.Amount), v.Unit)
 	return &Warning{text.Reason.In(lang, "{reading}", reading), text.Advice.In(lang, "{reading}", reading)}
+}
+
+func pastLimit(v memory.Value, species string) (vital, Flag) {
+	row, s, limited := scaleOf(v)
+	if !limited || !Possible(v) || !slices.Contains(row.Species, cmp.Or(species, "cat")) {
+		return row, ""
+	}
+	return row, Point{Amount: v.Amount, Bound: v.Bound, Low: s.Under, High: s.Over}.OutOfRange()
 }

@@ -1,6 +1,7 @@
 package care
 
 import (
+	"cmp"
 	"slices"
 
 	"petlore/shared/civil"
@@ -133,8 +134,28 @@ func PointOf(f *memory.Fact) Point {
 
 func amountOf(f *memory.Fact) float64 { return f.Value.Amount + f.Value.Kg } // it has only one
 
-// Abnormal reports whether p lies outside the normal range that came with it.
-func (p Point) Abnormal() bool {
-	return p.Low != 0 && p.Bound != ">" && (p.Amount < p.Low || p.Amount == p.Low && p.Bound == "<") ||
-		p.High != 0 && p.Bound != "<" && (p.Amount > p.High || p.Amount == p.High && p.Bound == ">")
+// Flag says on which side of normal a reading lies. It is empty for neither.
+type Flag string
+
+// The flags.
+const (
+	Low  Flag = "low"
+	High Flag = "high"
+)
+
+// OutOfRange compares p with the normal range that came with it.
+func (p Point) OutOfRange() Flag {
+	switch {
+	case p.Low != 0 && p.Bound != ">" && (p.Amount < p.Low || p.Amount == p.Low && p.Bound == "<"):
+		return Low
+	case p.High != 0 && p.Bound != "<" && (p.Amount > p.High || p.Amount == p.High && p.Bound == ">"):
+		return High
+	}
+	return ""
+}
+
+// Flag compares one of r's points with its normal range, and with the limits that warn.
+func (r Readings) Flag(p Point, species string) Flag {
+	_, past := pastLimit(memory.Value{Name: r.Name, Unit: r.Unit, Amount: p.Amount, Bound: p.Bound}, species)
+	return cmp.Or(p.OutOfRange(), past)
 }

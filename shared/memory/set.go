@@ -22,11 +22,12 @@ type Set struct {
 
 	// readings are by id, and apart from facts, so that their number slows no search or turn.
 	readings map[string]*Fact
+	removed  map[string]*Fact // those of them that are not on record
 }
 
 // NewSet returns the set that holds these facts after event seq.
 func NewSet(seq int64, facts []*Fact, embeddings []Embedding) *Set {
-	s := &Set{seq: seq, byID: make(map[string]int, len(facts)), readings: map[string]*Fact{}, entries: entriesOf(facts)}
+	s := &Set{seq: seq, byID: make(map[string]int, len(facts)), readings: map[string]*Fact{}, removed: map[string]*Fact{}, entries: entriesOf(facts)}
 	for _, f := range facts {
 		s.keep(f)
 	}
@@ -136,15 +137,10 @@ func (s *Set) reading(id string) *Fact {
 	return s.readings[id]
 }
 
-func (s *Set) removedReadings() (removed []*Fact) {
+func (s *Set) removedReadings() []*Fact {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	for _, f := range s.readings {
-		if !f.OnRecord() {
-			removed = append(removed, f)
-		}
-	}
-	return removed
+	return slices.Collect(maps.Values(s.removed))
 }
 
 // positionsOf returns those of the facts whose content has this key, and of some
@@ -177,8 +173,11 @@ func (s *Set) put(f *Fact) {
 
 func (s *Set) keep(f *Fact) {
 	pos, ok := s.byID[f.ID]
+	delete(s.removed, f.ID)
 	if !ok && f.measured() && f.Status != Pending {
-		s.readings[f.ID] = f
+		if s.readings[f.ID] = f; !f.OnRecord() {
+			s.removed[f.ID] = f
+		}
 		return
 	}
 	delete(s.readings, f.ID)

@@ -11,17 +11,24 @@ import (
 	"petlore/shared/memory"
 )
 
-// Doses counts what became of a medicine's reminders. One that is not marked may
+// Doses counts what became of a medicine's doses. One that is not marked may
 // still have been given.
 type Doses struct {
 	Name       string     `json:"name"`
 	Given      int        `json:"given"`
 	Skipped    int        `json:"skipped"`
 	Unmarked   int        `json:"unmarked"`
-	LastMissed civil.Date `json:"lastMissed,omitempty" doc:"The last day with one skipped or not marked"`
+	LastMissed civil.Date `json:"lastMissed,omitempty" doc:"The last day with one skipped"`
 }
 
-// medicines returns what the pet takes, with whatever waits to change that, and
+// Step is a dose that starts on a later day.
+type Step struct {
+	Date    civil.Date `json:"date"`
+	Regimen string     `json:"prescription"`
+	Until   civil.Date `json:"until,omitempty" doc:"Its last day, unless the next follows on"`
+}
+
+// medicines returns what the pet takes or is about to, with whatever waits to change that, and
 // what it has lately stopped taking.
 func (k known) medicines() (current, ended []Item) {
 	current, ended = k.slot(memory.Medication), []Item{}
@@ -33,6 +40,8 @@ func (k known) medicines() (current, ended []Item) {
 		it := k.medicine(plan.Medicine, p, state)
 		if i := slices.IndexFunc(current, func(c Item) bool { return c.ID == it.ID }); i >= 0 {
 			current[i] = it
+		} else if state == care.Upcoming {
+			current = append(current, it)
 		} else if state == care.Over && it.Ended.Within(k.today().AddDays(-recentDays), "") {
 			ended = append(ended, it)
 		}
@@ -45,20 +54,32 @@ func (k known) medicines() (current, ended []Item) {
 // no more than "down to 2.5 mg".
 func (k known) medicine(m *care.Medicine, p care.Prescription, state care.State) Item {
 	it, v := k.item(*p.Fact), p.Value
-	if state == care.Over {
+	if it.Until, it.Upcoming = cmp.Or(lastDay(p), it.Until), state == care.Upcoming; state == care.Over {
 		it.Ended, it.Until = p.Ended, ""
+	}
+	for _, next := range m.After(max(k.today(), p.From)) {
+		regimen := cmp.Or(care.Regimen(next.Value, k.access.Lang()), next.Content)
+		it.Next = append(it.Next, Step{next.From, language.OneLine(regimen), lastDay(next)})
 	}
 	if v.Name == "" || v.Dose == "" && !wordedFromValue(*p.Fact) {
 		return it // its words may hold a dose that nobody could read
 	}
-	regimen := care.Regimen(v, k.lang)
+	regimen := care.Regimen(v, k.access.Lang())
 	it.Medicine, it.Note = language.OneLine(v.Name+" "+regimen), language.OneLine(care.Note(*p.Fact))
 	if i := slices.Index(m.Prescriptions, p); i > 0 {
-		if was := care.Regimen(m.Prescriptions[i-1].Value, k.lang); was != regimen {
+		if was := care.Regimen(m.Prescriptions[i-1].Value, k.access.Lang()); was != regimen {
 			it.Was = language.OneLine(was)
 		}
 	}
 	return it
+}
+
+// lastDay returns the day after which p runs out or is stopped, if there is one.
+func lastDay(p care.Prescription) civil.Date {
+	if p.Ended == "" {
+		return ""
+	}
+	return p.To
 }
 
 // wordedFromValue reports whether f came from a form, so that its words say no

@@ -10,6 +10,7 @@ import (
 	"petlore/shared/care"
 	"petlore/shared/embedded"
 	"petlore/shared/language"
+	"petlore/shared/store"
 )
 
 //go:embed labels.json
@@ -17,8 +18,8 @@ var labelsJSON []byte
 
 var labels = embedded.JSON[map[string]language.Phrase](labelsJSON)
 
-// writer writes the report as plain text in one language.
-type writer struct{ lang language.Lang }
+// writer writes the report as plain text in one person's language and unit of weight.
+type writer struct{ access store.Access }
 
 func (w writer) report(r Report) string {
 	pet := r.Pet
@@ -34,7 +35,7 @@ func (w writer) report(r Report) string {
 		w.section("deworming", each(r.Deworming, w.item)),
 		w.section("spayed", each(r.Spayed, w.item)),
 		w.section("diet", each(r.Diet, w.item)),
-		w.section("weights", each(r.Weights, func(v Weight) string { return string(v.Date) + " " + care.Number(v.Kg) + " kg" })),
+		w.section("weights", w.weights(r)),
 		w.optional("series", w.allSeries(r)),
 		w.section("checkins", w.checkins(r.Checkins)),
 		w.section("events", each(r.Events, w.item)),
@@ -60,19 +61,38 @@ func (w writer) item(it Item) string {
 	if it.Pending {
 		source = w.say("pending")
 	}
-	return line(cmp.Or(it.Medicine, it.Content), it.Note, string(it.Date), w.with("was", it.Was),
-		w.with("until", string(it.Until)), w.with("ended", string(it.Ended)), w.with("due", string(it.Due)), source)
+	date := string(it.Date)
+	if it.Upcoming {
+		date = w.with("starts", date)
+	}
+	next := each(it.Next, func(s Step) string {
+		return line(w.say("then", "{date}", string(s.Date), "{dose}", s.Regimen), w.with("until", string(s.Until)))
+	})
+	return line(cmp.Or(it.Medicine, it.Content), it.Note, date, w.with("was", it.Was),
+		w.with("until", string(it.Until)), line(next...), w.with("ended", string(it.Ended)), w.with("due", string(it.Due)), source)
+}
+
+func (w writer) weights(r Report) []string {
+	weighing := func(v Weight) string { return string(v.Date) + " " + w.access.Weight(v.Kg) }
+	lines := each(r.Weights, weighing)
+	if l := r.WeightLoss; l != nil {
+		lines = slices.Insert(lines, 0, w.say("loss", "{percent}", strconv.Itoa(l.Percent), "{from}", weighing(l.From), "{to}", weighing(l.To)))
+	}
+	return lines
 }
 
 func (w writer) doses(d Doses) string {
 	tally := w.say("tally", "{given}", strconv.Itoa(d.Given), "{skipped}", strconv.Itoa(d.Skipped), "{unmarked}", strconv.Itoa(d.Unmarked))
-	return line(d.Name, tally, w.with("lastMissed", string(d.LastMissed)))
+	return line(d.Name, tally, w.with("lastSkipped", string(d.LastMissed)))
 }
 
 func (w writer) allSeries(r Report) []string {
-	lines := each(r.Series, func(s care.Series) string {
-		points := each(s.Points, func(p care.Point) string { return care.Number(p.Amount) + " (" + string(p.Date) + ")" })
-		return line(strings.TrimSpace(s.Name+" "+s.Unit), strings.Join(points, " → "), w.with("normal", normalRange(s.Points)))
+	lines := each(r.Series, func(s Series) string {
+		var extremes string
+		if s.Lowest != nil {
+			extremes = line(w.with("lowest", reading(*s.Lowest)), w.with("highest", reading(*s.Highest)))
+		}
+		return line(strings.TrimSpace(s.Name+" "+s.Unit), strings.Join(each(s.Points, reading), " → "), extremes, w.with("normal", normalRange(s.Points)))
 	})
 	if r.MoreSeries > 0 {
 		lines = append(lines, w.with("moreSeries", strconv.Itoa(r.MoreSeries)))
@@ -80,8 +100,14 @@ func (w writer) allSeries(r Report) []string {
 	return lines
 }
 
+var arrows = map[care.Flag]string{care.Low: "↓", care.High: "↑"}
+
+func reading(p Point) string {
+	return p.Bound + care.Number(p.Amount) + arrows[p.Flag] + " (" + strings.TrimSpace(string(p.Date)+" "+p.Time) + ")"
+}
+
 // normalRange returns the latest that the owner's own reports gave, if any did.
-func normalRange(points []care.Point) string {
+func normalRange(points []Point) string {
 	for _, p := range slices.Backward(points) {
 		switch low, high := care.Number(p.Low), care.Number(p.High); {
 		case p.Low != 0 && p.High != 0:
@@ -107,7 +133,9 @@ func (w writer) checkins(c Checkins) []string {
 }
 
 // say returns a label, or "" if there is none of that name.
-func (w writer) say(name string, fill ...string) string { return labels()[name].In(w.lang, fill...) }
+func (w writer) say(name string, fill ...string) string {
+	return labels()[name].In(w.access.Lang(), fill...)
+}
 
 // with returns a label around a value, or "" if there is no value.
 func (w writer) with(name, value string) string {

@@ -16,10 +16,10 @@ import (
 	"petlore/shared/store"
 )
 
-// What keeps it to a page. Allergies, conditions, medicines and vaccines are never cut.
+// What keeps it to a page. Allergies, conditions, medicines, vaccines and abnormal
+// results are never cut.
 const (
 	recentDays = 90
-	monthDays  = 30
 	maxEvents  = 10
 	maxWeights = 6
 	maxSeries  = 12
@@ -29,31 +29,32 @@ const (
 // Report is what a vet asks first. An empty list means that nothing is recorded,
 // which is not the same as an entry that says "none".
 type Report struct {
-	Pet             store.Pet     `json:"pet"`
-	Date            civil.Date    `json:"date"`
-	Allergies       []Item        `json:"allergies"`
-	Conditions      []Item        `json:"conditions"`
-	Medicines       []Item        `json:"medicines"`
-	EndedMedicines  []Item        `json:"endedMedicines" doc:"Of the last 90 days, newest first"`
-	Doses           []Doses       `json:"doses" doc:"Of the last 30 days, for each medicine that has a reminder"`
-	Vaccines        []Item        `json:"vaccines" doc:"The latest of each"`
-	EarlierVaccines []Item        `json:"earlierVaccines"`
-	Deworming       []Item        `json:"deworming"`
-	Spayed          []Item        `json:"spayed"`
-	Diet            []Item        `json:"diet"`
-	Weights         []Weight      `json:"weights" doc:"Newest first"`
-	Series          []care.Series `json:"series" doc:"The 12 most recently measured besides weight, each with its last 4 points"`
-	MoreSeries      int           `json:"moreSeries,omitempty" doc:"How many others there are"`
-	Events          []Item        `json:"events" doc:"Of the last 90 days, newest first"`
-	Checkins        Checkins      `json:"checkins" doc:"Of the last 30 days"`
-	Text            string        `json:"text" doc:"All of it as plain text, in the owner's language"`
+	Pet             store.Pet  `json:"pet"`
+	Date            civil.Date `json:"date"`
+	Allergies       []Item     `json:"allergies"`
+	Conditions      []Item     `json:"conditions"`
+	Medicines       []Item     `json:"medicines"`
+	EndedMedicines  []Item     `json:"endedMedicines" doc:"Of the last 90 days, newest first"`
+	Doses           []Doses    `json:"doses" doc:"Of the last 30 days, by medicine"`
+	Vaccines        []Item     `json:"vaccines" doc:"The latest of each"`
+	EarlierVaccines []Item     `json:"earlierVaccines"`
+	Deworming       []Item     `json:"deworming"`
+	Spayed          []Item     `json:"spayed"`
+	Diet            []Item     `json:"diet"`
+	Weights         []Weight   `json:"weights" doc:"Newest first"`
+	WeightLoss      *Loss      `json:"weightLoss,omitempty" doc:"A fall that a weighing of the last 30 days shows"`
+	Series          []Series   `json:"series" doc:"All with an abnormal result, and then the most recently measured, up to 12 in all"`
+	MoreSeries      int        `json:"moreSeries,omitempty" doc:"How many others there are"`
+	Events          []Item     `json:"events" doc:"Of the last 90 days, newest first"`
+	Checkins        Checkins   `json:"checkins" doc:"Of the last 30 days"`
+	Text            string     `json:"text" doc:"All of it as plain text, in the owner's language"`
 }
 
 // Item is a fact.
 type Item struct {
 	ID      string        `json:"id"`
 	Content string        `json:"content"`
-	Date    civil.Date    `json:"date,omitempty"`
+	Date    civil.Date    `json:"date,omitempty" doc:"Only if one was given"`
 	Source  memory.Source `json:"source"`
 	Until   civil.Date    `json:"until,omitempty" doc:"The last day of a course"`
 	Due     civil.Date    `json:"due,omitempty" doc:"When the next is due"`
@@ -63,6 +64,8 @@ type Item struct {
 	Note     string     `json:"note,omitempty" doc:"The owner's own words about it"`
 	Was      string     `json:"was,omitempty" doc:"The dose before date"`
 	Ended    civil.Date `json:"ended,omitempty"`
+	Upcoming bool       `json:"upcoming,omitempty" doc:"It is not given before date"`
+	Next     []Step     `json:"next,omitempty" doc:"The doses that start later, soonest first"`
 }
 
 // Checkins sums up the recent days.
@@ -80,12 +83,8 @@ func Make(ctx context.Context, st *store.Store, a store.Access) (Report, error) 
 	if err != nil {
 		return Report{}, err
 	}
-	month := today.AddDays(1 - monthDays)
-	days, err := st.Checkins(ctx, a.Subject(), month, today, store.Paging{})
-	if err != nil {
-		return Report{}, err
-	}
-	series, err := record.Service{Store: st}.Series(ctx, a, "", "", "")
+	month := today.AddDays(1 - care.MonthDays)
+	year, err := st.Checkins(ctx, a.Subject(), month.AddDays(-care.YearDays), today, store.Paging{}) // as far back as a loss counts
 	if err != nil {
 		return Report{}, err
 	}
@@ -93,29 +92,29 @@ func Make(ctx context.Context, st *store.Store, a store.Access) (Report, error) 
 	if err != nil {
 		return Report{}, err
 	}
-	k := known{a.Pet, set, book, now, a.Lang()}
+	k := known{a, set, book, now}
 	r := Report{
 		Pet: a.Pet, Date: today,
 		Allergies: k.slot(memory.Allergy), Conditions: k.slot(memory.ChronicDisease),
 		Doses:    k.doses(book.Doses(month, today)),
 		Vaccines: k.slot(memory.VaccineDate), EarlierVaccines: k.earlierVaccines(), Deworming: k.slot(memory.DewormDate),
 		Spayed: k.slot(memory.Spayed), Diet: k.slot(memory.DietBrand),
-		Events: k.events(), Checkins: sumUp(days.Items),
+		Events: k.events(), Checkins: sumUp(year.Items, month),
 	}
 	r.Pet.Name, r.Pet.Type, r.Pet.Breed, r.Pet.Sex = language.OneLine(a.Pet.Name), language.OneLine(a.Pet.Type), language.OneLine(a.Pet.Breed), language.OneLine(a.Pet.Sex)
 	r.Medicines, r.EndedMedicines = k.medicines()
-	r.Weights, r.Series, r.MoreSeries = figures(series)
-	r.Text = writer{a.Lang()}.report(r)
+	r.Weights, r.WeightLoss = k.weights(care.Weights(set.Entries()).With(store.WeightsOf(year.Items)))
+	r.Series, r.MoreSeries = k.series()
+	r.Text = writer{a}.report(r)
 	return r, nil
 }
 
 // known is a pet's memory at one moment.
 type known struct {
-	pet  store.Pet
-	set  *memory.Set
-	book *care.Book
-	now  time.Time
-	lang language.Lang
+	access store.Access
+	set    *memory.Set
+	book   *care.Book
+	now    time.Time
 }
 
 func (k known) today() civil.Date { return civil.DateOf(k.now) }
@@ -164,8 +163,10 @@ func (k known) item(f memory.Fact) Item {
 	it := Item{ID: f.ID, Content: language.OneLine(f.Content), Date: f.Date, Source: f.Source, Until: f.Value.Until, Pending: f.Status == memory.Pending}
 	if f.Slot != "" && !f.Slot.Safety() {
 		it.Date = f.Value.Date // the day it was mentioned would pass for the day it was done
+	} else if !f.DateGiven(k.now.Location()) {
+		it.Date = ""
 	}
-	if due, ok := k.pet.Pace().Due(f); ok {
+	if due, ok := k.access.Pet.Pace().Due(f); ok {
 		it.Due = due.Next
 	}
 	return it
@@ -175,9 +176,12 @@ func newestFirst(f, g memory.Fact) int {
 	return cmp.Or(cmp.Compare(g.Date, f.Date), cmp.Compare(g.ID, f.ID))
 }
 
-func sumUp(days []store.Checkin) (sum Checkins) {
+func sumUp(days []store.Checkin, from civil.Date) (sum Checkins) {
 	var scored, total int
 	for _, c := range days {
+		if c.Date < from {
+			continue
+		}
 		sum.Count++
 		if !c.Unscored {
 			scored, total = scored+1, total+c.Score

@@ -35,7 +35,7 @@ func TestWhenCareIsNextDue(t *testing.T) {
 			}
 		}
 		set.Apply(d.Event())
-		k := known{pet: store.Pet{Type: "cat"}, set: set, now: now}
+		k := known{access: store.Access{Pet: store.Pet{Type: "cat"}}, set: set, now: now}
 		got := each(slices.Concat(k.slot(memory.VaccineDate), k.slot(memory.DewormDate)), func(it Item) civil.Date { return it.Due })
 		if slices.Sort(got); !slices.Equal(got, tt.want) {
 			t.Errorf("%q: got %q, want %q", tt.said, got, tt.want)
@@ -44,9 +44,9 @@ func TestWhenCareIsNextDue(t *testing.T) {
 }
 
 func TestDailyWeightsAreThinnedToSixWeeks(t *testing.T) {
-	var points []care.Point
+	var points memory.Run
 	for days := range 70 {
-		points = append(points, care.Point{Date: civil.Date("2026-01-01").AddDays(days)})
+		points = append(points, &memory.Fact{Date: civil.Date("2026-01-01").AddDays(days)})
 	}
 	got := each(weekly(points), func(w Weight) civil.Date { return w.Date })
 	if want := []civil.Date{"2026-03-11", "2026-03-04", "2026-02-25", "2026-02-18", "2026-02-11", "2026-02-04"}; !slices.Equal(got, want) {
@@ -61,7 +61,7 @@ func TestTheLatestNormalRangeIsShown(t *testing.T) {
 		"≤ 14":   {{High: 14}},
 		"≥ 1.5":  {{Low: 1.5}},
 	} {
-		if got := normalRange(points); got != want {
+		if got := normalRange(each(points, func(p care.Point) Point { return Point{Point: p} })); got != want {
 			t.Errorf("%+v: got %q, want %q", points, got, want)
 		}
 	}

@@ -16,30 +16,87 @@ type Weight struct {
 	Kg   float64    `json:"kg"`
 }
 
-// figures returns the weights, the other series with their latest points, and how
-// many series there was no room for.
-func figures(all []care.Series) (weights []Weight, series []care.Series, more int) {
-	weights, series = []Weight{}, []care.Series{}
-	for _, s := range all {
-		if s.Name == string(memory.Weight) && s.Unit == "kg" {
-			weights = weekly(s.Points)
-			continue
-		}
-		s.Name, s.Unit, s.Points = language.OneLine(s.Name), language.OneLine(s.Unit), s.Points[max(len(s.Points)-maxPoints, 0):]
-		series = append(series, s)
-	}
-	latest := func(s care.Series) civil.Date { return s.Points[len(s.Points)-1].Date }
-	slices.SortStableFunc(series, func(a, b care.Series) int { return cmp.Compare(latest(b), latest(a)) })
-	shown := min(len(series), maxSeries)
-	return weights, series[:shown], len(series) - shown
+// Loss is a fall in weight.
+type Loss struct {
+	Percent int    `json:"percent"`
+	From    Weight `json:"from"`
+	To      Weight `json:"to"`
 }
 
-// weekly thins weights to one a week, so that daily weighing still shows a trend.
-func weekly(points []care.Point) (kept []Weight) {
-	for _, p := range slices.Backward(points) {
-		if n := len(kept); n < maxWeights && (n == 0 || p.Date <= kept[n-1].Date.AddDays(-7)) {
-			kept = append(kept, Weight{p.Date, p.Amount})
+// Series is the latest of one figure, with its extremes.
+type Series struct {
+	Name     string  `json:"name"`
+	Unit     string  `json:"unit"`
+	Points   []Point `json:"points" doc:"The last 4, oldest first"`
+	Lowest   *Point  `json:"lowest,omitempty" doc:"Of those and of the 90 days up to the last; absent if all are alike"`
+	Highest  *Point  `json:"highest,omitempty"`
+	Abnormal bool    `json:"abnormal,omitempty" doc:"One of those is outside its normal range, or past a limit"`
+}
+
+// Point is one reading.
+type Point struct {
+	care.Point
+	Flag care.Flag `json:"flag,omitempty" enum:"low,high" doc:"It is outside its normal range, or past a limit"`
+}
+
+// series returns those with an abnormal result, then the most recently measured of the
+// rest, and how many there was no room for.
+func (k known) series() (shown []Series, more int) {
+	var abnormal, normal []Series
+	for _, r := range care.AllReadings(k.set.Entries()) {
+		if r.Weight {
+			continue
 		}
+		if s := k.summary(r); s.Abnormal {
+			abnormal = append(abnormal, s)
+		} else {
+			normal = append(normal, s)
+		}
+	}
+	latest := func(s Series) civil.Date { return s.Points[len(s.Points)-1].Date }
+	for _, list := range [][]Series{abnormal, normal} {
+		slices.SortStableFunc(list, func(a, b Series) int { return cmp.Compare(latest(b), latest(a)) })
+	}
+	room := min(len(normal), max(maxSeries-len(abnormal), 0))
+	return append(append([]Series{}, abnormal...), normal[:room]...), len(normal) - room
+}
+
+func (k known) summary(r care.Readings) Series {
+	flagged := func(p care.Point) Point { return Point{p, r.Flag(p, k.access.Pet.Species())} }
+	s := Series{Name: language.OneLine(r.Name), Unit: language.OneLine(r.Unit), Points: each(r.Last(maxPoints), flagged)}
+	from := min(s.Points[0].Date, s.Points[len(s.Points)-1].Date.AddDays(-recentDays))
+	low, high := r.Extremes(from)
+	lowest, highest := flagged(low), flagged(high)
+	if low.Amount != high.Amount {
+		s.Lowest, s.Highest = &lowest, &highest
+	}
+	s.Abnormal = lowest.Flag != "" || highest.Flag != "" ||
+		slices.ContainsFunc(r.Facts(from, ""), func(f *memory.Fact) bool { return care.PointOf(f).OutOfRange() != "" })
+	return s
+}
+
+// weights returns the weighings to show, and a fall that the last month ends on.
+func (k known) weights(all care.Readings) ([]Weight, *Loss) {
+	shown := weekly(all.Facts("", ""))
+	fall, fell := all.Loss(k.today().AddDays(1-care.MonthDays), k.today(), k.access.Pet.Type)
+	if !fell {
+		return shown, nil
+	}
+	loss := &Loss{fall.Count, Weight{fall.From, fall.Was}, Weight{fall.To, fall.Now}}
+	if !slices.Contains(shown, loss.From) {
+		shown = append(shown, loss.From)
+		slices.SortStableFunc(shown, func(a, b Weight) int { return cmp.Compare(b.Date, a.Date) })
+	}
+	return shown, loss
+}
+
+// weekly thins weighings to one a week, newest first, so that daily weighing still shows a trend.
+func weekly(weighings memory.Run) []Weight {
+	kept := []Weight{}
+	for len(weighings) > 0 && len(kept) < maxWeights {
+		last := weighings[len(weighings)-1]
+		kept = append(kept, Weight{last.Date, last.Value.Kg})
+		weighings = weighings.Between("", last.Date.AddDays(-care.WeekDays))
 	}
 	return kept
 }

@@ -153,14 +153,19 @@
  * @property {string} [note]
  * @property {string} [was]
  * @property {string} [ended]
+ * @property {boolean} [upcoming]
+ * @property {{date: string, prescription: string, until?: string}[]} [next]
  */
+
+/** @typedef {{date: string, amount: number, time?: string, bound?: string, low?: number, high?: number, flag?: "low" | "high"}} ReportPoint */
 
 /**
  * @typedef {Record<"allergies" | "conditions" | "medicines" | "endedMedicines" | "vaccines" | "earlierVaccines" | "deworming" | "spayed" | "diet" | "events", ReportItem[]> & {
  *   pet: Pet,
  *   date: string,
  *   doses: {name: string, given: number, skipped: number, unmarked: number, lastMissed?: string}[],
- *   series: Series[],
+ *   series: {name: string, unit: string, points: ReportPoint[], lowest?: ReportPoint, highest?: ReportPoint}[],
+ *   weightLoss?: {percent: number} & Record<"from" | "to", {date: string, kg: number}>,
  *   moreSeries?: number,
  *   text: string,
  *   weights: {date: string, kg: number}[],

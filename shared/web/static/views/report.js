@@ -7,10 +7,11 @@ import { h, icon } from "../dom.js";
 import { formatDate, t } from "../i18n.js";
 import { pathOf } from "../session.js";
 import { button } from "../ui.js";
+import { inOwnUnit, sayWeight, unitName } from "../weight.js";
 import { avatar, describe } from "./pets.js";
 
 /** @import { Child } from "../dom.js" */
-/** @import { Pet, Report, ReportItem, Series } from "../types.js" */
+/** @import { Pet, Report, ReportItem, ReportPoint } from "../types.js" */
 
 /** @param {Pet} pet */
 export async function reportView(pet) {
@@ -39,7 +40,7 @@ export async function reportView(pet) {
         optional(t.report.doses, report.doses.map(tally)),
         optional(t.report.ended, report.endedMedicines.map(line)),
         optional(t.report.series, [...report.series.map(trend), ...(report.moreSeries ? [t.report.moreSeries(report.moreSeries)] : [])]),
-        entry(t.slots.weight, report.weights.length ? [readings(report.weights.map(({ date, kg }) => ({ date, amount: kg })).reverse(), t.weightUnits.kg)] : []),
+        entry(t.slots.weight, weights(report)),
         entry(t.slots.vaccine_date, report.vaccines.map(line)),
         optional(t.report.earlier, report.earlierVaccines.map(line)),
         entry(t.slots.deworm_date, report.deworming.map(line)),
@@ -61,12 +62,13 @@ const entry = (title, lines) =>
 const optional = (title, lines) => lines.length > 0 && entry(title, lines);
 
 /** @param {ReportItem} item */
-function line({ content, medicine, note, was, date, source, until, ended, due, pending }) {
+function line({ content, medicine, note, was, date, source, until, ended, due, pending, upcoming, next = [] }) {
   const notes = [
     note,
-    date && formatDate(date),
+    date && (upcoming ? t.report.starts(formatDate(date)) : formatDate(date)),
     was && t.care.was(was),
     until && t.care.until(formatDate(until)),
+    ...next.flatMap((step) => [t.report.step(formatDate(step.date), step.prescription), step.until && t.care.until(formatDate(step.until))]),
     ended && t.care.ended(formatDate(ended)),
     due && t.report.due(formatDate(due)),
     source !== "user_stated" && t.sources[source],
@@ -77,14 +79,29 @@ function line({ content, medicine, note, was, date, source, until, ended, due, p
 
 /** @param {Report["doses"][number]} doses */
 const tally = ({ name, given, skipped, unmarked, lastMissed }) =>
-  [`${name} · ${t.report.tally(given, skipped, unmarked)}`, lastMissed && h("small", {}, t.report.lastMissed(formatDate(lastMissed)))];
+  [`${name} · ${t.report.tally(given, skipped, unmarked)}`, lastMissed && h("small", {}, t.report.lastSkipped(formatDate(lastMissed)))];
 
-/** @param {Series} series */
-function trend({ name, unit, points }) {
-  const normal = normalRange({ normal: normalOf(points) });
-  return [h("span", {}, `${name} ${unit} `, normal && h("small", {}, t.chart.normal(normal))), readings(points)];
+/** @param {Report} report @returns {Child[]} */
+function weights({ weights: all, weightLoss: loss }) {
+  const points = all.map(({ date, kg }) => ({ date, amount: Number(inOwnUnit(kg)) })).reverse();
+  const fall = loss && h("strong", {}, t.report.loss(loss.percent, sayWeight(loss.from.kg), formatDate(loss.from.date), sayWeight(loss.to.kg)));
+  return points.length ? [[fall, readings(points, unitName())]] : [];
 }
 
-/** Figures side by side, each over its date. @param {{date: string, amount: number}[]} points oldest first @param {string} [unit] */
+/** @param {Report["series"][number]} series */
+function trend({ name, unit, points, lowest, highest }) {
+  const normal = normalRange({ normal: normalOf(points) });
+  const dated = (/** @type {ReportPoint} */ point) => `${flagged(point)} (${takenAt(point)})`;
+  const notes = [normal && t.chart.normal(normal), lowest && highest && t.report.extremes(dated(lowest), dated(highest))];
+  return [h("span", {}, `${name} ${unit} `, h("small", {}, notes.filter(Boolean).join(" · "))), readings(points)];
+}
+
+/** @param {ReportPoint} point */
+const flagged = ({ bound = "", amount, flag }) => `${bound}${amount}${flag ? { low: "↓", high: "↑" }[flag] : ""}`;
+
+/** @param {ReportPoint} point */
+const takenAt = ({ date, time }) => (time ? `${date} ${time}` : date);
+
+/** Figures side by side, each over its date. @param {ReportPoint[]} points oldest first @param {string} [unit] */
 const readings = (points, unit = "") =>
-  h("span", { class: "readings" }, points.map(({ date, amount }) => h("span", {}, `${amount} ${unit}`, h("small", {}, date))));
+  h("span", { class: "readings" }, points.map((point) => h("span", {}, `${flagged(point)} ${unit}`, h("small", {}, takenAt(point)))));
