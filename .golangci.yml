@@ -34,7 +34,7 @@ linters:
           deny: [
             {pkg: petlore/shared/account}, {pkg: petlore/shared/chat},
             {pkg: petlore/shared/demo}, {pkg: petlore/shared/extract}, {pkg: petlore/shared/importer},
-            {pkg: petlore/shared/reminder}, {pkg: petlore/shared/report}, {pkg: petlore/shared/upkeep}]
+            {pkg: petlore/shared/report}, {pkg: petlore/shared/upkeep}]
         ways-in:
           files: ["**/shared/**.go", "!**/shared/{api,app,eval,web/test}/**", "!$test"]
           deny: [{pkg: petlore/shared/api}, {pkg: petlore/shared/app}, {pkg: petlore/shared/eval}]

@@ -50,9 +50,11 @@ func About(all func() []Routes) Routes {
 // releasedNames keeps the name of a schema whose Go type has been renamed or
 // moved, since generated clients name their own types after it.
 var releasedNames = map[string]string{
-	"Me": "Profile", "CheckinDay": "Checkin", "PageDay": "PageCheckin", "ChatPastTurn": "Turn",
+	"Me": "Profile", "ChatPastTurn": "Turn",
 	"AccountPrescription": "AccountDose", "CarePoint": "MemoryPoint", "CareSeries": "MemorySeries", "AccountReminderChange": "ReminderChange",
 	"AccountMarking": "ReminderMarking", "AccountOccurrence": "ReminderOccurrence", "AccountReminder": "ReminderReminder",
+	"AccountCheckin": "Checkin", "AccountEntry": "CheckinEntry", "AccountMeasurement": "CheckinMeasurement", "AccountCheckedIn": "CheckinResult",
+	"AccountMoodReading": "CheckinReading", "AlertRequest": "CheckinRequest", "AlertTrend": "CheckinTrend", "AlertCare": "ReminderCare",
 	"ChatMediaRequest": "MediaRequest", "ChatMediaResult": "MediaResult", "ReadingTranscriptMessage": "TranscriptMessage",
 }
 

@@ -12,19 +12,17 @@ import (
 	"petlore/shared/civil"
 	"petlore/shared/fault"
 	"petlore/shared/record"
-	"petlore/shared/reminder"
 	"petlore/shared/store"
 )
 
 const calendarType = "text/calendar"
 
 // Reminders is the routes of reminders, their marks and the day's list.
-func Reminders(service reminder.Service) Routes {
+func Reminders(records record.Service) Routes {
 	return func(r *router) {
-		records := record.Service{Store: service.Store}
 		private(r, route{pattern: "GET /pets/{id}/due", summary: "List when each vaccine and deworming is next due"},
 			func(ctx context.Context, a store.Access, in *Paged) (store.Page[alert.Care], error) {
-				all, err := alert.Service{Store: service.Store}.CareDue(ctx, a)
+				all, err := alert.Service{Store: records.Store}.CareDue(ctx, a)
 				if err != nil {
 					return store.Page[alert.Care]{}, err
 				}
@@ -33,7 +31,7 @@ func Reminders(service reminder.Service) Routes {
 		reminderRoutes(r, records)
 		markRoutes(r, records)
 		todayRoute(r, records)
-		calendarRoute(r, service)
+		calendarRoute(r, records)
 	}
 }
 
@@ -171,7 +169,7 @@ func todayRoute(r *router, records record.Service) {
 		})
 }
 
-func calendarRoute(r *router, service reminder.Service) {
+func calendarRoute(r *router, service record.Service) {
 	type file struct {
 		Type        string `header:"Content-Type"`
 		Disposition string `header:"Content-Disposition"`

@@ -14,7 +14,6 @@ import (
 	"petlore/shared/notify"
 	"petlore/shared/quota"
 	"petlore/shared/record"
-	"petlore/shared/reminder"
 	"petlore/shared/store"
 	"petlore/shared/upkeep"
 )
@@ -106,9 +105,6 @@ func (a *App) notifier() notify.Service {
 	}
 }
 
-// Reminders returns the service that keeps reminders.
-func (a *App) Reminders() reminder.Service { return reminder.Service{Store: a.Store} }
-
 // Login turns a WeChat code into a token.
 func (a *App) Login() Function {
 	return Function{Name: "login", routes: []api.Routes{api.Login()}}
@@ -119,7 +115,7 @@ func (a *App) OwnRecords() Function {
 	return Function{Name: "records", routes: []api.Routes{
 		api.Records(a.Records),
 		api.Checkins(record.Service(a.Records)),
-		api.Reminders(a.Reminders()),
+		api.Reminders(record.Service(a.Records)),
 		api.About(a.routes),
 		api.Page(),
 		api.TextFile(a.Settings.WeChat.verifyFile()),
@@ -156,7 +152,7 @@ func (a *App) workByKind() map[store.JobKind]work {
 		store.Embed:     {"upkeep", a.vectors.Job},
 		store.Cue:       {"upkeep", a.Cues().Job},
 		store.Remind:    {"upkeep", a.Alerts().DueJob},
-		store.Timer:     {"upkeep", reminder.Timer{Service: a.Reminders(), Notify: a.notifier()}.Job},
+		store.Timer:     {"upkeep", upkeep.Timer{Store: a.Store, Notify: a.notifier()}.Job},
 		store.Weigh:     {"upkeep", a.Alerts().WeighJob},
 		store.Morning:   {"upkeep", a.Alerts().MorningJob},
 		store.Erase:     {"upkeep", service.Erase},

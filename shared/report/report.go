@@ -88,6 +88,13 @@ func Make(ctx context.Context, st *store.Store, a store.Access) (Report, error) 
 	if err != nil {
 		return Report{}, err
 	}
+	weights := care.Weights(set.Entries()).With(store.WeightsOf(year.Items))
+	if len(weights.Last(1)) == 0 { // an older check-in may hold the only ones
+		older, err := st.Checkins(ctx, a.Subject(), "", month.AddDays(-care.YearDays), store.Paging{})
+		if weights = care.Weights(set.Entries()).With(store.WeightsOf(older.Items)); err != nil {
+			return Report{}, err
+		}
+	}
 	book, err := record.Book(ctx, st, a, month, today)
 	if err != nil {
 		return Report{}, err
@@ -103,7 +110,7 @@ func Make(ctx context.Context, st *store.Store, a store.Access) (Report, error) 
 	}
 	r.Pet.Name, r.Pet.Type, r.Pet.Breed, r.Pet.Sex = language.OneLine(a.Pet.Name), language.OneLine(a.Pet.Type), language.OneLine(a.Pet.Breed), language.OneLine(a.Pet.Sex)
 	r.Medicines, r.EndedMedicines = k.medicines()
-	r.Weights, r.WeightLoss = k.weights(care.Weights(set.Entries()).With(store.WeightsOf(year.Items)))
+	r.Weights, r.WeightLoss = k.weights(weights)
 	r.Series, r.MoreSeries = k.series()
 	r.Text = writer{a}.report(r)
 	return r, nil

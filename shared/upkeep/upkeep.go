@@ -1,6 +1,6 @@
-// Package upkeep is the background work that looks after the data itself:
-// finishing erasures, archiving and merging facts, giving them their cues, and
-// measuring how healthy memory is.
+// Package upkeep is the work that the clock starts on a record: sending the
+// reminders that are due, finishing erasures, archiving and merging facts, giving
+// them their cues, and measuring how healthy memory is.
 package upkeep
 
 import (

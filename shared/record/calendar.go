@@ -1,4 +1,4 @@
-package reminder
+package record
 
 import (
 	"context"
@@ -11,7 +11,6 @@ import (
 	"petlore/shared/care"
 	"petlore/shared/civil"
 	"petlore/shared/language"
-	"petlore/shared/record"
 	"petlore/shared/store"
 )
 
@@ -25,7 +24,7 @@ const (
 // Calendar returns a pet's reminders as iCalendar: an event with an alarm for each
 // time of day, and for each step of a taper. Those of a medicine that is over are left out.
 func (s Service) Calendar(ctx context.Context, a store.Access) (string, error) {
-	book, err := record.Book(ctx, s.Store, a, "", "")
+	book, err := Book(ctx, s.Store, a, "", "")
 	if err != nil {
 		return "", err
 	}
@@ -41,7 +40,7 @@ func (s Service) Calendar(ctx context.Context, a store.Access) (string, error) {
 		}
 		for i, stretch := range p.Reminded() {
 			for n, slot := range stretch.Slots {
-				summary := texts().Event.In(a.Lang(), "{pet}", language.OneLine(a.Pet.Name), "{text}", language.OneLine(p.Label(slot.Dose, a.Lang())))
+				summary := s.speaker(a).say("event", "{pet}", language.OneLine(a.Pet.Name), "{text}", language.OneLine(p.Label(slot.Dose, a.Lang())))
 				for j, rule := range recurrences(stretch.Schedule, book.Zone) {
 					addEvent(cal, fmt.Sprintf("%s-%d-%d-%d@petlore", p.Reminder.ID, i, n, j), rule, slot.Time, summary, now)
 				}

@@ -1,4 +1,4 @@
-package reminder
+package upkeep
 
 import (
 	"context"
@@ -21,17 +21,17 @@ import (
 	"petlore/shared/store"
 )
 
-//go:embed text.json
-var textJSON []byte
+//go:embed timer.json
+var timerJSON []byte
 
-var texts = embedded.JSON[struct {
-	Message, And, Check, Late, TooSoon, Question, Missed, Event language.Phrase
-}](textJSON)
+var timerTexts = embedded.JSON[struct {
+	Message, And, Check, Late, TooSoon, Question, Missed language.Phrase
+}](timerJSON)
 
 // Timer sends the reminders that owners have set. Each pet has one job, due at
 // its next dose.
 type Timer struct {
-	Service
+	Store  *store.Store
 	Notify notify.Service
 }
 
@@ -83,7 +83,7 @@ func (t Timer) raise(ctx context.Context, tx *store.Tx, job store.Job) (messages
 		tx.Cancel(job)
 		return nil, err
 	}
-	now := t.now(a)
+	now := t.Store.Now().In(a.Zone())
 	book, err := record.BookWith(ctx, t.Store, a, reminders, reminders.Unasked(now), civil.DateOf(now))
 	if err != nil {
 		return nil, err
@@ -109,7 +109,7 @@ func (t Timer) raise(ctx context.Context, tx *store.Tx, job store.Job) (messages
 // notification words a round as one message, since each costs the owner a grant.
 func notification(to store.Access, book *care.Book, round care.Round, now time.Time) store.Notification {
 	var (
-		lang, say     = to.Lang(), texts()
+		lang, say     = to.Lang(), timerTexts()
 		titles, lines []string
 	)
 	for _, d := range round.Ask {

@@ -1,4 +1,4 @@
-package reminder_test
+package upkeep_test
 
 import (
 	"encoding/json"

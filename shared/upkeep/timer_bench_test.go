@@ -1,6 +1,6 @@
 //go:build unix
 
-package reminder_test
+package upkeep_test
 
 import (
 	"context"
