@@ -347,7 +347,7 @@ export interface Report {
   spayed: ReportItem[]
   diet: ReportItem[]
   events: ReportItem[]
-  /** All with an abnormal result, and then the most recently measured. */
+  /** The most recently measured first. One with an abnormal result is never cut. */
   series: { name: string; unit: string; points: ReportPoint[]; lowest?: ReportPoint; highest?: ReportPoint; abnormal?: boolean }[]
   weightLoss?: { percent: number; from: { date: string; kg: number }; to: { date: string; kg: number } }
   moreSeries?: number

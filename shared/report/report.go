@@ -43,7 +43,7 @@ type Report struct {
 	Diet            []Item     `json:"diet"`
 	Weights         []Weight   `json:"weights" doc:"Newest first"`
 	WeightLoss      *Loss      `json:"weightLoss,omitempty" doc:"A fall that a weighing of the last 30 days shows"`
-	Series          []Series   `json:"series" doc:"All with an abnormal result, and then the most recently measured, up to 12 in all"`
+	Series          []Series   `json:"series" doc:"The 12 most recently measured; one with an abnormal result is never cut"`
 	MoreSeries      int        `json:"moreSeries,omitempty" doc:"How many others there are"`
 	Events          []Item     `json:"events" doc:"Of the last 90 days, newest first"`
 	Checkins        Checkins   `json:"checkins" doc:"Of the last 30 days"`

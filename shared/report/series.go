@@ -39,26 +39,23 @@ type Point struct {
 	Flag care.Flag `json:"flag,omitempty" enum:"low,high" doc:"It is outside its normal range, or past a limit"`
 }
 
-// series returns those with an abnormal result, then the most recently measured of the
-// rest, and how many there was no room for.
+// series returns them with the most recently measured first, and how many there was
+// no room for. One with an abnormal result always has room.
 func (k known) series() (shown []Series, more int) {
-	var abnormal, normal []Series
+	shown = []Series{}
 	for _, r := range care.AllReadings(k.set.Entries()) {
-		if r.Weight {
-			continue
-		}
-		if s := k.summary(r); s.Abnormal {
-			abnormal = append(abnormal, s)
-		} else {
-			normal = append(normal, s)
+		if !r.Weight {
+			shown = append(shown, k.summary(r))
 		}
 	}
 	latest := func(s Series) civil.Date { return s.Points[len(s.Points)-1].Date }
-	for _, list := range [][]Series{abnormal, normal} {
-		slices.SortStableFunc(list, func(a, b Series) int { return cmp.Compare(latest(b), latest(a)) })
+	slices.SortStableFunc(shown, func(a, b Series) int { return cmp.Compare(latest(b), latest(a)) })
+	for i := len(shown) - 1; i >= 0 && len(shown) > maxSeries; i-- {
+		if !shown[i].Abnormal {
+			shown, more = slices.Delete(shown, i, i+1), more+1
+		}
 	}
-	room := min(len(normal), max(maxSeries-len(abnormal), 0))
-	return append(append([]Series{}, abnormal...), normal[:room]...), len(normal) - room
+	return shown, more
 }
 
 func (k known) summary(r care.Readings) Series {
