@@ -167,7 +167,7 @@ func TestMedicinesThroughTheirDoses(t *testing.T) {
 	apptest.Enter(o, "medication", `{"name":"Prednisolone","dose":"2.5 mg","perDay":1}`)
 	const course = "|速诺 50mg over 2026-03-12 0"
 	want("a new dose", "prednisolone 2.5 mg 每天1次 current 1"+course)
-	if text := vetReport(o).Text; !strings.Contains(text, "正在用药\n- prednisolone 2.5 mg 每天1次 · 2026-03-13 · 此前5 mg 每天2次\n\n近90天停用的药\n- 速诺 50mg · 2026-03-11 · 2026-03-12停用\n") {
+	if text := vetReport(o).Text; !strings.Contains(text, "正在用药\n- prednisolone 2.5 mg 每天1次 · 2026-03-13 · 此前5 mg 每天2次\n\n近90天停用的药\n- 速诺 50mg · 2026-03-12停用\n") {
 		t.Errorf("the report:\n%s", text)
 	}
 

@@ -68,7 +68,7 @@ func (k known) medicine(m *care.Medicine, p care.Prescription, state care.State)
 	it.Medicine, it.Note = language.OneLine(v.Name+" "+regimen), language.OneLine(care.Note(*p.Fact))
 	if i := slices.Index(m.Prescriptions, p); i > 0 {
 		if was := care.Regimen(m.Prescriptions[i-1].Value, k.access.Lang()); was != regimen {
-			it.Was = language.OneLine(was)
+			it.Was, it.Date = language.OneLine(was), p.Date // a change with no date holds from when it was told
 		}
 	}
 	return it
