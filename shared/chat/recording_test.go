@@ -238,7 +238,7 @@ func TestForgettingARiskAsksFirst(t *testing.T) {
 	first := o.Ask("它怕吸尘器")
 	wantEqual(t, forget, statuses(o.Ask(forget, first).Receipts), "delete done")
 	asked := o.Ask("过敏那条删掉", first)
-	if statuses(asked.Receipts) != "add asks" || asked.FollowUp == nil || strings.Count(asked.Reply, asked.FollowUp.Question) != 1 {
+	if statuses(asked.Receipts) != "delete asks" || asked.FollowUp == nil || strings.Count(asked.Reply, asked.FollowUp.Question) != 1 {
 		t.Fatalf("got %+v", asked)
 	}
 	WantIn(t, strings.Join(Contents(o.Memories()), " "), "对鸡肉过敏")

@@ -45,7 +45,6 @@ func (s Service) addKnown(ctx context.Context, access store.Access, ch *chunk) e
 		if len(p.Pets) <= smallHousehold || slices.ContainsFunc(spokenOf, func(h language.HouseholdPet) bool { return h.ID == pet.ID }) {
 			g.Go(func() (err error) {
 				about, _ := access.Open(pet.ID) // the passage has this account's pets
-				q.MemberID = about.MemberID()
 				books[i], err = s.describe(ctx, about, ch, pet, q)
 				return err
 			})
@@ -61,6 +60,7 @@ func (s Service) addKnown(ctx context.Context, access store.Access, ch *chunk) e
 
 // describe gives a pet of the passage its facts, its reminders and the doses of the messages' days.
 func (s Service) describe(ctx context.Context, about store.Access, ch *chunk, pet *passage.Pet, q memory.Question) (*care.Book, error) {
+	q.MemberID = about.MemberID()
 	var days []civil.Date
 	for _, m := range ch.passage.Messages {
 		days = append(days, civil.DateOf(m.Time.In(about.Zone())))
