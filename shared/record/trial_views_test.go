@@ -186,7 +186,8 @@ type promptPrescription struct {
 func (tr *trial) checkPrompt() {
 	var shown promptRecord
 	if _, rest, found := strings.Cut(PromptFor(tr.actor.Owner, "今天的药怎么喂？"), "的照护记录（"); found {
-		if err := json.NewDecoder(strings.NewReader(rest[strings.Index(rest, "{"):])).Decode(&shown); err != nil {
+		_, fields, _ := strings.Cut(rest, "{")
+		if err := json.NewDecoder(strings.NewReader("{" + fields)).Decode(&shown); err != nil {
 			tr.rt.Fatal(err)
 		}
 	}
