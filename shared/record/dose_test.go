@@ -281,3 +281,25 @@ func TestTheEndOfTimeIsNoTrouble(t *testing.T) {
 	WantIn(t, BodyOf(o, "/me/today?date=9999-12-31"), `"items":[]`)
 	WantNotIn(t, BodyOf(o, "/pets/{pet}/reminders.ics"), "UNTIL")
 }
+
+func TestANoteIsAddedToAMarkThatWasSeen(t *testing.T) {
+	d := newDiabetic(t)
+	open := d.row("08:00")
+	d.give("08:00")
+	given := d.row("08:00")
+	d.at("03-12 08:10")
+	log := "POST /pets/{pet}/reminders/" + d.reminder + "/log"
+	note := func(row record.Occurrence) JSON {
+		return JSON{"due": row.Due, "status": "done", "version": row.Version, "note": "漏了一点"}
+	}
+	WantFault(t, "a note from before the mark", d.carer.Send(log, note(open)), fault.Conflict)
+
+	noted := Do[record.Marked](d.carer, log, note(given))
+	if now := d.row("08:00"); now.Note != "漏了一点" || now.By != given.By || !now.At.Equal(given.At) {
+		t.Errorf("with the note: got %+v", now)
+	}
+	Do[JSON](d.carer, "POST /me/undo", JSON{"token": noted.Receipt.Undo})
+	if now := d.row("08:00"); now.Note != "" || now.Status != "done" || len(now.TakenBack) > 0 {
+		t.Errorf("with the note taken back: got %+v", now)
+	}
+}

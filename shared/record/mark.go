@@ -26,7 +26,7 @@ type Marking struct {
 	Status    care.Status `json:"status,omitempty" enum:"done,skipped,open" doc:"By default done; open takes a mark back"`
 	At        time.Time   `json:"at,omitzero" doc:"When it was given. By default its due or, without one, now"`
 	Dose      string      `json:"dose,omitempty" doc:"If it was not the prescribed one"`
-	Note      string      `json:"note,omitempty" example:"吐出来一半"`
+	Note      string      `json:"note,omitempty" example:"吐出来一半" doc:"With the status and version of a marked row, it is added to that mark"`
 	Extra     bool        `json:"extra,omitempty" doc:"It is a further dose, and none of those that are due"`
 	Version   int         `json:"version,omitempty" doc:"Of the row that the person saw"`
 	RequestID string      `json:"requestId,omitempty" maxLength:"128" doc:"A repeat with the same id logs nothing twice"`
@@ -84,6 +84,11 @@ func earliest(a, b time.Time) time.Time { return slices.MinFunc([]time.Time{a, b
 
 // mark does to d what m says, and returns the text of the receipt.
 func (r *Record) mark(b *care.Book, d *care.Dose, m Marking, out *Marked) (string, error) {
+	if was := d.Mark; was.Marked() && was.Status == m.Status && m.Version == d.Version() && m.Note != "" { // they see the mark, and add to it
+		d.Mark.Note = m.Note
+		r.putMark(was, d.Mark)
+		return r.say("noted", "{what}", d.Label(r.access.Lang()), "{note}", m.Note), nil
+	}
 	if repeat, err := r.admitMark(*d, m); repeat || err != nil {
 		return r.sayAlready(*d), err
 	}

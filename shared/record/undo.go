@@ -84,12 +84,15 @@ func (r *Record) revertMark(ctx context.Context, c store.Changed[care.Mark]) err
 		return memory.ErrChanged
 	}
 	now := b.Log[i]
-	if now.Status != c.After.Status || !now.MarkedAt.Equal(c.After.MarkedAt) || !now.PutOff.Equal(c.After.PutOff) {
+	if now.Status != c.After.Status || !now.MarkedAt.Equal(c.After.MarkedAt) || !now.PutOff.Equal(c.After.PutOff) || now.Note != c.After.Note {
 		return memory.ErrChanged
 	}
 	var was care.Mark
 	set(&was, c.Before)
-	restored := now.TakeBack(r.signature(), r.now)
+	restored := now
+	if !was.MarkedAt.Equal(now.MarkedAt) { // a note that is taken back leaves no trace
+		restored = now.TakeBack(r.signature(), r.now)
+	}
 	if restored.PutOff = was.PutOff; was.Marked() {
 		was.TakenBack = restored.TakenBack
 		restored = was
