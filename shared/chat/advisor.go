@@ -202,7 +202,7 @@ func (t *turn) repeat(ctx context.Context) error {
 		if len(turns.Items) == 0 {
 			return cmp.Or[error](err, fault.New(fault.NotFound, "the turn that answered this requestId is no longer kept"))
 		}
-		past, err := lookBack(ctx, t.Store, t.access, turns.Items[0], map[string]*memory.Set{})
+		past, err := hindsight{t.Store, t.access, map[string]*memory.Set{}}.lookBack(ctx, turns.Items[0])
 		if err != nil {
 			return err
 		}

@@ -22,9 +22,9 @@ func PastTurns(ctx context.Context, st *store.Store, access store.Access, conver
 	if err != nil {
 		return page, err
 	}
-	sets := map[string]*memory.Set{}
+	h := hindsight{st, access, map[string]*memory.Set{}}
 	for _, turn := range turns.Items {
-		past, err := lookBack(ctx, st, access, turn, sets)
+		past, err := h.lookBack(ctx, turn)
 		if err != nil {
 			return page, err
 		}
@@ -33,31 +33,64 @@ func PastTurns(ctx context.Context, st *store.Store, access store.Access, conver
 	return page, nil
 }
 
-// lookBack returns a turn with its memories, in the order that its result had them.
-// sets keeps what has been read, by pet id; "" is the owner.
-func lookBack(ctx context.Context, st *store.Store, access store.Access, turn store.Turn, sets map[string]*memory.Set) (PastTurn, error) {
+// hindsight reads what has become of the things that past turns refer to.
+type hindsight struct {
+	store  *store.Store
+	access store.Access
+	sets   map[string]*memory.Set // that have been read, by pet id; "" is the owner
+}
+
+func (h hindsight) memory(ctx context.Context, of store.Access) (_ *memory.Set, err error) {
+	if h.sets[of.Pet.ID] == nil {
+		h.sets[of.Pet.ID], err = h.store.Memory(ctx, of.Subject())
+	}
+	return h.sets[of.Pet.ID], err
+}
+
+// lookBack returns a turn with its receipts as they stand, and its memories in the order that its result had them.
+func (h hindsight) lookBack(ctx context.Context, turn store.Turn) (PastTurn, error) {
 	past := PastTurn{turn, []Used{}}
 	past.Receipts = append([]store.Receipt{}, turn.Receipts...)
+	for i := range past.Receipts {
+		if err := h.update(ctx, &past.Receipts[i]); err != nil {
+			return past, err
+		}
+	}
 	if past.Recalled = nil; turn.Recalled == nil {
 		return past, nil
 	}
 	var seen []string
-	for _, petID := range append([]string{access.Pet.ID, ""}, turn.Recalled.PetIDs...) {
-		of, err := access.Open(petID)
+	for _, petID := range append([]string{h.access.Pet.ID, ""}, turn.Recalled.PetIDs...) {
+		of, err := h.access.Open(petID)
 		if err != nil || slices.Contains(seen, petID) { // a pet may be erased since
 			continue
 		}
-		if seen = append(seen, petID); sets[petID] == nil {
-			if sets[petID], err = st.Memory(ctx, of.Subject()); err != nil {
-				return past, err
-			}
+		set, err := h.memory(ctx, of)
+		if err != nil {
+			return past, err
 		}
-		if petID == access.Pet.ID {
+		if seen = append(seen, petID); petID == h.access.Pet.ID {
 			of.Pet.Name = ""
 		}
-		past.Memories = append(past.Memories, lookUp(turn.Recalled, sets[petID], of.Pet.Name, st.Now().In(of.Zone()))...)
+		past.Memories = append(past.Memories, lookUp(turn.Recalled, set, of.Pet.Name, h.store.Now().In(of.Zone()))...)
 	}
 	return past, nil
+}
+
+// update says whether a receipt has been undone, or its question answered.
+func (h hindsight) update(ctx context.Context, r *store.Receipt) (err error) {
+	if of, erased := h.access.Open(r.PetID); r.MemoryID != "" && erased == nil {
+		set, err := h.memory(ctx, of)
+		if err != nil {
+			return err
+		}
+		f, _ := set.Get(r.MemoryID)
+		r.Answered = f.Status != memory.Pending
+	}
+	if r.Undo != "" {
+		r.Undone, err = h.store.Undone(ctx, h.access.ID, r.Undo)
+	}
+	return err
 }
 
 func lookUp(recalled *store.Recalled, set *memory.Set, petName string, now time.Time) (used []Used) {

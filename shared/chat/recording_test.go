@@ -461,3 +461,18 @@ func TestAnOldMessageWithNoTimeMarksNoDose(t *testing.T) {
 	wantEqual(t, "sent again", statuses(ExtractFrom(o, Said(gave, "好的", "猫砂多久换一次？")).Receipts), "mark refused")
 	wantEqual(t, "today", today(o), "08:00 open, 20:00 open")
 }
+
+func TestAStoredReceiptSaysWhatHasBecomeOfIt(t *testing.T) {
+	const stopped = "胰岛素停了"
+	w := New(t, tabletest.Bolt(t))
+	w.Model.Script(Readings{gave: {marksMorning}, stopped: {Claim("", stopped, JSON{"slot": "medication", "value": JSON{"name": "甘精胰岛素", "stopped": true}})}}.Answer)
+	o := diabetic(w)
+	marked, asked := o.Ask(gave), o.Ask(stopped)
+	since := func() string {
+		return fmt.Sprint(storedReceipts(o, marked)[0].Undone, storedReceipts(o, asked)[0].Answered)
+	}
+	wantEqual(t, "at first", since(), "false false")
+	Do[JSON](o, "POST /me/undo", JSON{"token": marked.Receipts[0].Undo})
+	Do[JSON](o, "DELETE /pets/{pet}/memories/"+asked.Receipts[0].MemoryID+"?confirm=true", nil)
+	wantEqual(t, "afterwards", since(), "true true")
+}

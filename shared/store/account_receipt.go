@@ -26,6 +26,9 @@ type Receipt struct {
 	MemoryID string        `json:"memoryId,omitempty" doc:"The pending memory that it asks about: confirm or delete that"`
 	Dose     *OpenDose     `json:"dose,omitempty" doc:"The open dose that it offers to mark"`
 	Urgent   *care.Warning `json:"urgent,omitempty" doc:"Of something told in chat: a doubled dose, or a reading past its limit"`
+
+	Undone   bool `json:"undone,omitempty" doc:"Of a stored turn's: it has been taken back since"`
+	Answered bool `json:"answered,omitempty" doc:"Of a stored turn's: its memory is no longer pending"`
 }
 
 // OpenDose is what marking a dose takes.
@@ -55,7 +58,7 @@ type Undo struct {
 	Origin    memory.Origin            `json:"origin,omitempty"`
 	ReadBy    memory.Author            `json:"readBy,omitzero"` // if it was told in chat
 	At        time.Time                `json:"at,omitzero"`
-	Undone    bool                     `json:"undone,omitempty"` // all that is left of a chat's action is then its count
+	Undone    bool                     `json:"undone,omitempty"` // then it holds only what is counted
 	Facts     []memory.Change          `json:"facts,omitempty"`
 	Reminders []Changed[care.Reminder] `json:"reminders,omitempty"`
 	Marks     []Changed[care.Mark]     `json:"marks,omitempty"`
@@ -99,9 +102,13 @@ func (tx *Tx) TakeUndo(ctx context.Context, token string) (Undo, error) {
 		return u, stale
 	case u.isAction():
 		tx.actionsUndone++
-		tx.put(table.Item{Key: key, Expires: u.At.Add(undoLife)}, Undo{PetID: u.PetID, Kind: u.Kind, ReadBy: u.ReadBy, At: u.At, Undone: true})
-	default:
-		tx.delete(key)
 	}
+	tx.put(table.Item{Key: key, Expires: u.At.Add(undoLife)}, Undo{PetID: u.PetID, Kind: u.Kind, ReadBy: u.ReadBy, At: u.At, Undone: true})
 	return u, nil
+}
+
+// Undone reports whether a person has used the undo of a receipt.
+func (s *Store) Undone(ctx context.Context, ownerID, token string) (bool, error) {
+	u, _, _, err := get[Undo](ctx, s, accountKey(ownerID, undoRows+token))
+	return u.Undone, err
 }
