@@ -1,6 +1,6 @@
 // Calls to Petlore. Paths are relative to the page, so a stage path carries over.
 
-/** @import { Answer, Urgent } from "./types.js" */
+/** @import { Answer, Receipt, Urgent } from "./types.js" */
 
 const TOKEN = "petlore.token";
 
@@ -8,12 +8,13 @@ const TOKEN = "petlore.token";
 export class Problem extends Error {
   /**
    * @param {string} code
-   * @param {{detail?: string, field?: string, reason?: string, urgent?: Urgent}} [more] `urgent` is the warning for a message that was refused
+   * @param {{detail?: string, field?: string, reason?: string, text?: string, urgent?: Urgent}} [more] `text` is for the owner, and `urgent` is the warning for a message that was refused
    */
-  constructor(code, { detail, field = "", reason = "", urgent } = {}) {
+  constructor(code, { detail, field = "", reason = "", text = "", urgent } = {}) {
     super(detail);
     this.field = field;
     this.reason = reason;
+    this.text = text;
     this.urgent = urgent;
     this.code = code;
   }
@@ -21,6 +22,8 @@ export class Problem extends Error {
 
 /** @param {unknown} error @param {string} code */
 export const is = (error, code) => error instanceof Problem && error.code === code;
+
+export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 export const hasToken = () => sessionStorage.getItem(TOKEN) !== null;
 
@@ -101,7 +104,7 @@ let streams = true; // until the server turns out to have no such routes
  * server cannot stream. A stream that ends without its result is a Problem.
  * @param {string} name of the function
  * @param {object} request
- * @param {{urgent(urgent: Urgent): void, text(text: string): void}} listener
+ * @param {{urgent(urgent: Urgent): void, text(text: string): void, receipt(receipt: Receipt): void}} listener
  * @param {AbortSignal} signal
  * @returns {Promise<Answer>}
  */
@@ -120,6 +123,7 @@ export async function ask(name, request, listener, signal) {
   for await (const { event, data } of events(/** @type {ReadableStream<Uint8Array>} */ (response.body))) {
     if (event === "urgent") listener.urgent(JSON.parse(data));
     if (event === "delta") listener.text(JSON.parse(data).text);
+    if (event === "receipt") listener.receipt(JSON.parse(data));
     if (event === "done") return JSON.parse(data);
   }
   throw new Problem("broken");

@@ -1,12 +1,12 @@
-// A line chart of amounts by day. Positions across are percentages, so it fits
-// any width with no script and its text keeps its size.
+// A line chart of amounts over days, or over the hours of one.
+// Positions across are percentages, so it fits any width with no script and its text keeps its size.
 
-import { h, svg } from "./dom.js";
+import { fill, h, svg } from "./dom.js";
 import { formatDate, t } from "./i18n.js";
 
 /** @import { Child } from "./dom.js" */
 
-/** @typedef {{date: string, amount: number}} Point */
+/** @typedef {{date: string, time?: string, bound?: string, amount: number}} Point */
 
 /**
  * @template {Point} P
@@ -24,28 +24,55 @@ const TOP = 8;
 const PLOT = 116;
 const LEFT = 12; // per cent, for the amounts' labels
 const WIDTH = 86;
+const ROOM = 12; // per cent, that a time of day takes
+const LABELLED = 8; // points of a day's curve, at most, that have room for their figures
 const MARGIN = 0.05; // of an amount, kept clear above and below the points
 
 /** Draws a series, with a table of the same figures for those who want or need it. @template {Point} P @param {Series<P>} series */
 export function chart(series) {
   const normal = normalRange(series);
-  return [plot(series), normal && h("small", {}, t.chart.normal(normal)), figures(series)];
+  const oneDay = series.points[0].date === series.points[series.points.length - 1].date && series.points.every(({ time }) => time);
+  return [oneDay && series.points.length > 1 ? undefined : plot(series), curves(series), normal && h("small", {}, t.chart.normal(normal)), figures(series)];
 }
 
+/** The curve of any one day that has several readings with times, at first the latest. @template {Point} P @param {Series<P>} series */
+function curves(series) {
+  const timed = series.points.filter(({ time }) => time);
+  const days = [...new Set(timed.filter(({ date }, i) => date === timed[i + 1]?.date).map(({ date }) => date))].reverse();
+  if (!days.length) return undefined;
+  const holder = h("div");
+  const picker = h("select", { onchange: show }, days.map((date) => h("option", { value: date }, formatDate(date))));
+  function show() {
+    fill(holder, plot({ ...series, title: `${series.title} · ${t.chart.curve}`, points: timed.filter(({ date }) => date === picker.value) }, true));
+  }
+  show();
+  return h("div", { class: "curve stack" }, h("label", { class: "spread" }, h("small", {}, t.chart.curve), picker), holder);
+}
+
+/** @param {Point} point */
+const momentOf = ({ date, time = "12:00" }) => Date.parse(date.length > "YYYY-MM".length ? `${date}T${time}Z` : date);
+
+/** @param {Point} point */
+export const whenOf = ({ date, time }) => (time ? `${formatDate(date)} ${time}` : formatDate(date));
+
+/** @param {Pick<Point, "amount" | "bound">} point @param {string} [unit] */
+export const figureOf = ({ bound = "", amount }, unit) => withUnit(bound + amount, unit);
+
 /** @template {Point} P @param {Series<P>} series */
-function plot({ title, points, unit, normal = {}, range }) {
+function plot({ title, points: listed, unit, normal = {}, range }, hourly = false) {
+  const points = [...listed].sort((a, b) => momentOf(a) - momentOf(b));
   const [low, high] = range ?? roundOut([...points.map(({ amount }) => amount), ...[normal.low, normal.high].filter((limit) => limit !== undefined)]);
   const [first, last] = [points[0], points[points.length - 1]];
-  const span = Date.parse(last.date) - Date.parse(first.date);
-  const x = (/** @type {Point} */ { date }) => LEFT + WIDTH * (span ? (Date.parse(date) - Date.parse(first.date)) / span : 1);
+  const span = momentOf(last) - momentOf(first);
+  const x = (/** @type {Point} */ point) => LEFT + WIDTH * (span ? (momentOf(point) - momentOf(first)) / span : 1);
   const y = (/** @type {number} */ amount) => TOP + (PLOT * (high - amount)) / (high - low);
   const line = points.map((point) => `${x(point)},${y(point.amount)}`).join(" ");
   const dated = (/** @type {Point} */ point, /** @type {string} */ anchor) =>
-    svg("text", { x: `${x(point)}%`, y: HEIGHT - 4, "text-anchor": anchor }, formatDate(point.date, first.date.slice(0, 4) !== last.date.slice(0, 4)));
+    svg("text", { x: `${x(point)}%`, y: HEIGHT - 4, "text-anchor": anchor }, hourly ? point.time : formatDate(point.date, first.date.slice(0, 4) !== last.date.slice(0, 4)));
   const banded = (normal.low ?? normal.high) !== undefined;
   const [bandTop, bandFoot] = [y(normal.high ?? high), y(normal.low ?? low)];
 
-  return svg("svg", { class: "chart", height: HEIGHT, role: "img", "aria-label": `${title}: ${t.chart.latest(withUnit(last.amount, unit))}` },
+  return svg("svg", { class: "chart", height: HEIGHT, role: "img", "aria-label": `${title}: ${t.chart.latest(figureOf(last, unit))}` },
     banded && svg("rect", { class: "normal", x: `${LEFT}%`, width: `${WIDTH}%`, y: bandTop, height: Math.max(bandFoot - bandTop, 0) }),
     [low, (low + high) / 2, high].flatMap((amount) => [
       svg("line", { x1: `${LEFT}%`, x2: `${LEFT + WIDTH}%`, y1: y(amount), y2: y(amount) }),
@@ -55,6 +82,10 @@ function plot({ title, points, unit, normal = {}, range }) {
       !banded && svg("polygon", { points: `${x(first)},${y(low)} ${line} ${x(last)},${y(low)}` }),
       svg("polyline", { points: line })),
     points.map((point) => svg("circle", { class: outside(point, normal) && "outside", cx: `${x(point)}%`, cy: y(point.amount), r: point === last ? 4.5 : 2.5 })),
+    hourly && points.length <= LABELLED && points.map((point) => svg("text", {
+      class: "figure", x: `${x(point)}%`, y: y(point.amount) - 8, "text-anchor": point === first ? "start" : point === last ? "end" : "middle",
+    }, figureOf(point))),
+    hourly && points.filter((point, i) => i > 0 && x(point) - x(points[i - 1]) > ROOM && x(point) - LEFT > 1.5 * ROOM && x(last) - x(point) > 1.5 * ROOM).map((point) => dated(point, "middle")),
     span > 0 && dated(first, "start"),
     dated(last, "end"));
 }
@@ -66,8 +97,8 @@ const figures = ({ points, unit, normal = {}, action }) =>
     h("table", {}, [...points].reverse().map((point) => {
       const flag = outside(point, normal);
       return h("tr", {},
-        h("th", { scope: "row" }, formatDate(point.date)),
-        h("td", {}, withUnit(point.amount, unit), flag && [" ", h("span", { class: "tag risk" }, flag)]),
+        h("th", { scope: "row" }, whenOf(point)),
+        h("td", {}, figureOf(point, unit), flag && [" ", h("span", { class: "tag risk" }, flag)]),
         action && h("td", {}, action(point)));
     })));
 
@@ -75,7 +106,8 @@ const figures = ({ points, unit, normal = {}, action }) =>
 const withUnit = (amount, unit) => (unit ? `${amount} ${unit}` : String(amount));
 
 /** The word for a point beyond the normal range. @param {Point} point @param {{low?: number, high?: number}} normal */
-const outside = ({ amount }, { low = -Infinity, high = Infinity }) => (amount > high && t.chart.above) || (amount < low && t.chart.below);
+const outside = ({ amount, bound }, { low = -Infinity, high = Infinity }) =>
+  ((bound === ">" ? amount >= high : !bound && amount > high) && t.chart.above) || ((bound === "<" ? amount <= low : !bound && amount < low) && t.chart.below);
 
 /** The latest normal range that came with any of these readings. @param {{low?: number, high?: number}[]} readings oldest first */
 export const normalOf = (readings) => readings.filter(({ low, high }) => low || high).pop();

@@ -2,6 +2,7 @@
 
 import { all, call, get, is } from "./api.js";
 import { language, setLanguage, setZone } from "./i18n.js";
+import { wallClock } from "./time.js";
 import { deviceZone } from "./zones.js";
 
 /** @import { Pet, Profile } from "./types.js" */
@@ -90,12 +91,14 @@ export const choosePet = (pet) => sessionStorage.setItem(PET, pet.id);
 /** The prefix of a pet's routes. @param {Pet} pet */
 export const pathOf = (pet) => `pets/${pet.id}`;
 
-/** The day in the zone of the chosen pet's owner, as YYYY-MM-DD. */
-export function today() {
-  const format = new Intl.DateTimeFormat("en", { timeZone: currentPet()?.timezone ?? session.me.timezone, year: "numeric", month: "2-digit", day: "2-digit" });
-  const part = Object.fromEntries(format.formatToParts().map(({ type, value }) => [type, value]));
-  return `${part.year}-${part.month}-${part.day}`;
-}
+/** @param {string} [id] */
+export const petWith = (id) => session.pets.find((pet) => pet.id === id);
+
+/** The zone that a pet's days are counted in: its owner's. @param {Pet} [pet] */
+export const zoneOf = (pet) => pet?.timezone ?? session.me.timezone;
+
+/** The day where a pet lives, as YYYY-MM-DD. @param {Pet} [pet] */
+export const today = (pet = currentPet()) => wallClock(Date.now(), zoneOf(pet)).slice(0, "YYYY-MM-DD".length);
 
 /**
  * Reports something that the owner was seen to do. Losing one does no harm.

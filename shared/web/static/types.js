@@ -50,6 +50,8 @@
  * @property {string} date
  * @property {string} [slot]
  * @property {Value} [value]
+ * @property {string} [note] what its words say beyond its value
+ * @property {boolean} [ended] a course whose last day has passed
  * @property {string} source
  * @property {string} origin
  * @property {string} [quote]
@@ -64,16 +66,67 @@
 
 /**
  * @typedef {Partial<
- *   Record<"name" | "kind" | "date" | "due" | "dose" | "until" | "unit", string> &
- *   Record<"perDay" | "everyDays" | "kg" | "amount" | "low" | "high", number> &
- *   {none: boolean, stopped: boolean, times: string[]}
+ *   Record<"name" | "kind" | "date" | "due" | "dose" | "until" | "unit" | "bound" | "time", string> &
+ *   Record<"perDay" | "everyDays" | "minHours" | "kg" | "amount" | "low" | "high", number> &
+ *   Record<"none" | "stopped" | "asNeeded", boolean> &
+ *   Record<"times" | "doses" | "weekdays", string[]>
  * >} Value
  */
 
 /** @typedef {{slot: string, label: string, category: string, parts: string[], kinds: string[], worded: boolean}} SlotForm */
-/** @typedef {{prescription: string, memory: Memory}} Dose */
-/** @typedef {Dose & {name: string, state: "current" | "paused" | "over", ended?: string, earlier: Dose[]}} Medicine */
-/** @typedef {{date: string, amount: number, low?: number, high?: number, memoryId: string}} Reading */
+/** @typedef {{prescription: string, memory: Memory}} Prescription */
+/** A stop or a change that waits for the owner's word. @typedef {{question?: string, questionId?: string}} Question */
+
+/**
+ * @typedef {Prescription & Question & {
+ *   name: string, state: "current" | "upcoming" | "over", ended?: string, next: Prescription[], earlier: Prescription[], reminderId?: string, last?: Occurrence,
+ * }} Medicine
+ */
+
+/** @typedef {Question & {petId: string, memoryId: string, name: string, prescription: string, last?: Occurrence, tooSoon?: string}} OnHand */
+/** @typedef {"open" | "done" | "skipped"} Status */
+
+/**
+ * @typedef {Question &
+ *   Record<"petId" | "reminderId" | "text" | "date" | "due", string> &
+ *   Partial<Record<"memoryId" | "name" | "dose" | "by" | "markedAt" | "at" | "note" | "tooSoon", string>> &
+ *   {status: Status, version: number, overdue?: boolean, extra?: boolean, takenBack?: {status: Status, markedBy: string, markedAt: string, by: string, at: string}[]}
+ * } Occurrence
+ */
+
+/**
+ * @typedef {object} Reminder
+ * @property {string} id
+ * @property {string} text
+ * @property {string} label with the current dose, if it follows a medicine
+ * @property {string} date
+ * @property {string[]} times
+ * @property {number} [everyDays]
+ * @property {string[]} [weekdays]
+ * @property {number} [everyMonths]
+ * @property {string} [until]
+ * @property {string} [lastDay]
+ * @property {string} [memoryId]
+ * @property {"active" | "over"} state
+ */
+
+/**
+ * @typedef {object} Receipt
+ * @property {string} [petId]
+ * @property {string} kind
+ * @property {"done" | "asks" | "refused" | "waiting"} status
+ * @property {string} text
+ * @property {string} [undo]
+ * @property {string} [memoryId] the pending memory that it asks about
+ * @property {{memoryId: string, due: string, version: number}} [dose] the open one that it offers to mark
+ * @property {Urgent} [urgent]
+ * @property {boolean} [undone]
+ * @property {boolean} [answered]
+ */
+
+/** What every write answers with. @typedef {{receipt: Receipt, urgent?: Urgent | null}} Outcome */
+
+/** @typedef {{date: string, time?: string, bound?: string, amount: number, low?: number, high?: number, memoryId: string}} Reading */
 /** @typedef {{name: string, unit: string, points: Reading[]}} Series */
 
 /**
@@ -84,7 +137,6 @@
  */
 
 /** @typedef {{action: string, at: string, saidAt?: string, origin: string, memberId?: string, by?: string, before?: Memory, after: Memory}} LogEntry */
-/** @typedef {{changes: {action: string, memory: Memory}[], reminders?: Answer["reminders"]}} Extraction */
 
 /** @typedef {{reason?: string, advice: string}} Urgent */
 /** @typedef {"emergency" | "soon" | "routine"} Urgency */
@@ -103,12 +155,12 @@
  * @property {FollowUp | null} followUp
  * @property {boolean} remembering
  * @property {Memory[]} remembered
- * @property {import("./views/schedule.js").Reminder[]} [reminders]
+ * @property {Reminder[]} reminders
+ * @property {Receipt[]} receipts
  * @property {boolean} degraded
  */
 
-/** @typedef {{memoryId: string, reminderId?: string, reported?: boolean}} Learned */
-/** @typedef {{id: string, key?: string, advisor: Advisor, title: string, turns: number, pressing?: number, learned?: Learned[], updatedAt: string}} Conversation */
+/** @typedef {{id: string, key?: string, advisor: Advisor, title: string, turns: number, pressing?: number, updatedAt: string}} Conversation */
 
 /**
  * @typedef {object} Turn
@@ -122,6 +174,7 @@
  * @property {string} [reason]
  * @property {Urgency} [urgency]
  * @property {Used[]} memories
+ * @property {Receipt[]} receipts
  * @property {boolean} [degraded]
  */
 

@@ -3,13 +3,14 @@
 import { is, Problem } from "./api.js";
 import { catchBack, closeSheets } from "./back.js";
 import { emoji, fill, h, icon, root } from "./dom.js";
-import { t, word } from "./i18n.js";
+import { t, withDates, word } from "./i18n.js";
 import { dropErasedPets, followProfile, session } from "./session.js";
 
 /** @import { Page } from "./api.js" */
 /** @import { Attributes, Child, Icon } from "./dom.js" */
 
 const TOAST_MS = 9000;
+const GLANCE = 16; // characters, of a toast that needs only half as long
 export const DOUBLE_TAP_MS = 500;
 
 /**
@@ -26,6 +27,7 @@ export function explain(error) {
   if (is(error, "unauthenticated")) location.reload();
   if (is(error, "consent_required")) followProfile();
   if (is(error, "not_found")) leaveErasedPets().catch(() => {}); // the next failure looks again
+  if (error.text) return withDates(error.text);
   return Object.hasOwn(t.reasons, error.reason) ? word(t.reasons, error.reason) : word(t.problem, error.code);
 }
 
@@ -192,29 +194,34 @@ export function sheet(title, build) {
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.remove())));
 }
 
-/** Asks before something that is hard to take back. @param {string} title @param {Child} body @param {string} yes */
-export async function confirmed(title, body, yes) {
-  let agreed = false;
+/** Asks a question, and gives the key of its answer unless the owner backs out. @param {string} title @param {Child} body @param {Record<string, string>} answers labels by key */
+export async function chosen(title, body, answers) {
+  /** @type {string | undefined} */
+  let answer;
+  const options = Object.entries(answers);
   await sheet(title, (close) => [
     h("div", { class: "stack" }, body),
     actions(
       button(t.cancel, close, { autofocus: true }),
-      button(yes, () => {
-        agreed = true;
+      options.map(([key, label]) => button(label, () => {
+        answer = key;
         close();
-      }, { class: "button danger solid" })),
+      }, { class: options.length > 1 ? "button danger" : "button danger solid" }))),
   ]);
-  return agreed;
+  return answer;
 }
+
+/** Asks before something that is hard to take back. @param {string} title @param {Child} body @param {string} yes */
+export const confirmed = async (title, body, yes) => Boolean(await chosen(title, body, { yes }));
 
 /**
  * Shows a passing message in the header, in place of the last one. It stays
- * while it is pointed at or has the focus.
+ * while it is pointed at or has the focus, and a tap shows all of a long one.
  * @param {string} text
  * @param {() => unknown} [undo]
  */
 export function toast(text, undo) {
-  const element = h("div", { class: "toast" }, h("span", {}, text));
+  const element = h("div", { class: "toast" }, h("span", { tabindex: -1 }, text));
   if (undo) {
     element.append(button(t.undo, () => {
       element.remove();
@@ -222,7 +229,7 @@ export function toast(text, undo) {
     }, { class: "link" }));
   }
   const expire = () => (element.matches(":hover, :focus-within") ? setTimeout(expire, TOAST_MS) : element.remove());
-  setTimeout(expire, undo ? TOAST_MS : TOAST_MS / 2);
+  setTimeout(expire, undo || text.length > GLANCE ? TOAST_MS : TOAST_MS / 2);
   fill(root("toasts"), element);
 }
 

@@ -151,7 +151,7 @@ test("a reload keeps the chat and the draft, and a chat can be reopened as it st
   assert.deepEqual(errors, []);
 });
 
-test("a stopped turn still gets its note, which names the pet and can be undone after a repeat", async () => {
+test("a stopped turn still gets its receipt, which names the pet and can be undone after a repeat", async () => {
   const owner = await newOwner(world, url, "noted");
   await owner.api("POST", "pets", { name: "大福", type: "dog" });
   const { page, errors } = await owner.open("chat");
@@ -159,32 +159,32 @@ test("a stopped turn still gets its note, which names the pet and can be undone 
   const finish = model.hold();
   await say(page, "记住，它喜欢晒太阳");
   await press(page, "停止");
-  await see(page, ".learned", "记住了：年糕 · 喜欢晒太阳");
+  await see(page, ".receipt", "年糕：已记下：喜欢晒太阳");
   await shoot(page, "note");
   finish();
   await owner.api("POST", `${owner.path}/memories`, { category: "behavior", content: "喜欢晒太阳" });
   await press(page, "撤销");
-  await see(page, ".learned", "已撤销");
+  await see(page, ".receipt", "已撤销");
   assert.deepEqual((await owner.api("GET", `${owner.path}/memories`)).items, []);
   assert.deepEqual(errors, []);
 });
 
-test("a change that awaits the owner's word gets its note in the chat", async () => {
+test("a change that awaits the owner's word is asked about in the chat", async () => {
   const { page, api, path } = await chatting("awaited");
   await api("POST", `${path}/memories`, { category: "health", content: "对鸡肉过敏" });
   model.facts = [fact("昨天吃了鸡肉也没事", "吃了鸡肉没事", { action: "conflict", target: "m1" })];
   await say(page, "昨天吃了鸡肉也没事");
-  await see(page, ".learned", "等你确认");
+  await see(page, ".receipt.asks", "对鸡肉过敏");
 });
 
 test("a reminder set in chat is shown, and can be taken back", async () => {
   const owner = await newOwner(world, await world.serve(["--dev"]), "reminded");
   const { page } = await owner.open("chat");
   await say(page, "以后每天早上8点和晚上8点提醒我喂药");
-  await see(page, ".learned", /已设提醒：.*08:00.*20:00/);
+  await see(page, ".receipt", /已设提醒：.*08:00.*20:00/);
   await shoot(page, "reminder");
   await press(page, "撤销");
-  await see(page, ".learned", "已撤销");
+  await see(page, ".receipt", "已撤销");
   assert.deepEqual((await owner.api("GET", `${owner.path}/reminders`)).items, []);
 });
 
@@ -192,7 +192,7 @@ test("a pet that has died is not greeted with how it is today", async () => {
   const { page } = await chatting("bereaved");
   model.facts = [fact("年糕今天早上去世了", "去世了", { category: "events", slot: "deceased" })];
   await say(page, "年糕今天早上去世了");
-  await see(page, ".learned", "去世了");
+  await see(page, ".receipt", "去世了");
   await visit(page, "我的");
   await visit(page, "聊聊");
   await press(page, "新对话");

@@ -87,11 +87,13 @@ test("a weight in any unit is one series, whose points are corrected and deleted
   await enter(page, "Add a reading", { Weighs: "10", Unit: "lb", Date: "2026-03-05" });
   await api("PUT", `${path}/checkins/2026-03-08`, { weightKg: 4.6 });
   await press(page, "Add a reading");
-  for (const [typed, refusal] of [["92", "can’t be right"], ["4,300", "not a clear number"]]) {
-    await page.getByLabel("Weighs").fill(typed);
-    await press(page, "Save");
-    await see(page, ".failure", refusal);
-  }
+  await page.getByLabel("Weighs").fill("92");
+  await press(page, "Save");
+  await see(page, "dialog", "Are the figure and unit right?");
+  await press(page, "Cancel");
+  await page.getByLabel("Weighs").fill("4,300");
+  await press(page, "Save");
+  await see(page, ".failure", "not a clear number");
   await page.getByLabel("Weighs").fill("９");
   await page.getByLabel("Unit").selectOption("jin");
   await saved(page, "Save");
@@ -112,7 +114,7 @@ test("a weight in any unit is one series, whose points are corrected and deleted
   await saved(page, "Delete");
   await page.getByRole("img", { name: "Weight: Latest 9.1 jin" }).waitFor();
   assert.deepEqual(await points(), [4.3, 4.536, 4.55]);
-  assert.equal(errors.length, 1, "only the refusal of 42 kg");
+  assert.equal(errors.length, 1, "only the question about 42 kg");
 });
 
 test("a stop in words is asked about, and an edit survives one made elsewhere", async () => {
@@ -129,16 +131,32 @@ test("a stop in words is asked about, and an edit survives one made elsewhere", 
   await see(page, ".failure", "has just changed");
   await press(page, "Save");
   await saved(page, "Yes, change it");
-  assert.equal((await memories())[0].content, "Takes prednisolone 4 mg twice a day at 08:00/20:00 until 2026-04-01; with food");
+  assert.equal((await memories())[0].content, "A course of prednisolone 4 mg twice a day at 08:00/20:00 until 2026-04-01; with food");
 
-  await enter(page, "Change dose", { "Dose each time": "2 mg", "Times a day": "1" });
-  assert.equal((await memories())[0].content, "Takes prednisolone 2 mg once a day at 08:00 until 2026-04-01; with food");
+  await enter(page, /^Change dose/, { "Dose each time": "2 mg", "Times a day": "1" });
+  assert.equal((await memories())[0].content, "A course of prednisolone 2 mg once a day at 08:00 until 2026-04-01; with food");
   await see(page, ".earlier", "4 mg twice a day");
 
   await enter(page, "Add", { "A note": true, "What to remember": "Stopped prednisolone" });
-  await see(page, ".medicines", "Said to be stopped");
+  await see(page, ".medicines", "Needs your word");
   await saved(page, "Yes, it has stopped");
   await see(page, ".past-medicines", /prednisolone.*ended Mar 11/);
+});
+
+test("a new dose is whole: what is cleared in its form is gone, and its note stays", async () => {
+  const { page, errors, memories } = await keeper("whole", "care");
+  const change = async (fields) => {
+    await enter(page, /^Change dose/, fields);
+    const { value, note } = (await memories())[0];
+    return { ...value, note };
+  };
+  const same = { name: "benazepril", dose: "2.5 mg", note: "with food" };
+  await enter(page, "Add a medicine", { "Name of": same.name, "Dose each": same.dose, "Times a day": "2", "Last day": "2026-04-01", Details: same.note });
+  assert.deepEqual(await change({ "Every few days": true, "Every how many": "2", "Times a day": "", "Last day": "" }), { ...same, everyDays: 2 });
+  assert.deepEqual(await change({ "Days of the week": true, Mon: true, Thu: true }), { ...same, weekdays: ["mon", "thu"] });
+  assert.deepEqual(await change({ "Every day": true, "Times a day": "1" }), { ...same, perDay: 1 });
+  assert.deepEqual(await change({ Details: "before food" }), { ...same, perDay: 1, note: "before food" });
+  assert.deepEqual(errors, []);
 });
 
 test("a medicine leads on to its reminder, and stopping it ends that", async () => {
@@ -147,7 +165,7 @@ test("a medicine leads on to its reminder, and stopping it ends that", async () 
   await see(page, "dialog", "A reminder for");
   await saved(page, "Save");
   await see(page, ".medicines", "Every day 21:00");
-  await press(page, "Stop");
+  await press(page, "Stop gabapentin");
   await saved(page, "Yes, it has stopped");
   await see(page, ".past-medicines", "gabapentin");
   assert.deepEqual((await api("GET", `${path}/reminders`)).items.map(({ state }) => state), ["over"]);

@@ -49,15 +49,15 @@ test("an owner and a carer share a day of doses, until the carer is removed", as
     await see(bo, ".dose.done", "爸爸 <b> · 08:05");
     await route.continue();
   };
-  await ann.route("**/log", overtake, { times: 1 });
+  await ann.route("**/doses", overtake, { times: 1 });
   await press(ann, /^完成 08:00/);
-  await see(ann, ".toast", "爸爸 <b>在 08:05 就标记了“已完成”");
+  await see(ann, ".toast", "爸爸 <b>已在08:05记为完成");
   await look(ann, "too-late");
 
   await visit(bo, "聊聊");
   await bo.getByRole("textbox").fill("年糕对鸡肉过敏");
   await press(bo, "发送");
-  await see(bo, "body", /记住了.*鸡肉/);
+  await see(bo, "body", /已记下.*鸡肉/);
 
   await clock.advance({ hours: 12 });
   await visit(bo, /^消息/);

@@ -109,11 +109,15 @@ function findChromium() {
   return process.env.CHROMIUM ?? candidates.find(existsSync) ?? assert.fail("put Chromium on PATH, or name it in CHROMIUM");
 }
 
-/** An OpenAI-compatible model that streams `reply` to a chat and gives `facts` to an extraction. */
+/** An OpenAI-compatible model that streams `reply` to a chat and gives `facts` and `actions` to an extraction. */
 export class Model {
   reply = "好的。";
   /** @type {object[]} */
   facts = [];
+  /** @type {object[]} */
+  actions = [];
+  /** Whether an extraction is answered. */
+  reads = true;
   extractions = 0;
   /** The next reply stops after its text until this resolves, then breaks off if it resolved to "break". */
   ending = Promise.resolve("");
@@ -124,9 +128,10 @@ export class Model {
   answer = async (req, res) => {
     const { messages, stream } = await json(req);
     const extracting = messages[0].content.includes('"facts"');
+    if (extracting && !this.reads) return res.writeHead(503).end();
     if (extracting) this.extractions++;
     else this.messages = messages;
-    const content = extracting ? JSON.stringify({ facts: this.facts }) : this.reply;
+    const content = extracting ? JSON.stringify({ facts: this.facts, actions: this.actions }) : this.reply;
     if (!stream) {
       res.writeHead(200, { "Content-Type": "application/json" });
       return res.end(JSON.stringify({ choices: [{ message: { role: "assistant", content }, finish_reason: "stop" }] }));

@@ -77,7 +77,7 @@ async function household(language, model) {
   /** @param {string} step @param {{dose: string, state?: string, morning?: string, labs: number[], tally?: number[]}} want */
   async function agree(step, { dose, state = "current", morning = "open", labs, tally }) {
     const given = `${words.drug} ${dose}`;
-    const due = state === "current" ? TIMES.map((time, i) => ({ time, text: given, status: i ? "open" : morning })) : [];
+    const due = state !== "over" ? TIMES.map((time, i) => ({ time, text: given, status: i ? "open" : morning })) : [];
 
     await show("today");
     const rows = await page.locator(".dose").evaluateAll((all) =>
@@ -93,7 +93,7 @@ async function household(language, model) {
     if (model) {
       const prompt = model.messages[0].content;
       const record = JSON.parse(/\{"(currentMedicines|measurements)".*/.exec(prompt)[0]);
-      const medicine = { name: words.drug, dose, perDay: 2, ...(state === "paused" && { saidToBeStopped: true }) };
+      const medicine = { name: words.drug, dose, perDay: 2, ...(state === "doubted" && { saidToBeStopped: true }) };
       assert.deepEqual(record.currentMedicines, state === "over" ? undefined : [medicine], `${step}: the prompt's medicines`);
       assert.deepEqual(record.dueToday ?? [], due, `${step}: the prompt's doses`);
       assert.deepEqual(record.measurements[0].last.map(({ amount }) => amount), labs, `${step}: the prompt's series`);
@@ -129,7 +129,7 @@ async function threeMonths(language, model) {
   await medicine(words.prescription, { dose: "5mg", perDay: 2 });
   await labVisit(240);
   await show("care");
-  await press(page, words.page.remind);
+  await press(page, `${words.page.remind} ${words.drug}`);
   await saved(page, words.page.save);
   await agree("the prescription", { dose: "5mg", labs: [240] });
 
@@ -147,7 +147,7 @@ async function threeMonths(language, model) {
 
   await goOnTo("2026-06-10");
   await medicine(words.stop, { stopped: true });
-  await agree("a stop, not yet confirmed", { dose: "2.5mg", state: "paused", labs: [240, 198], tally: [58, 0, 0] });
+  await agree("a stop, not yet confirmed", { dose: "2.5mg", state: "doubted", labs: [240, 198], tally: [58, 0, 0] });
   await show("care");
   await saved(page, words.page.stopped);
   await see(page, ".past-medicines", /2\.5mg.*5mg/);

@@ -38,8 +38,8 @@ test("from consent to erasure", async () => {
   assert.equal(await page.locator(".label").count(), 0);
   finish();
   await see(page, ".label", "AI 生成");
-  await see(page, ".learned", "记住了：对鸡肉过敏");
-  assert.equal(model.extractions, 1, "the page joins the background run");
+  await see(page, ".receipt", "已记下：对鸡肉过敏");
+  assert.equal(model.extractions, 1, "it is read once, within its turn");
   assert.doesNotMatch(await page.locator("main").innerText(), /私下的推理/);
 
   // An ordinary turn uses the memory, and is only read on leaving.
@@ -52,7 +52,7 @@ test("from consent to erasure", async () => {
   await see(page, ".reply-foot li", "对鸡肉过敏");
   await assertAccessible(page, "chat");
   assert.equal(model.extractions, 1);
-  const noted = see(page, ".toast", "记住了：喜欢玩逗猫棒");
+  const noted = see(page, ".toast", "已记下：喜欢玩逗猫棒");
   await page.route("**/snapshot", (route) => noted.then(() => route.continue()), { times: 1 }); // the next view is the slower
   await visit(page, "记忆");
   await noted;
@@ -70,8 +70,7 @@ test("from consent to erasure", async () => {
   assert.deepEqual(await allergies(), ["对鸡肉过敏"], "nothing changes before the owner confirms");
   await press(page, "确认修改");
   await see(page, ".risks", "对牛肉过敏");
-  await page.locator(".toast", { hasText: "已修改" }).getByRole("button", { name: "撤销" }).click();
-  await press(page, "确认撤销");
+  await page.locator(".toast", { hasText: "已改为" }).getByRole("button", { name: "撤销" }).click();
   await see(page, ".risks", "对鸡肉过敏");
   assert.deepEqual(await allergies(), ["对鸡肉过敏"]);
 

@@ -25,13 +25,13 @@ test("a remembered fact can be undone in the chat, and is announced once", async
   const { page, errors, memories } = await owner("undoer");
   model.facts = [fact("它喜欢晒太阳", "喜欢晒太阳", { category: "behavior" })];
   await ask(page, "记住，它喜欢晒太阳");
-  await see(page, ".learned", "喜欢晒太阳");
+  await see(page, ".receipt", "喜欢晒太阳");
   model.facts = [];
   await ask(page, "猫一天睡多久？");
   await page.locator(".label").nth(1).waitFor();
-  assert.equal(await page.locator(".learned").count(), 1);
+  assert.equal(await page.locator(".receipt").count(), 1);
   await press(page, "撤销");
-  await see(page, ".learned", "已撤销");
+  await see(page, ".receipt", "已撤销");
   assert.deepEqual(await memories(), []);
 
   await page.reload();
@@ -46,13 +46,13 @@ test("a reload does not have yesterday's dose announced after its correction", a
   const dose = (quote, amount) => fact(quote, `贝那普利每次${amount}`, { slot: "medication", value: { name: "贝那普利", dose: amount } });
   model.facts = [dose("贝那普利每次半片", "半片")];
   await ask(page, "记住，贝那普利每次半片");
-  await see(page, ".learned", "半片");
+  await see(page, ".receipt", "半片");
   await page.reload();
   await see(page, ".said", "半片");
   model.facts = [dose("贝那普利每次一片", "一片")];
   await ask(page, "说错了，贝那普利每次一片");
-  await see(page, ".learned", "一片");
-  assert.equal(await page.locator(".learned").count(), 1);
+  await see(page, ".receipt", "一片");
+  assert.deepEqual(await page.locator(".turn").evaluateAll((turns) => turns.map((turn) => turn.querySelectorAll(".receipt").length)), [1, 1]);
 });
 
 test("a challenge to an allergy waits for the owner", async () => {
@@ -60,12 +60,12 @@ test("a challenge to an allergy waits for the owner", async () => {
   await api("POST", `${path}/memories`, { category: "health", content: "对鸡肉过敏" });
   model.facts = [fact("它对鸡肉不过敏了", "对鸡肉不过敏了", { action: "conflict", target: "m1" })];
   await ask(page, "它对鸡肉不过敏了");
-  await see(page, ".learned", "等你确认");
-  await visit(page, "去看看");
+  await see(page, ".receipt.asks", "对鸡肉过敏");
+  await visit(page, "记忆");
   await see(page, ".review", "档案里记着对鸡肉过敏");
   await assertAccessible(page, "review");
   await press(page, "保留原来的");
-  await see(page, ".toast", "已删除");
+  await see(page, ".toast", "没有采纳");
   assert.deepEqual(await memories(), ["对鸡肉过敏"]);
   assert.deepEqual(errors, []);
 });
@@ -111,7 +111,7 @@ test("a follow-up is answered with one tap, which counts as a signal", async () 
   await api("POST", `${path}/memories`, { category: "health", content: "对鸡肉过敏" });
   model.facts = [fact("它对鸡肉不过敏了", "对鸡肉不过敏了", { action: "conflict", target: "m1" })];
   await ask(page, "它对鸡肉不过敏了");
-  await see(page, ".learned", "等你确认");
+  await see(page, ".receipt.asks", "对鸡肉过敏");
   model.facts = [];
   await press(page, "新对话"); // a chat has one follow-up, which the first may have spent
   await see(page, ".opening:visible", "年糕");
@@ -119,7 +119,7 @@ test("a follow-up is answered with one tap, which counts as a signal", async () 
   await see(page, ".prose", "跟你确认一件事");
   const [signal] = await Promise.all([page.waitForResponse("**/me/signals"), press(page, "是的")]);
   assert.deepEqual(await signal.json(), { kind: "used_quick_reply" });
-  await see(page, ".learned", "记住了：对鸡肉不过敏了");
+  await see(page, ".receipt", "已确认：对鸡肉不过敏了");
   assert.deepEqual(await memories(), ["对鸡肉不过敏了"]);
   assert.deepEqual(errors, []);
 });

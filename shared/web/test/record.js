@@ -24,11 +24,16 @@ export async function enter(page, opener, fields) {
 
 /** Fills in the open form and saves it. @param {Page} page @param {Record<string, string | true>} fields */
 export async function fillIn(page, fields) {
+  await typeIn(page, fields);
+  await saved(page, /^(Save|保存)$/);
+}
+
+/** Fills in the open form. @param {Page} page @param {Record<string, string | true>} fields */
+export async function typeIn(page, fields) {
   for (const [label, value] of Object.entries(fields)) {
     const control = page.locator("dialog[open]").getByLabel(value === true ? label : new RegExp(`^${label}`), { exact: true }).first();
     if (value === true) await control.check();
     else if (await control.evaluate(({ tagName }) => tagName === "SELECT")) await control.selectOption({ label: value });
     else await control.fill(value);
   }
-  await saved(page, /^(Save|保存)$/);
 }

@@ -11,7 +11,7 @@ before(async () => (world = await start()));
 after(() => world?.stop());
 
 const MORNING = "2026-03-11T07:00:00+08:00";
-const doses = (page) => page.locator(".dose").evaluateAll((rows) => rows.map((row) => row.querySelector(".grow").innerText.replace(/\s+/g, " ")));
+const doses = (page) => page.locator(".dose").evaluateAll((rows) => rows.map((row) => [...row.querySelectorAll("time, .grow .tag, p")].map(({ textContent }) => textContent).join(" ")));
 
 test("a reminder is set, marked on one device of two, put right the next day, changed and deleted", async () => {
   const { url, clock } = await world.serveAt(MORNING);
@@ -22,7 +22,7 @@ test("a reminder is set, marked on one device of two, put right the next day, ch
   await press(page, "加一个时间");
   await assertAccessible(page, "the form");
   await press(page, "保存");
-  await see(page, ".toast", "每天 08:00、20:00");
+  await see(page, ".toast", /已设提醒.*每天.*08:00.20:00/);
   assert.deepEqual(await doses(page), ["08:00 皮下补液 <b>", "20:00 皮下补液 <b>"]);
   assert.deepEqual(errors, []);
 
@@ -31,7 +31,7 @@ test("a reminder is set, marked on one device of two, put right the next day, ch
   await press(page, /^完成 08:00/);
   await see(page, ".dose.done", "小安 · 08:05");
   await press(second, /^完成 08:00/);
-  await see(second, ".toast", "小安在 08:05 就标记了“已完成”");
+  await see(second, ".toast", "小安已在08:05记为完成");
   await see(second, ".dose.done", "08:00");
 
   await clock.advance({ days: 1 });
@@ -54,7 +54,7 @@ test("a reminder is set, marked on one device of two, put right the next day, ch
   await page.getByLabel("每几天").check();
   await page.getByLabel("几天一次").fill("2");
   await press(page, "保存");
-  await see(page, ".toast", "每 2 天 08:00、21:30");
+  await see(page, ".toast", /每2天.*08:00.21:30/);
   await press(page, /^皮下补液/);
   await press(page, "删除提醒");
   await press(page, "删除");
@@ -78,7 +78,7 @@ test("a tap on the evening's dose in the morning is asked about", async () => {
   await see(page, ".dose.done", "20:00");
 });
 
-test("a medicine's reminder shows each new dose, goes into a calendar and pauses with a stop", async () => {
+test("a medicine's reminder shows each new dose, goes into a calendar and outlasts a stop in words", async () => {
   const { url } = await world.serveAt(MORNING);
   const owner = await newOwner(world, url, "bea", { language: "en" });
   await owner.api("POST", "pets", { name: "Rex", type: "dog" });
@@ -110,9 +110,11 @@ test("a medicine's reminder shows each new dose, goes into a calendar and pauses
 
   await record("Stopped prednisolone", "medication", { name: "Prednisolone", stopped: true });
   await press(page, /^Done 年糕 08:00/);
-  await see(page, ".toast", "has just changed");
-  await see(page, ".row", "Paused");
-  assert.deepEqual(await doses(page), []);
+  await see(page, ".question", "Has Prednisolone been stopped?");
+  await see(page, ".dose.done", "08:00");
+  await press(page, "Yes");
+  await see(page, ".toast", "Stopped Prednisolone");
+  assert.deepEqual(await doses(page), ["08:00 年糕 Prednisolone 2.5 mg"]);
 });
 
 test("with no model, asking in chat is enough", async () => {

@@ -6,6 +6,7 @@ import { emoji, h, icon } from "../dom.js";
 import { draft } from "../drafts.js";
 import { formatDate, formatTime, t, word } from "../i18n.js";
 import { caresFor, pathOf, today } from "../session.js";
+import { addDays } from "../time.js";
 import { button, card, field, form, paged, sheet } from "../ui.js";
 import { pointsInOwnUnit, sayWeight, unitName } from "../weight.js";
 import { BEST, dayForm, draftKeyOf, faceOf, moodOf, noteLine, weightsOf } from "./day.js";
@@ -19,10 +20,9 @@ const YEAR_DAYS = 365;
 const FIRST_ROWS = 7;
 const MORE_ROWS = 30;
 const READINGS = 5;
-const DAY_MS = 86_400_000;
 
 /** @param {number} days */
-const daysAgo = (days) => new Date(Date.parse(today()) - days * DAY_MS).toISOString().slice(0, "YYYY-MM-DD".length);
+const daysAgo = (days) => addDays(today(), -days);
 
 /** @param {Pet} pet @param {string} from @param {string} to @returns {Promise<[Checkin[], Series[]]>} */
 const load = (pet, from, to) => Promise.all([all(`${pathOf(pet)}/checkins`, { from, to }), all(`${pathOf(pet)}/measurements`)]);

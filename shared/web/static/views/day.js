@@ -4,11 +4,11 @@
 import { call, is, Problem, withQuery } from "../api.js";
 import { emoji, fill, h } from "../dom.js";
 import { editor } from "../editor.js";
+import { figure, readNumber } from "../fields.js";
 import { everyLanguage, formatDate, t, withDates, word } from "../i18n.js";
 import { consents, loadProfile, pathOf, session, today } from "../session.js";
 import { button, choice, confirmed, field, sheet, toast, urgentCard } from "../ui.js";
 import { sayWeight, weightControls } from "../weight.js";
-import { figure, readNumber } from "./slot.js";
 import { keepWarning } from "./warning.js";
 
 /** @import { Values } from "../drafts.js" */

@@ -1,19 +1,20 @@
 // Adding and changing a memory. Both start from what it is.
 
-import { all, call, get, is, Problem } from "../api.js";
+import { all, get, Problem } from "../api.js";
 import { fill, h } from "../dom.js";
 import { editor } from "../editor.js";
+import { day } from "../fields.js";
 import { t } from "../i18n.js";
-import { pathOf, today, updateProfile } from "../session.js";
+import { pathOf, today } from "../session.js";
 import { actions, button, checkbox, choice, field, sheet, toast } from "../ui.js";
-import { weightUnit } from "../weight.js";
-import { change, followDeath, lacksDate, showOutcome, subjectPath } from "./fact.js";
+import { change, lacksDate, subjectPath } from "./fact.js";
+import { post, showOutcome } from "./outcome.js";
 import { addReminder } from "./reminder.js";
-import { day, labelOf, readKinds, readValue, recurs, slotFields } from "./slot.js";
+import { labelOf, readKinds, readValue, recurs, slotFields } from "./slot.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Values } from "../drafts.js" */
-/** @import { Memory, Pet, Profile, Series, SlotForm, Subject, Value } from "../types.js" */
+/** @import { Memory, Outcome, Pet, Series, SlotForm, Subject, Value } from "../types.js" */
 
 const MAX_CONTENT = 500;
 const NOTE = "note"; // stands for no slot
@@ -36,22 +37,23 @@ async function load(pet, subject) {
  * Asks for a new memory.
  * @param {Pet} pet
  * @param {Subject} subject
- * @param {{slot?: string, value?: Value, content?: string, title?: string}} [about] if what it is has been settled, or it follows another
+ * @param {{slot?: string, value?: Value, note?: string, title?: string, lead?: Child}} [about] if what it is has been settled, or it follows another
  */
-export async function addFact(pet, subject, { slot, value, content, title } = {}) {
+export async function addFact(pet, subject, { slot, value, note, title, lead } = {}) {
   const known = await load(pet, subject);
   const add = async (/** @type {object[]} */ memories) => {
     const path = `${subjectPath(pet, subject)}/memories`;
-    /** @type {{items: Memory[]}} */
-    const { items } = memories.length > 1 ? await call("POST", `${path}/batch`, { memories }) : { items: [await call("POST", path, memories[0])] };
-    await followDeath(...items);
-    return items;
+    /** @type {Memory & Outcome & {items?: Memory[]} | undefined} */
+    const added = await (memories.length > 1 ? post(`${path}/batch`, { memories }, answersTo) : post(path, memories[0], answersTo));
+    return added && { ...added, items: added.items ?? [added] };
   };
   await sheet(title ?? t.fact.add, (close) => {
-    const done = async (/** @type {Memory[]} */ added) => {
+    const done = async (/** @type {Outcome & {items: Memory[]} | undefined} */ added) => {
+      if (!added) return;
+      const { items, receipt } = added;
       close();
-      await showOutcome(pet, outcome(added), added);
-      if (added[0].status === "pending") scrollTo(0, 0); // where it is asked about
+      await showOutcome(items.some(lacksDate) ? { ...added, receipt: { ...receipt, text: receipt.text + t.entry.needsDate } } : added);
+      if (receipt.status === "asks") scrollTo(0, 0); // where it is asked about
     };
     const extras = (/** @type {SlotForm} */ form, /** @type {HTMLElement} */ fields) => {
       const typed = () => /** @type {Values} */ (Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (fields.closest("form")))));
@@ -62,27 +64,22 @@ export async function addFact(pet, subject, { slot, value, content, title } = {}
     };
     return editor({
       label: t.save,
-      record: { subject, slot, value, content },
-      fields: (start) => entryFields(known, start, { settled: Boolean(slot), extras }),
+      record: { subject, slot, value, note },
+      fields: (start) => h("div", { class: "stack" }, lead, entryFields(known, start, { settled: Boolean(slot), extras })),
       async save(_changes, _start, values) {
-        const what = slot ?? values.what;
-        const added = await add(newMemories(formOf(known, what), values)).catch(reword(what));
-        await keepUnit(what, values);
-        return { added, remind: values.remind };
+        const added = await add(newMemories(formOf(known, slot ?? values.what), values));
+        return added && { added, remind: values.remind && values.rhythm !== "asNeeded" };
       },
       async done({ added, remind }) {
         await done(added);
-        if (remind) await addReminder(pet, added[0].id);
+        if (remind) await addReminder(pet, added.items[0].id);
       },
     });
   });
 }
 
-/** @param {Memory[]} added */
-function outcome(added) {
-  if (added.some(lacksDate)) return t.entry.needsDate;
-  return (added[0].status === "pending" ? t.chat.toReview : t.chat.remembered) + added.map(({ content }) => content).join(" · ");
-}
+/** The server asks whether a weight is right, or else whether two prescriptions of one day are both meant. @param {Problem} question @returns {Record<string, string>} */
+const answersTo = ({ reason }) => (reason === "unlikely" ? { confirm: t.checkin.standBy } : { both: t.entry.both, confirm: t.entry.onlyNew });
 
 /** One memory for each kind that is ticked. A note is left for the server to read, so that no allergy hides in one. @param {SlotForm | undefined} form @param {Values} values */
 function newMemories(form, values) {
@@ -117,22 +114,19 @@ function answers(form, close, give) {
     chip(t.entry.dontKnow, leaveOpen));
 }
 
-/** @param {Pet} pet @param {Memory} memory */
-export async function editFact(pet, memory) {
+/** @param {Pet} pet @param {Memory} memory @param {boolean} [settled] whether what it is stays */
+export async function editFact(pet, memory, settled) {
   const known = await load(pet, memory.subject);
-  await sheet(t.fact.edit, (close) => editor({
+  const medicine = memory.slot === "medication";
+  await sheet(medicine ? t.care.correctTitle : t.fact.edit, (close) => editor({
     label: t.save,
     record: memory,
-    fields: (record) => entryFields(known, record, {}),
-    async save(changes, record, values) {
-      const result = await change(pet, record, "edit", revision(formOf(known, values.what), changes, values)).catch(reword(values.what));
-      if (result) await keepUnit(values.what, values);
-      return result;
-    },
+    fields: (record) => h("div", { class: "stack" }, medicine && h("p", { class: "notice" }, t.care.correctOrChange), entryFields(known, record, { settled })),
+    save: (changes, record, values) => change(pet, record, "edit", revision(formOf(known, values.what ?? record.slot), changes, values)),
     reload: () => /** @type {Promise<Memory>} */ (get(`${subjectPath(pet, memory.subject)}/memories/${memory.id}`)),
     done(result) {
       close();
-      return showOutcome(pet, t.fact.done.edit, [result]);
+      return showOutcome(result);
     },
   }));
 }
@@ -162,15 +156,6 @@ const sourceOf = (vet) => (vet ? "vet_confirmed" : "user_stated");
 
 /** @param {Known} known @param {string} [slot] */
 const formOf = ({ forms }, slot) => forms.find((form) => form.slot === slot);
-
-/** Lays the refusal of a weight at its field. @param {string} [slot] */
-const reword = (slot) => (/** @type {unknown} */ error) => {
-  throw slot === "weight" && error instanceof Problem && is(error, "invalid") && !error.reason ? new Problem("invalid", { field: "amount", reason: "implausible" }) : error;
-};
-
-/** Makes the unit of a weight that was just saved this person's own. @param {string | undefined} slot @param {Values} values */
-const keepUnit = (slot, { unit }) =>
-  slot === "weight" && unit !== weightUnit() && updateProfile({ weightUnit: /** @type {Profile["weightUnit"]} */ (unit) }).catch(() => {}); // the weight is saved all the same
 
 /**
  * What it is, and then the fields that such a thing has.
@@ -210,22 +195,14 @@ function noteFields({ subject, category, content, date }) {
 /** @param {Known} known @param {SlotForm} form @param {Start} start */
 function formFields({ series }, form, start) {
   const value = form.slot === start.slot ? { ...start.value } : { name: start.value?.name, date: start.value?.date };
-  const usuallyToday = form.parts.includes("amount") || form.parts.includes("dose");
-  if (usuallyToday || !form.parts.includes("date")) value.date = start.date ?? (usuallyToday ? today() : "");
+  if (form.parts.includes("amount")) value.date = start.date ?? today();
+  else if (!form.parts.includes("date")) value.date = start.date ?? start.value?.date ?? "";
   return [
     !form.worded && field(labelOf(form, "content"), words(start.content ?? t.entry.slots[form.slot]?.lead)),
-    ...slotFields({ form, value, fresh: !start.id, series }),
-    form.worded && field(t.entry.parts.note, h("input", { name: "note", value: remark(form, start), maxlength: MAX_CONTENT, autocomplete: "off" })),
+    ...slotFields({ form, value, fresh: !start.id, following: !start.id && Boolean(start.value), series }),
+    form.worded && field(t.entry.parts.note, h("input", { name: "note", value: start.slot ? start.note : start.content, maxlength: MAX_CONTENT, autocomplete: "off" })),
   ];
 }
 
 /** @param {string} [content] @param {string} [placeholder] */
 const words = (content, placeholder) => h("textarea", { name: "content", rows: 2, required: true, maxlength: MAX_CONTENT, placeholder }, content);
-
-/** What a memory's words say beyond its value, so that new words can keep it. @param {SlotForm} form @param {Start} start */
-function remark({ parts }, { content = "", slot, value = {} }) {
-  const unread = !slot || (parts.includes("stopped") && !value.name && !value.none);
-  const joint = parts.includes("dose") || parts.includes("date") ? /；|; / : /[，；]|[,;] /; // another clause may hold a figure or date that is about to change
-  const found = joint.exec(content);
-  return unread ? content : found ? content.slice(found.index + found[0].length) : "";
-}

@@ -3,10 +3,11 @@
 import { call, is, withQuery } from "../api.js";
 import { h, icon } from "../dom.js";
 import { formatDate, t, word } from "../i18n.js";
-import { loadSession, pathOf, session } from "../session.js";
-import { confirmed, toast } from "../ui.js";
+import { pathOf, session, today } from "../session.js";
+import { confirmed } from "../ui.js";
+import { showOutcome } from "./outcome.js";
 
-/** @import { Memory, Pet, Subject } from "../types.js" */
+/** @import { Memory, Outcome, Pet, Subject } from "../types.js" */
 
 const SAFETY_SLOTS = ["allergy", "chronic_disease", "medication"];
 const RECURRING_SLOTS = ["vaccine_date", "deworm_date"];
@@ -19,8 +20,8 @@ const ROUTES = { confirm: ["POST", "/confirm"], edit: ["PUT", ""], delete: ["DEL
 /** @param {Pet} pet @param {Subject} subject */
 export const subjectPath = (pet, subject) => (subject === "pet" ? pathOf(pet) : "me");
 
-/** Whether forgetting this could hurt the animal. @param {Pick<Memory, "slot" | "value">} memory */
-export const isRisk = ({ slot = "", value }) => SAFETY_SLOTS.includes(slot) && !value?.none && !value?.stopped;
+/** Whether forgetting this could hurt the animal. @param {Pick<Memory, "slot" | "value" | "ended">} memory */
+export const isRisk = ({ slot = "", value, ended }) => SAFETY_SLOTS.includes(slot) && !ended && !value?.none && !value?.stopped;
 
 /** Whether this is care that comes due again, but nothing says when. @param {Pick<Memory, "slot" | "value">} memory */
 export const lacksDate = ({ slot = "", value = {} }) => RECURRING_SLOTS.includes(slot) && !value.none && !value.date && !value.due;
@@ -36,7 +37,7 @@ export const dateOf = ({ slot = "", value = {}, date }) =>
  * @param {Memory} memory
  * @param {Action} action
  * @param {object} [body]
- * @returns {Promise<Memory | undefined>}
+ * @returns {Promise<Outcome | undefined>}
  */
 export async function change(pet, memory, action, body) {
   // Vouching for a fact, bringing one back, taking back a death and rejecting a proposal take nothing away.
@@ -48,10 +49,7 @@ export async function change(pet, memory, action, body) {
   const [method, suffix] = ROUTES[action];
   const path = `${subjectPath(pet, memory.subject)}/memories/${memory.id}${suffix}`;
   try {
-    /** @type {Memory} */
-    const result = await call(method, withQuery(path, { version: memory.version, confirm: memory.sensitive || harmless }), body);
-    await followDeath(memory, result);
-    return result;
+    return await call(method, withQuery(path, { version: memory.version, confirm: memory.sensitive || harmless }), body);
   } catch (error) {
     // The fact that it replaced, or what it used to be, may be the sensitive one.
     if (is(error, "confirmation_required")) return change(pet, { ...memory, sensitive: true }, action, body);
@@ -60,23 +58,8 @@ export async function change(pet, memory, action, body) {
   }
 }
 
-/** A memory of a death marks the pet, so the pets are read again. @param {Memory[]} memories */
-export const followDeath = (...memories) => memories.some(({ slot }) => slot === "deceased") && loadSession();
-
 /** Changes a memory and shows the outcome. @param {Pet} pet @param {Memory} memory @param {Action} action */
-export async function act(pet, memory, action) {
-  const result = await change(pet, memory, action);
-  if (result) await showOutcome(pet, t.fact.done[action], action === "undo" ? [] : [result]);
-}
-
-/** Redraws the page and says what was done. @param {Pet} pet @param {string} text @param {Memory[]} undoable */
-export async function showOutcome(pet, text, undoable) {
-  await session.refresh();
-  const undo = async () => {
-    for (const memory of undoable) await act(pet, memory, "undo");
-  };
-  toast(text, undoable.length ? undo : undefined);
-}
+export const act = (pet, memory, action) => change(pet, memory, action).then(showOutcome);
 
 /** @param {Memory} memory */
 export const tags = (memory) => [
@@ -84,5 +67,7 @@ export const tags = (memory) => [
   memory.status === "active" && lacksDate(memory) && h("span", { class: "tag risk" }, t.fact.needsDate),
   memory.source === "vet_confirmed" && h("span", { class: "tag good" }, icon("check"), t.sources.vet_confirmed),
   memory.source === "inferred" && h("span", { class: "tag" }, t.sources.inferred),
-  memory.status !== "active" && h("span", { class: "tag" }, word(t.statuses, memory.status)),
+  memory.ended && h("span", { class: "tag" }, t.care.finished),
+  memory.slot === "medication" && memory.date > today() && h("span", { class: "tag" }, t.care.upcoming),
+  memory.status !== "active" && !memory.ended && h("span", { class: "tag" }, word(t.statuses, memory.status)),
 ];

@@ -12,7 +12,7 @@ import { act, dateOf, subjectPath, tags } from "./fact.js";
 /** @import { Action } from "./fact.js" */
 
 /** Slots whose earlier records stay true, and so can be put right. */
-const DATED_SLOTS = ["weight", "measurement", "vaccine_date", "deworm_date"];
+const DATED_SLOTS = ["medication", "diet_brand", "weight", "measurement", "vaccine_date", "deworm_date"];
 
 /** Shows the memory behind a part of the pet's record. @param {Pet} pet @param {string} id */
 export const openFact = async (pet, id) => showFact(pet, await get(`${pathOf(pet)}/memories/${id}`));
@@ -22,7 +22,7 @@ export async function showFact(pet, memory) {
   /** @type {LogEntry[]} */
   const history = await all(`${subjectPath(pet, memory.subject)}/events`, { memoryId: memory.id });
   const live = memory.status !== "deleted" && memory.status !== "outdated";
-  const earlier = memory.status === "outdated" && memory.outdatedReason === "conflict" && DATED_SLOTS.includes(memory.slot ?? "");
+  const earlier = memory.status === "outdated" && (memory.outdatedReason === "conflict" || memory.ended) && DATED_SLOTS.includes(memory.slot ?? "");
   const author = authorOf(memory);
   const detail = (/** @type {string} */ term, /** @type {string} */ text) => h("div", {}, h("dt", {}, term), h("dd", {}, text));
   await sheet(word({ ...t.categories.pet, ...t.categories.owner }, memory.category), (close) => {

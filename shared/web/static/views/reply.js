@@ -6,8 +6,9 @@ import { renderMarkdown } from "../markdown.js";
 import { noteSignal } from "../session.js";
 import { announce, button, urgentCard } from "../ui.js";
 import { thumbs } from "./rating.js";
+import { Receipts, welcome } from "./receipts.js";
 
-/** @import { Answer, FollowUp, Turn, Urgent, Used } from "../types.js" */
+/** @import { Answer, FollowUp, Receipt, Turn, Urgent, Used } from "../types.js" */
 
 export class Reply {
   /** All that has arrived, the urgent advice included. */
@@ -21,8 +22,11 @@ export class Reply {
   /** @type {number | undefined} its number in that conversation */
   turn;
   frame = 0;
+  receipts = new Receipts();
+  /** @type {Set<string>} the receipts that its text says too, for clients that show none */
+  repeated = new Set();
   body = h("div", { class: "prose" }, h("span", { class: "typing", role: "img", "aria-label": t.chat.thinking }, h("i"), h("i"), h("i")));
-  element = h("div", { class: "reply", oncopy: noteCopiedSteps }, this.body);
+  element = h("div", { class: "reply", oncopy: noteCopiedSteps }, this.body, this.receipts.element);
 
   /** @param {(grow: () => void) => void} [follow] runs each change that makes the reply longer */
   constructor(follow = (grow) => grow()) {
@@ -32,7 +36,8 @@ export class Reply {
   /** A reply from a past chat. @param {Turn} turn @param {string} [conversationId] @param {() => void} [retry] */
   static of(turn, conversationId, retry) {
     const reply = Object.assign(new Reply(), { text: turn.reply, conversationId, turn: turn.n });
-    if (turn.urgent) reply.warn({ reason: turn.reason, advice: turn.reply.split("\n\n")[0] });
+    const late = turn.receipts.find(({ urgent }) => urgent && urgent.reason === turn.reason)?.urgent; // which does not open the text
+    if (turn.urgent) reply.warn(late ?? { reason: turn.reason, advice: turn.reply.split("\n\n")[0] });
     reply.close(turn, t.chat.incomplete, retry);
     return reply;
   }
@@ -40,8 +45,14 @@ export class Reply {
   /** Shows a warning in place of any other. @param {Urgent} [urgent] */
   warn(urgent) {
     this.urgent = urgent;
-    this.element.querySelector(".urgent")?.remove();
+    this.element.querySelector(":scope > .urgent")?.remove();
     if (urgent) this.follow(() => this.element.prepend(urgentCard(urgent)));
+  }
+
+  /** Shows what the message has done to the record so far. @param {Receipt[]} receipts */
+  acknowledge(receipts) {
+    for (const { status, text } of receipts) if (status !== "done") this.repeated.add(text);
+    this.follow(() => this.receipts.show(receipts, this.urgent));
   }
 
   /** Adds text. It is drawn once a frame, however many pieces came. @param {string} text */
@@ -53,7 +64,7 @@ export class Reply {
   draw() {
     cancelAnimationFrame(this.frame);
     this.frame = 0;
-    const words = this.text.replace(this.urgent?.advice ?? "", ""); // which has its own card
+    const words = [this.urgent?.advice ?? "", ...this.repeated].reduce((text, shown) => text.replace(shown, ""), this.text); // each has its own card
     if (words.trim()) fill(this.body, renderMarkdown(words));
   }
 
@@ -65,11 +76,13 @@ export class Reply {
     if (!answer.urgent && !answer.degraded) this.warn(undefined); // that of an earlier try
     this.close(answer, t.chat.notByAI, retry);
     announce(this.body.innerText);
+    welcome(answer.receipts);
   }
 
   /** @param {Answer | Turn} outcome @param {string} ifDegraded its label @param {() => void} [retry] */
   close(outcome, ifDegraded, retry) {
     const { degraded, memories, urgency } = outcome;
+    this.acknowledge(outcome.receipts);
     this.settle();
     this.byModel = !degraded;
     const doubted = "n" in outcome ? outcome.caution && outcome.reason : outcome.caution?.reason;
@@ -83,7 +96,7 @@ export class Reply {
 
   /** Offers answers to a follow-up question. @param {FollowUp | null} followUp @param {(text: string) => void} say */
   offer(followUp, say) {
-    if (!followUp) return;
+    if (!followUp || this.receipts.all.some(({ memoryId }) => memoryId && memoryId === followUp.memoryId)) return;
     this.element.append(h("div", { class: "quick" }, quickAnswers(followUp).map((text) => button(text, () => {
       noteSignal("used_quick_reply");
       say(text);

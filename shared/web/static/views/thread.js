@@ -3,29 +3,30 @@
 // request id, before anything is sent, so asking again never stores a second one.
 
 import { dropPhotos, keepPhotos, keptPhotos } from "../album.js";
-import { all, ask, call, get, is, Problem } from "../api.js";
+import { all, ask, call, get, is, newId, Problem } from "../api.js";
 import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
-import { consents, followProfile, noteSignal, pathOf } from "../session.js";
+import { consents, followProfile, noteSignal, pathOf, session } from "../session.js";
 import { explain } from "../ui.js";
-import { Notes } from "./learned.js";
+import { showReceipts } from "./outcome.js";
 import { keepPlace, placeOf } from "./place.js";
 import { sentPhotos, trayOf } from "./media.js";
+import { isNews, welcome } from "./receipts.js";
 import { Reply } from "./reply.js";
 
 /** @import { Place } from "./place.js" */
-/** @import { Advisor, Answer, Conversation, Extraction, Pet, Turn } from "../types.js" */
+/** @import { Advisor, Answer, Conversation, Pet, Receipt, Turn } from "../types.js" */
 
 const MAX_MESSAGE = 4000;
 const HISTORY_TURNS = 10;
 const LONG_REPLY = 300; // characters
 const NEAR_END = 160; // pixels from the foot of the page, within which it follows a reply
+const WAITING_MS = 10_000; // between looks at a message that is not recorded yet
 const STORED_AFTER_MS = [300, 1000, 3000]; // when to look for a turn that ended without its result
 
 /** The vet answers through askVet. @param {Advisor} role */
 const functionOf = (role) => `ask${role[0].toUpperCase()}${role.slice(1)}`;
 
-const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 export const toEnd = () => scrollTo(0, document.documentElement.scrollHeight);
 
 /** A message of the owner's, and the latest reply to it. */
@@ -64,6 +65,8 @@ export class Chat {
   unread = false;
   /** False from the moment the owner leaves, though the log stays on the page until the next view has loaded. */
   watched = false;
+  /** The timer of the next look at a message that is not recorded yet. */
+  looking = 0;
   /** Called when asking begins or ends. */
   onchange = () => {};
   /** Called when the questions in doubt may have changed. */
@@ -75,7 +78,6 @@ export class Chat {
     this.role = role;
     this.key = key;
     this.tray = trayOf(pet, role);
-    this.notes = new Notes(pet, (note) => this.follow(() => this.log.append(note)));
   }
 
   /** By default the chat where the owner was, or a new one. @param {Pet} pet @param {Advisor} role @param {Place} place */
@@ -103,6 +105,7 @@ export class Chat {
 
   watch() {
     this.watched = true;
+    this.awaitReceipts();
     this.keep();
   }
 
@@ -129,7 +132,6 @@ export class Chat {
 
   /** Draws the log from what the server has, and what it has yet to store. */
   async load() {
-    if (this.id) this.notes.resume((await this.head()).learned ?? []);
     const photos = await keptPhotos();
     const turns = (await this.storedTurns()).sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
     const stored = turns.map((turn) => {
@@ -172,7 +174,11 @@ export class Chat {
     question.inDoubt = true;
     this.changed();
     try {
-      const answer = await ask(functionOf(this.role), request, { urgent: (urgent) => reply.warn(urgent), text: (text) => reply.write(text) }, signal);
+      const answer = await ask(functionOf(this.role), request, {
+        urgent: (urgent) => reply.warn(urgent),
+        text: (text) => reply.write(text),
+        receipt: (receipt) => reply.acknowledge([...reply.receipts.all, receipt]),
+      }, signal);
       this.follow(() => this.accept(question, answer));
     } catch (error) {
       if (signal.aborted && reply.text.length > LONG_REPLY) noteSignal("skipped_long_reply");
@@ -204,11 +210,11 @@ export class Chat {
     question.inDoubt = answer.degraded && !answer.remembering;
     question.stored ||= answer.remembering;
     if (!answer.degraded) dropPhotos(question.requestId);
-    this.notes.afterReply(answer);
     question.reply.finish(answer, () => this.ask(question, true));
     if (question === this.questions.at(-1)) question.reply.offer(answer.followUp, (text) => this.send(text));
     if (consents() !== answer.remembering) this.explainMemory(question.reply, answer.remembering);
-    if (answer.turn) this.extractIfPriority(answer.turn).catch(() => {}); // the next reply reports it instead
+    if (answer.remembered.length || answer.reminders.length) this.readReceipts().catch(() => {}); // of earlier messages, which a reload shows
+    this.awaitReceipts();
   }
 
   /** Either consent has changed on another device, or the turn could not be stored. @param {Reply} reply @param {boolean} remembering */
@@ -244,26 +250,40 @@ export class Chat {
       question.inDoubt = this.asking?.question === question;
       this.unread = question.stored = true;
       this.changed();
-      await this.extractIfPriority(turn.n);
+      const { pressing = 0 } = await this.head();
+      if (pressing >= turn.n) await this.extract(); // which joins the server's own reading, at no further model call
       return;
     }
   }
 
-  /**
-   * After a safety word or "remember this" the server is already extracting.
-   * Joining that run shows the result at once, and costs no further model call.
-   * @param {number} turn
-   */
-  async extractIfPriority(turn) {
-    const { pressing = 0 } = await this.head();
-    if (pressing >= turn) await this.extract();
-  }
-
   async extract() {
     this.unread = false;
-    /** @type {Extraction} */
-    const extraction = await call("POST", "functions/extractMemory", { conversationId: this.id }, { keepalive: true });
-    await this.notes.afterExtraction(extraction, !this.watched);
+    /** @type {{receipts: Receipt[]}} */
+    const { receipts } = await call("POST", "functions/extractMemory", { conversationId: this.id }, { keepalive: true });
+    const news = receipts.filter((receipt) => isNews(receipt) && receipt.status !== "waiting");
+    await this.readReceipts();
+    if (this.watched || !news.length) return;
+    showReceipts(news);
+    if (["#/memory", "#/myself", "#/care", "#/today"].includes(location.hash)) await session.refresh();
+  }
+
+  /** Shows under each message what the server has made of it since its reply. */
+  async readReceipts() {
+    for (const { requestId, receipts } of await this.storedTurns()) {
+      const question = this.questions.find((each) => each.requestId === requestId);
+      if (!question || question === this.asking?.question) continue;
+      const known = question.reply.receipts.all;
+      question.reply.acknowledge(receipts);
+      welcome(receipts.filter(({ text }) => !known.some((old) => old.text === text)));
+    }
+    this.awaitReceipts();
+  }
+
+  /** Looks again later, while the owner watches a message that is not recorded yet. */
+  awaitReceipts() {
+    clearTimeout(this.looking);
+    if (!this.watched || !this.questions.some(({ reply }) => reply.receipts.waiting)) return;
+    this.looking = setTimeout(() => this.readReceipts().catch(() => this.awaitReceipts()), WAITING_MS);
   }
 
   /**

@@ -1,9 +1,10 @@
-// The emergency warning of a pet's check-in. It stays above the form, as long as
-// a draft would, until the owner puts it away.
+// The emergency warning of a pet's check-in or reading. It stays at the top of the views
+// of its care, as long as a draft would, until the owner puts it away.
 
 import { fill, h } from "../dom.js";
 import { draft, keepDraft } from "../drafts.js";
 import { t } from "../i18n.js";
+import { session } from "../session.js";
 import { button, urgentCard } from "../ui.js";
 
 /** @import { Pet, Urgent } from "../types.js" */
@@ -25,5 +26,5 @@ export function keepWarning(pet, urgent) {
 /** @param {Pet} pet */
 function card(pet) {
   const { reason, advice } = draft(keyOf(pet));
-  return Boolean(advice) && [urgentCard({ reason, advice }), button(t.checkin.understood, () => keepWarning(pet), { class: "link quiet" })];
+  return Boolean(advice) && [urgentCard({ reason: session.pets.length > 1 ? `${pet.name} · ${reason}` : reason, advice }), button(t.checkin.understood, () => keepWarning(pet), { class: "link quiet" })];
 }
