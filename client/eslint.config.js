@@ -6,7 +6,7 @@ module.exports = [
   { ignores: ['example/miniprogram_npm'] },
   js.configs.recommended,
   {
-    languageOptions: { sourceType: 'commonjs', globals: readonly('wx', 'Intl', 'setTimeout') },
+    languageOptions: { sourceType: 'commonjs', globals: readonly('wx', 'Intl', 'setTimeout', 'setInterval', 'clearInterval') },
     rules: {
       eqeqeq: 'error',
       'no-var': 'error',

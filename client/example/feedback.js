@@ -2,6 +2,8 @@
 
 /** @import { ErrorCode, Failure } from 'petlore-client' */
 
+const TOAST_LENGTH = 24 // characters; WeChat cuts a toast after two lines
+
 /** @type {{ [C in ErrorCode | 'no_camera' | 'no_microphone']?: string }} */
 const EXPLANATIONS = {
   network: '网络不通，请稍后再试',
@@ -22,12 +24,15 @@ const EXPLANATIONS = {
 /** @param {unknown} error */
 function explain(error) {
   console.warn(error)
-  return EXPLANATIONS[/** @type {Failure} */ (error).code] || '出了点问题，请稍后再试'
+  const { text, code } = /** @type {Failure} */ (error)
+  return text || EXPLANATIONS[code] || '出了点问题，请稍后再试'
 }
 
 /** @param {unknown} error */
 function toast(error) {
-  wx.showToast({ title: explain(error), icon: 'none' })
+  const title = explain(error)
+  if (title.length > TOAST_LENGTH) wx.showModal({ content: title, showCancel: false })
+  else wx.showToast({ title, icon: 'none' })
 }
 
 module.exports = { explain, toast }

@@ -10,9 +10,9 @@ class Failure extends Error {
   /**
    * @param {ErrorCode} code
    * @param {string} detail
-   * @param {{ status?: number, retryAfter?: number, urgent?: Urgent, field?: string, reason?: string }} [response]
+   * @param {{ status?: number, retryAfter?: number, urgent?: Urgent, field?: string, reason?: string, text?: string }} [response]
    */
-  constructor(code, detail, { status = NO_STATUS, retryAfter, urgent, field, reason } = {}) {
+  constructor(code, detail, { status = NO_STATUS, retryAfter, urgent, field, reason, text } = {}) {
     super(detail)
     this.errCode = status
     this.errMsg = `cloud.callFunction:fail ${detail}`
@@ -20,6 +20,7 @@ class Failure extends Error {
     this.detail = detail
     this.field = field
     this.reason = reason
+    this.text = text
     this.retryAfter = retryAfter
     this.urgent = urgent
   }

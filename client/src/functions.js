@@ -64,4 +64,4 @@ function deliver(outcome, { success, fail, complete }) {
   return undefined
 }
 
-module.exports = { deliver, invoke, prepare, success }
+module.exports = { deliver, invoke, newRequestId, prepare, success }

@@ -54,7 +54,7 @@ function succeeded({ statusCode }) {
 function refusal({ statusCode: status, header }, body) {
   const name = Object.keys(header).find((key) => key.toLowerCase() === 'retry-after')
   const response = { status, retryAfter: (name && Number(header[name])) || undefined }
-  if (body && body.code && body.detail) return new Failure(body.code, body.detail, { ...response, urgent: body.urgent, field: body.field, reason: body.reason })
+  if (body && body.code && body.detail) return new Failure(body.code, body.detail, { ...body, ...response })
   const detail = `the answer (HTTP ${status}) is not from Petlore; check baseUrl and the gateway`
   return new Failure('bad_response', detail, response)
 }

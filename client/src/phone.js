@@ -1,10 +1,12 @@
 // The two ways that a reminder reaches an owner whose mini program is closed.
 
-/** @import { Reminder } from '../types' */
+/** @import { Reminder, Stretch } from '../types' */
 
 const { Failure } = require('./failure')
 
 const LAST_MONTHLY_DAY = 28 // that WeChat's calendar takes
+const DAY_MS = 86400000
+const WEEKDAYS = ['sun', 'mon', 'tue', 'wed', 'thu', 'fri', 'sat']
 const SWITCHED_OFF = 20004 // all subscription messages, in the mini program's settings
 
 /**
@@ -23,39 +25,53 @@ async function requestPush(templateId, { onFail } = {}) {
 }
 
 /**
- * Returns WeChat's name for a reminder's interval, if it has one.
- * @param {Reminder} reminder
+ * Returns WeChat's name for an interval, if it has one.
+ * @param {Stretch} stretch
  * @returns {WechatMiniprogram.AddPhoneRepeatCalendarOption['repeatInterval']}
  */
-function intervalOf({ everyDays, everyMonths, date }) {
+function intervalOf({ everyDays, weekdays, everyMonths, date }) {
   if (everyDays === 1) return 'day'
-  if (everyDays === 7) return 'week'
+  if (everyDays === 7 || weekdays) return 'week'
   if (everyMonths === 1 && Number(date.slice(-2)) <= LAST_MONTHLY_DAY) return 'month'
   if (everyMonths === 12 && !date.endsWith('02-29')) return 'year'
   return undefined
 }
 
 /**
+ * Returns the days on which the calendar's events for a stretch begin: one, or one for each of its weekdays.
+ * @param {Stretch} stretch
+ * @param {string} from the day on which its reminder is next due
+ */
+function firstDays({ date, until, everyDays = 1, weekdays }, from) {
+  const start = Date.parse(date)
+  const skipped = Math.max(Math.ceil((Date.parse(from) - start) / DAY_MS / everyDays), 0) * everyDays
+  const first = new Date(start + skipped * DAY_MS)
+  const waits = weekdays ? weekdays.map((day) => (WEEKDAYS.indexOf(day) - first.getUTCDay() + 7) % 7) : [0]
+  return waits.map((days) => new Date(first.getTime() + days * DAY_MS).toISOString().slice(0, 10)).filter((day) => !until || day <= until)
+}
+
+/**
  * @param {Reminder} reminder
- * @param {string} title
+ * @param {string | ((label: string) => string)} [title]
  * @returns {Promise<'all' | 'next'>}
  */
-async function addToCalendar(reminder, title = reminder.label) {
-  const { next, times, lastDay, everyDays, everyMonths } = reminder
-  if (!next) throw new Failure('invalid', 'the reminder is paused or over')
-  const [, day, nextTime, offset] = /^(.{10})T(.{5}):00(.+)$/.exec(next) || []
-  const seconds = (/** @type {string} */ date, /** @type {string} */ time) => Date.parse(`${date}T${time}:00${offset}`) / 1000
-  const repeatInterval = intervalOf(reminder)
+async function addToCalendar({ next, ahead }, title = (label) => label) {
+  if (!next) throw new Failure('invalid', 'the reminder is over')
+  const seconds = (/** @type {string} */ date, /** @type {string} */ time) => Date.parse(`${date}T${time}:00${next.slice(19)}`) / 1000
   try {
-    for (const time of times) {
-      const event = { title, startTime: seconds(day, time), alarm: true }
-      if (repeatInterval) await wx.addPhoneRepeatCalendar({ ...event, repeatInterval, ...(lastDay && { repeatEndTime: seconds(lastDay, '23:59') }) })
-      else if (time >= nextTime) await wx.addPhoneCalendar(event)
+    for (const stretch of ahead) {
+      const { label, times: [time], until } = stretch
+      const repeatInterval = intervalOf(stretch)
+      for (const day of firstDays(stretch, next.slice(0, 10))) {
+        const event = { title: typeof title === 'string' ? title : title(label), startTime: seconds(day, time), alarm: true }
+        if (repeatInterval) await wx.addPhoneRepeatCalendar({ ...event, repeatInterval, ...(until && { repeatEndTime: seconds(until, '23:59') }) })
+        else if (`${day}T${time}` >= next.slice(0, 16)) await wx.addPhoneCalendar(event)
+      }
     }
   } catch (error) {
     throw new Failure('calendar_refused', /** @type {WechatMiniprogram.GeneralCallbackResult} */ (error).errMsg)
   }
-  return repeatInterval || !(everyDays || everyMonths) ? 'all' : 'next'
+  return ahead.every((stretch) => intervalOf(stretch) || !(stretch.everyDays || stretch.everyMonths)) ? 'all' : 'next'
 }
 
 module.exports = { addToCalendar, requestPush }

@@ -4,6 +4,7 @@
 /** @import { Call, Connection } from './connection' */
 
 const { segment } = require('./connection')
+const { newRequestId } = require('./functions')
 
 /**
  * @typedef {object} Input
@@ -15,8 +16,8 @@ const { segment } = require('./connection')
 /** @typedef {(route: string, input?: Input) => Promise<any>} Route */
 
 /**
- * Returns the verbs for the routes under a prefix. Only reading, setting fields and joining are
- * repeatable: anything else would add a second record, or fail on its own first success.
+ * Returns the verbs for the routes under a prefix. Only reading, setting fields, joining and logging a
+ * dose under its id are repeatable: anything else would add a second record, or fail on its own first success.
  * @param {() => Connection} connect
  * @param {string} prefix
  * @param {Input['params']} [fixed]
@@ -58,8 +59,8 @@ function memoryRecords({ get, put, post, remove }) {
     snapshot: () => get('/snapshot'),
     memories: (query) => get('/memories', { query }),
     memory: (id) => get('/memories/{id}', { params: { id } }),
-    addMemory: (data) => post('/memories', { data }),
-    addMemories: (memories) => post('/memories/batch', { data: { memories } }),
+    addMemory: (data, { confirm, both } = {}) => post('/memories', { query: { confirm, both }, data }),
+    addMemories: (memories, { confirm, both } = {}) => post('/memories/batch', { query: { confirm, both }, data: { memories } }),
     editMemory: (memory, data, options) => put('/memories/{id}', { ...aim(memory, options), data }),
     deleteMemory: (memory, options) => remove('/memories/{id}', aim(memory, options)),
     confirmMemory: (memory) => post('/memories/{id}/confirm', aim(memory)),
@@ -88,6 +89,7 @@ function meRecords(connect) {
     rate: (data) => post('/feedback', { data }),
     ratings: (query) => get('/feedback', { query }),
     today: (query) => get('/today', { query }),
+    undo: (token) => post('/undo', { data: { token } }),
     acceptInvite: (code, { nickname } = {}) => repost('/invites/accept', { data: { code, nickname } }),
     signal: (kind) => post('/signals', { data: { kind } }),
   }
@@ -109,7 +111,7 @@ function petsRecords(connect) {
  */
 function petRecords(connect, petId) {
   const routes = verbs(connect, '/pets/{petId}', { petId })
-  const { get, set, post, remove } = routes
+  const { get, set, post, repost, remove } = routes
   return {
     ...memoryRecords(routes),
     get: () => get(''),
@@ -120,6 +122,9 @@ function petRecords(connect, petId) {
     checkIn: (date, data, { confirm } = {}) => set('/checkins/{date}', { params: { date }, query: { confirm }, data }),
     medicines: () => get('/medicines'),
     stopMedicine: (dose, options = {}) => post('/medicines/{id}/stop', { ...aim(dose, options), data: { date: options.date } }),
+    logDose: (id, { confirm, requestId = newRequestId(), ...dose } = {}) =>
+      repost('/medicines/{id}/doses', { params: { id }, query: { confirm }, data: { ...dose, requestId } }),
+    doses: (query) => get('/doses', { query }),
     measurements: (query) => get('/measurements', { query }),
     checkins: (query) => get('/checkins', { query }),
     addMood: (data) => post('/moods', { data }),
@@ -128,7 +133,10 @@ function petRecords(connect, petId) {
     addReminder: (data) => post('/reminders', { data }),
     editReminder: (id, data) => set('/reminders/{id}', { params: { id }, data }),
     deleteReminder: (id) => remove('/reminders/{id}', { params: { id } }),
-    mark: ({ reminderId, due }, status) => post('/reminders/{reminderId}/log', { params: { reminderId }, data: { due, status } }),
+    mark: ({ reminderId, memoryId, due }, status, { confirm, ...details } = {}) =>
+      post(memoryId ? '/medicines/{memoryId}/doses' : '/reminders/{reminderId}/log', { params: { reminderId, memoryId }, query: { confirm }, data: { ...details, due, status } })
+        .then((marked) => ({ ...marked, due: marked.due || due })), // which the dose log leaves out for an extra one
+    putOff: ({ reminderId, due }, to) => post('/reminders/{reminderId}/later', { params: { reminderId }, data: { due, to } }),
     marks: (id, query) => get('/reminders/{id}/log', { params: { id }, query }),
     due: (query) => get('/due', { query }),
     invite: (role) => post('/invites', { data: { role } }),

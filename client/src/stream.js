@@ -34,6 +34,7 @@ function stream(connect, options) {
     const answer = await send(request)
     if (!aborted && answer.urgent && options.onUrgent) options.onUrgent(answer.urgent)
     if (!aborted && options.onDelta) options.onDelta(answer.reply)
+    for (const receipt of answer.receipts) if (!aborted && options.onReceipt) options.onReceipt(receipt)
     return answer
   }
   const run = async () => {
@@ -114,10 +115,11 @@ class Attempt {
    * @param {any} data
    */
   dispatch(name, data) {
-    const { onUrgent, onDelta } = this.listeners
+    const { onUrgent, onDelta, onReceipt } = this.listeners
     this.started = true
     if (name === 'urgent' && onUrgent) onUrgent(data)
     if (name === 'delta' && onDelta) onDelta(data.text)
+    if (name === 'receipt' && onReceipt) onReceipt(data)
     if (name === 'error') this.fail(this.interruption(data.detail))
     if (name === 'done') {
       this.over = true

@@ -20,19 +20,23 @@ beforeEach(async () => {
 })
 
 async function enter(slot, typed) {
-  const toasts = wx.toasts.length
-  await page.fire('.what', 'change', { value: page.attribute('.what', 'range').findIndex((form) => form.slot === slot) })
+  const said = () => [page.text('.receipt'), ...wx.toasts].join('|')
+  const before = said()
+  if (slot) await page.fire('.what', 'change', { value: page.attribute('.what', 'range').findIndex((form) => form.slot === slot) })
   for (const [part, value] of Object.entries(typed)) await page.fire(`.part-${part}`, ['kind', 'date'].includes(part) ? 'change' : 'input', { value })
   await page.tap('.save')
-  await until(() => wx.toasts.length > toasts)
-  return wx.toasts.at(-1)
+  await until(() => said() !== before)
+  return said()
 }
 
 test('a medicine is added, given a new dose and stopped', async () => {
-  await enter('medication', { name: '贝那普利', dose: '5mg', perDay: '2' })
-  await enter('medication', { name: '贝那普利', dose: '2.5mg', perDay: '1' })
+  await enter('medication', { name: '贝那普利', dose: '5mg', perDay: '2', note: '饭后吃' })
+  await until(() => page.text('.change'))
+  await page.tap('.change')
+  await enter('', { dose: '2.5mg', perDay: '1' })
   await until(() => page.text('.medicine') === '贝那普利 2.5mg 每天1次')
   assert.match(page.text('.earlier'), /此前 5mg 每天2次/)
+  assert.equal((await pet.medicines()).items[0].memory.note, '饭后吃')
   await assert.rejects(pet.stopMedicine((await pet.medicines()).items[0].memory), { code: 'confirmation_required' })
   wx.answers.push({ confirm: true })
   await page.tap('.stop')
@@ -48,6 +52,16 @@ test('a weight in 斤 joins the series, and a wrong one is refused or deleted', 
   wx.answers.push({ confirm: true })
   await page.tap('.remove')
   await until(() => page.text('.point') === '')
+})
+
+test('a second prescription of the day is asked about, and a low reading warns', async () => {
+  await enter('medication', { name: '胰岛素', dose: '2单位', times: '08:00' })
+  wx.answers.push({ confirm: true }, { tapIndex: 0 })
+  await enter('medication', { name: '胰岛素', dose: '1单位', times: '20:00' })
+  await until(() => page.text('.medicine') === '胰岛素 08:00 2单位、20:00 1单位')
+  await enter('measurement', { name: '血糖', bound: '<', amount: '2.2', unit: 'mmol/L' })
+  assert.match(page.text('.urgent'), /血糖/)
+  await until(() => page.text('.point').endsWith(' <2.2 mmol/L'))
 })
 
 test('a vaccine without a date says that it cannot remind', async () => {

@@ -40,11 +40,11 @@ test('the example sets and marks a reminder, asking for a grant with each tap', 
   assert.match(page.text('.no-push'), /设置里/)
 
   await page.tap('.undo')
-  await until(() => page.text('.skip'))
+  await until(() => page.text('.traces').includes('撤回'))
   await pet.mark(dose, 'skipped') // on another phone
   await page.tap('.give')
   await until(() => page.text('.by') === '主人已跳过')
-  assert.match(wx.toasts.join('|'), /^主人在 \d\d:\d\d 已经标记过了$/)
+  assert.match(wx.toasts.join('|'), /^主人已在\d\d:\d\d记为跳过/)
   assert.equal((await pet.marks(dose.reminderId)).items.length, 1)
 
   await page.tap('.calendar')

@@ -1,4 +1,5 @@
 import type { Alert, Memory, Origin, Slot } from './records'
+import type { Receipt } from './receipts'
 import type { Reminder } from './reminders'
 
 /** The payload and result of each function. Add your own by declaration merging. */
@@ -105,6 +106,8 @@ export interface Answer {
   remembered: Memory[]
   /** Those set from this conversation since its last reply. */
   reminders: Reminder[]
+  /** What the message did to the record. The text of one that is not `done` is in `reply` too. */
+  receipts: Receipt[]
   /** No model wrote the reply. */
   degraded: boolean
   /** The model looked at the question's `images`. If it had some and did not, the reply says so. */
@@ -120,6 +123,7 @@ export interface Extraction {
   hasNewInfo: boolean
   /** Those that the owner asked for, which are now set. */
   reminders: Reminder[]
+  receipts: Receipt[]
   changes: { action: string; memory: Memory }[]
   skipped: { content: string; reason: string }[]
 }

@@ -1,11 +1,13 @@
 import type { SlotForm } from './care'
 import type { Functions, Answer, Question, Urgent } from './functions'
 import type { Me, Page, PetRecords, Pets, Profile } from './records'
+import type { Receipt } from './receipts'
 import type { Reminder } from './reminders'
 
 export * from './care'
 export * from './family'
 export * from './functions'
+export * from './receipts'
 export * from './records'
 export * from './reminders'
 
@@ -57,10 +59,11 @@ export function askToShareCorrections(): Promise<boolean>
 export function requestPush(templateId: string, options?: { onFail?: (failure: Failure) => void }): Promise<boolean>
 
 /**
- * Puts a reminder in the phone's own calendar, with alarms; `title` is by default its label. The calendar repeats
- * only by the day, week, month (up to the 28th) or year: for another interval it gets the `next` day alone.
+ * Puts all that a reminder has `ahead` in the phone's own calendar, with alarms. Each event's title is by default its
+ * label, which has its dose. The calendar repeats only by the day, week, month (up to the 28th) or year: of a stretch
+ * with another interval it gets the `next` day alone.
  */
-export function addToCalendar(reminder: Reminder, title?: string): Promise<'all' | 'next'>
+export function addToCalendar(reminder: Reminder, title?: string | ((label: string) => string)): Promise<'all' | 'next'>
 
 /** Returns a photo as a `data:` URL for `images` or `transcribe`: a small JPEG, without the place where it was taken. */
 export function readPhoto(filePath: string): Promise<string>
@@ -98,6 +101,8 @@ export interface StreamOptions {
   onUrgent?: (urgent: Urgent) => void
   /** Called with each new piece of text. The pieces add up to `reply`. */
   onDelta?: (text: string) => void
+  /** Called with each thing that the message did to the record. They add up to `receipts`. */
+  onReceipt?: (receipt: Receipt) => void
 }
 
 export interface StreamTask {
@@ -119,6 +124,8 @@ export interface Failure extends Error {
   field?: string
   /** What is wrong with it, such as `before_start`, for you to word. */
   reason?: string
+  /** A sentence to show, in the owner's language, if there is more to say. With `confirmation_required` it is the question. */
+  text?: string
   /** Seconds until it is worth asking again. */
   retryAfter?: number
   /** The refused message tells of an emergency. Show this all the same. */

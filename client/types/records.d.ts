@@ -1,12 +1,19 @@
 import type { Delivery, FollowUp, Urgency, UsedMemory, Layer, Urgent } from './functions'
-import type { CareRecords, Series, SlotValue } from './care'
+import type { CareRecords, OnHand, Series, SlotValue } from './care'
 import type { FamilyRecords, PetRole } from './family'
+import type { Receipt, Written } from './receipts'
 import type { Occurrence, ReminderRecords } from './reminders'
 
 export type Paging = { limit?: number; cursor?: string }
 export type Period = { from?: string; to?: string }
 /** Erasing, or changing a sensitive memory, fails with `confirmation_required` unless `confirm` is true. */
 export type Confirmation = { confirm?: boolean }
+
+/**
+ * Adding fails with `confirmation_required` for an unlikely weight, which `confirm` stands by, and for a second
+ * prescription of one day at other times, which `confirm` puts in place of the first and `both` joins to it.
+ */
+export type Answers = Confirmation & { both?: boolean }
 
 export interface Page<T> {
   items: T[]
@@ -20,17 +27,17 @@ export interface MemoryRecords<Snapshot> {
   memories(query?: Paging & Period & { category?: Category; status?: Status | Status[] | 'all'; q?: string }): Promise<Page<Memory>>
   memory(id: string): Promise<Memory>
   /** Words that tell of several things become a memory each, and this returns the first. */
-  addMemory(memory: NewMemory | NewValue): Promise<Memory>
+  addMemory(memory: NewMemory | NewValue, answers?: Answers): Promise<Written<Memory>>
   /** Adds up to 40, all or none. */
-  addMemories(memories: (NewMemory | NewValue)[]): Promise<Page<Memory>>
+  addMemories(memories: (NewMemory | NewValue)[], answers?: Answers): Promise<Written<Page<Memory>>>
   /** Changes only the parts of `value` that it names. `slot: ''` makes the memory a plain note. */
-  editMemory(memory: MemoryRef, change: Partial<Omit<NewMemory, 'slot'>> & { slot?: Slot | ''; note?: string }, options?: Confirmation): Promise<Memory>
+  editMemory(memory: MemoryRef, change: Partial<Omit<NewMemory, 'slot'>> & { slot?: Slot | ''; note?: string }, options?: Confirmation): Promise<Written<Memory>>
   /** Deletes a memory, or rejects a pending one. */
-  deleteMemory(memory: MemoryRef, options?: Confirmation): Promise<Memory>
+  deleteMemory(memory: MemoryRef, options?: Confirmation): Promise<Written<Memory>>
   /** Renews a memory, or accepts a pending one. */
-  confirmMemory(memory: MemoryRef): Promise<Memory>
+  confirmMemory(memory: MemoryRef): Promise<Written<Memory>>
   /** Reverts the change that made this version. */
-  undoMemory(memory: Required<MemoryRef>, options?: Confirmation): Promise<Memory>
+  undoMemory(memory: Required<MemoryRef>, options?: Confirmation): Promise<Written<Memory>>
   events(query?: Paging & { correction?: boolean; memoryId?: string }): Promise<Page<MemoryEvent>>
   conversations(query?: Paging): Promise<Page<Conversation>>
   conversation(id: string, query?: Paging): Promise<Conversation & Page<Turn>>
@@ -46,8 +53,10 @@ export interface Me extends MemoryRecords<OwnerSnapshot> {
   notifications(query?: Paging): Promise<Page<Notification>>
   /** Marks the inbox as read, up to the entry with this id. */
   markRead(through: string): Promise<{ through: string }>
-  /** Every pet's occurrences on a day, by default today. */
-  today(query?: Paging & { date?: string }): Promise<Page<Occurrence> & { date: string }>
+  /** Every pet's occurrences on a day, by default its own today, which also has `onHand`. */
+  today(query?: Paging & { date?: string }): Promise<Page<Occurrence> & { date: string; onHand: OnHand[] }>
+  /** Takes back all that a receipt did, given its `undo`. Fails with `conflict` if any of that has changed since. */
+  undo(token: string): Promise<{ receipt: Receipt }>
   /** Rates a reply, in place of any earlier rating of it. */
   rate(rating: Rating): Promise<Rating>
   ratings(query?: Paging & { conversationId?: string }): Promise<Page<Rating>>
@@ -174,6 +183,10 @@ export interface Memory {
   date: string
   slot?: Slot
   value?: SlotValue
+  /** What its words say beyond its value, for a form to show and send back. */
+  note?: string
+  /** It is a course of medicine whose last day has passed. */
+  ended?: boolean
   confidence: number
   importance: number
   source: Source
@@ -262,6 +275,8 @@ export interface Turn {
   reason?: string
   urgency?: Urgency
   memories: UsedMemory[]
+  /** A `waiting` one is replaced once the message has been read. */
+  receipts: Receipt[]
   degraded?: boolean
   /** Ask with it and the same message to replace a degraded reply. */
   requestId?: string

@@ -3,6 +3,7 @@
 const assert = require('node:assert/strict')
 const Module = require('node:module')
 const path = require('node:path')
+const { afterEach } = require('node:test')
 const { setImmediate: tick } = require('node:timers/promises')
 
 const { JSDOM } = require('jsdom')
@@ -17,6 +18,9 @@ const simulate = require('miniprogram-simulate') // needs the globals above
 const resolve = Module._resolveFilename
 Module._resolveFilename = (name, ...rest) => (name === 'petlore-client' ? path.join(__dirname, '../../src/index.js') : resolve(name, ...rest))
 
+const showing = []
+afterEach(() => showing.splice(0).forEach((page) => page.instance.onHide?.()))
+
 /**
  * Opens a page as navigating to it does.
  * @param {string} name
@@ -29,6 +33,7 @@ function openPage(name, query = {}) {
   page.attach(window.document.createElement('main'))
   page.instance.onLoad?.(query)
   page.instance.onShow?.()
+  showing.push(page)
 
   const fire = async (selector, event, detail) => {
     wx.tapping = event === 'tap'

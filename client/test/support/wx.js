@@ -56,11 +56,20 @@ class Wx {
 
   async showModal(dialog) {
     assert.ok([dialog.confirmText, dialog.cancelText].every((text = '') => text.length <= MAX_BUTTON_LENGTH))
+    if (dialog.showCancel === false) return this.toasts.push(dialog.content) // it only tells
     assert.ok(this.answers.length > 0, `unexpected dialog: ${dialog.title}`)
     this.dialogs.push(dialog)
     const answer = await this.answers.shift()
     dialog.success?.(answer)
     return answer
+  }
+
+  pageScrollTo() {}
+
+  async showActionSheet(sheet) {
+    const { tapIndex } = await this.showModal(sheet)
+    if (tapIndex === undefined) throw { errMsg: 'showActionSheet:fail cancel' }
+    return { tapIndex }
   }
 
   async requestSubscribeMessage({ tmplIds }) {

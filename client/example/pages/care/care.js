@@ -1,8 +1,10 @@
 /** @import { Medicine, PetRecords, Series, SlotForm, SlotValue } from 'petlore-client' */
+/** @import { Outcome } from '../../record' */
 
 const cloud = require('petlore-client')
 const { toast } = require('../../feedback')
-const { fieldsOf, kindsOf, valueOf } = require('./fields')
+const { asking, report } = require('../../record')
+const { fieldsOf, kindsOf, typedOf, valueOf } = require('./fields')
 
 Component({
   properties: { petId: String },
@@ -15,6 +17,7 @@ Component({
     kinds: /** @type {ReturnType<typeof kindsOf>} */ ([]),
     offersNone: false,
     mayEdit: false,
+    outcome: /** @type {Outcome | null} */ (null),
     typed: /** @type {Record<string, string>} */ ({}),
   },
 
@@ -37,16 +40,27 @@ Component({
       this.setData({ medicines: medicines.items, series: series.items, mayEdit: role !== 'viewer' })
     },
 
-    /** @param {(pet: PetRecords) => Promise<unknown>} change */
-    async apply(change) {
-      await change(cloud.pet(this.data.petId)).catch(toast)
-      await this.refresh().catch(toast)
+    /** @param {(pet: PetRecords) => Promise<Outcome | undefined>} change */
+    apply(change) {
+      report(this, change(cloud.pet(this.data.petId)))
+    },
+
+    /** @param {WechatMiniprogram.BaseEvent<{}, { token: string }>} event */
+    undo({ currentTarget }) {
+      report(this, cloud.me.undo(currentTarget.dataset.token))
     },
 
     /** @param {number} chosen */
     choose(chosen) {
       const form = this.data.forms[chosen]
       this.setData({ chosen, fields: fieldsOf(form), kinds: kindsOf(form), offersNone: form.parts.includes('none'), typed: {} })
+    },
+
+    /** A prescription is whole, so the form starts from the one in force. @param {WechatMiniprogram.BaseEvent<{}, { medicine: Medicine }>} event */
+    changeDose({ currentTarget }) {
+      this.choose(this.data.forms.findIndex(({ slot }) => slot === 'medication'))
+      this.setData({ typed: typedOf(currentTarget.dataset.medicine.memory) })
+      wx.pageScrollTo({ selector: '.what' })
     },
 
     /** @param {WechatMiniprogram.PickerChange} event */
@@ -57,6 +71,11 @@ Component({
     /** @param {WechatMiniprogram.CustomEvent<{ value: string }, {}, { part: string }>} event */
     onPart({ currentTarget, detail }) {
       this.setData({ typed: { ...this.data.typed, [currentTarget.dataset.part]: detail.value } })
+    },
+
+    /** @param {WechatMiniprogram.BaseEvent<{}, { part: string }>} event */
+    clear({ currentTarget }) {
+      this.setData({ typed: { ...this.data.typed, [currentTarget.dataset.part]: '' } })
     },
 
     save() {
@@ -71,12 +90,13 @@ Component({
     add(value) {
       const form = this.data.forms[this.data.chosen]
       this.apply(async (pet) => {
-        if (!(await cloud.ensureConsent())) return
-        const added = await pet.addMemory({ slot: form.slot, value: value(form) })
-        const undated = form.parts.includes('due') && !(added.value && (added.value.date || added.value.none))
-        const title = added.status === 'pending' ? '请到记忆管理里确认' : undated ? '记下了，但没有日期就不能提醒' : '记下了'
-        wx.showToast({ title, icon: 'none' })
+        if (!(await cloud.ensureConsent())) return undefined
+        const { from: date, note } = this.data.typed
+        const added = await asking((answers) => pet.addMemory({ slot: form.slot, value: value(form), date, note }, answers))
+        if (!added) return undefined
+        if (form.parts.includes('due') && !(added.value && (added.value.date || added.value.none))) wx.showToast({ title: '没有日期就不能提醒', icon: 'none' })
         this.setData({ typed: {} })
+        return added
       })
     },
 

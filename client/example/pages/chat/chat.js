@@ -1,7 +1,10 @@
-/** @import { Answer, Failure, Functions, StreamTask, Urgency, Urgent } from 'petlore-client' */
+/** @import { Answer, Failure, Functions, Receipt, StreamTask, Urgency, Urgent } from 'petlore-client' */
 
 const cloud = require('petlore-client')
+const { give } = require('../../doses')
 const { explain, toast } = require('../../feedback')
+const { askForPush } = require('../../push')
+const { settle } = require('../../record')
 const { choosePhotos, record, stopRecording } = require('./capture')
 
 const MAX_PHOTOS = 3
@@ -15,8 +18,7 @@ const MAX_PHOTOS = 3
  * @property {Urgent} [urgent]
  * @property {Urgency | null} [urgency]
  * @property {string} [caution]
- * @property {string} [remembered]
- * @property {string} [reminders]
+ * @property {Receipt[]} receipts
  * @property {boolean} [forgetful] the turn was not stored
  * @property {number} [number] in its conversation, once it is stored
  * @property {'up' | 'down'} [rating]
@@ -44,6 +46,7 @@ Component({
     photos: /** @type {string[]} */ ([]),
     recording: false,
     hint: '',
+    noPush: '',
   },
 
   methods: {
@@ -118,7 +121,7 @@ Component({
       const { turns, photos } = this.data
       const message = this.data.draft.trim() || (photos.length ? '请看看这张照片。' : '')
       if (!message) return
-      this.setData({ turns: [...turns, { message, photos, requestId: newId() }], draft: '', photos: [], hint: '' })
+      this.setData({ turns: [...turns, { message, photos, requestId: newId(), receipts: [] }], draft: '', photos: [], hint: '' })
       this.ask(turns.length, false)
     },
 
@@ -144,6 +147,35 @@ Component({
       }
     },
 
+    /**
+     * Does what a receipt offers, and shows the outcome in its place. WeChat allows one message for
+     * each tap, and a dose that was told in words has had none, so every tap asks for the next.
+     * @param {WechatMiniprogram.TouchEvent<{}, {}, { turn: number, index: number, act: 'undo' | 'yes' | 'no' | 'give' | 'push' }>} event
+     */
+    async onReceipt({ currentTarget: { dataset: { turn, index, act } } }) {
+      askForPush(this)
+      const { petId = '', text, undo = '', memoryId = '', dose } = this.data.turns[turn].receipts[index]
+      try {
+        const outcome = act === 'undo' ? await cloud.me.undo(undo)
+          : act === 'give' ? dose && await give({ ...dose, petId, text })
+          : act !== 'push' && await settle(petId, memoryId, act === 'yes')
+        if (outcome) this.setData({ [`turns[${turn}].receipts[${index}]`]: outcome.receipt })
+      } catch (error) {
+        toast(error)
+      }
+    },
+
+    /** Shows under earlier messages what has been made of them since their replies. */
+    async catchUp() {
+      const { petId, conversationId } = this.data
+      const { items } = await (petId ? cloud.pet(petId) : cloud.me).conversation(conversationId, { limit: 200 })
+      this.data.turns.forEach(({ number, receipts }, index) => {
+        const stored = items.find(({ n }) => n === number)
+        const unread = receipts.length === 0 || receipts.some(({ status }) => status === 'waiting')
+        if (stored && unread) this.setData({ [`turns[${index}].receipts`]: stored.receipts })
+      })
+    },
+
     stop() {
       const task = tasks.get(this)
       if (task) task.abort()
@@ -158,18 +190,18 @@ Component({
       const { petId, advisor, conversationKey, conversationId, turns } = this.data
       const { message, photos, requestId, urgent } = turns[index]
       /** @type {Turn} */
-      const turn = { message, photos, requestId, urgent } // the warning stays, in case this try does not get as far
+      const turn = { message, photos, requestId, urgent, receipts: [] } // the warning stays, in case this try does not get as far
       /** @param {Partial<Turn>} change Only this turn is sent to the view. */
       const show = (change) => this.setData({ [`turns[${index}]`]: { ...Object.assign(turn, change) } })
       const images = photos.map((path) => /** @type {string} */ (shrunk.get(path)))
-      /** @param {string} text */
-      const write = (text) => show({ reply: text.replace(turn.urgent ? turn.urgent.advice : '', '').trim() }) // the advice is on its card
+      const write = (/** @type {string} */ text) => show({ reply: prose(text, turn) })
       let text = ''
       const task = cloud.streamFunction({
         name: advisor === 'askTrainer' ? advisor : 'askVet',
         data: { message, images, requestId, again, petId, conversationKey, conversationId },
         onUrgent: (urgent) => show({ urgent }),
         onDelta: (delta) => write((text += delta)),
+        onReceipt: (receipt) => show({ receipts: [...turn.receipts, receipt] }),
       })
       tasks.set(this, task)
       this.setData({ busy: true })
@@ -178,8 +210,9 @@ Component({
         const { result } = await task.done
         this.setData({ conversationId: result.conversationId || '' })
         if (!result.degraded) show({ urgent: result.urgent || undefined })
-        write(result.reply) // without any reasoning that was streamed
-        show(answered(result))
+        show(answered(result, turn))
+        const awaited = turns.some(({ receipts }) => receipts.some(({ status }) => status === 'waiting'))
+        if (result.remembered.length > 0 || result.reminders.length > 0 || awaited) this.catchUp().catch(console.warn)
       } catch (error) {
         show(failed(/** @type {Failure} */ (error), turn))
         if (!turn.retry) this.setData({ draft: this.data.draft || message })
@@ -189,15 +222,28 @@ Component({
   },
 })
 
-/** @param {Answer} answer */
-function answered({ reply, caution, turn, urgency, remembered, reminders = [], remembering, degraded }) {
-  const lastLine = reply.lastIndexOf('\n\n')
+/**
+ * Returns a reply without what has a card of its own.
+ * @param {string} text
+ * @param {Turn} turn
+ */
+function prose(text, { urgent, receipts }) {
+  const cards = [urgent ? urgent.advice : '', ...receipts.filter(({ status }) => status !== 'done').map((receipt) => receipt.text)]
+  return cards.reduce((rest, card) => rest.replace(card, ''), text).trim()
+}
+
+/**
+ * @param {Answer} answer
+ * @param {Turn} shown
+ */
+function answered({ reply: whole, caution, turn, urgency, remembering, degraded }, shown) {
+  const reply = prose(whole, shown) // without any reasoning that was streamed
+  const lastLine = caution ? reply.lastIndexOf('\n\n') : reply.length
   return {
-    ...(caution && { reply: reply.slice(0, lastLine), caution: reply.slice(lastLine).trim() }),
+    reply: reply.slice(0, lastLine),
+    caution: reply.slice(lastLine).trim(),
     number: turn,
     urgency,
-    remembered: remembered.map(({ petName, content }) => (petName ? `${petName} · ${content}` : content)).join('；'),
-    reminders: reminders.map(({ label, times }) => `${label} ${times.join('、')}`).join('；'),
     forgetful: !remembering,
     retry: degraded,
   }

@@ -1,7 +1,9 @@
 /** @import { Category, Memory, PetRecords, Slot } from 'petlore-client' */
+/** @import { Outcome } from '../../record' */
 
 const cloud = require('petlore-client')
 const { toast } = require('../../feedback')
+const { asking, report } = require('../../record')
 
 /** @typedef {WechatMiniprogram.BaseEvent<{}, { memory: Memory }>} MemoryTap */
 
@@ -38,6 +40,7 @@ Component({
     chosen: 0,
     draft: '',
     mayEdit: false,
+    outcome: /** @type {Outcome | null} */ (null),
   },
 
   methods: {
@@ -57,13 +60,14 @@ Component({
       })
     },
 
-    /**
-     * Makes a change, then shows what the server holds, which after a conflict is someone else's change.
-     * @param {(pet: PetRecords) => Promise<unknown>} change
-     */
-    async apply(change) {
-      await change(cloud.pet(this.data.petId)).catch(toast)
-      await this.refresh().catch(toast)
+    /** @param {(pet: PetRecords) => Promise<Outcome | undefined>} change */
+    apply(change) {
+      report(this, change(cloud.pet(this.data.petId)))
+    },
+
+    /** @param {WechatMiniprogram.BaseEvent<{}, { token: string }>} event */
+    undo({ currentTarget }) {
+      report(this, cloud.me.undo(currentTarget.dataset.token))
     },
 
     /** @param {MemoryTap} event */
@@ -108,9 +112,10 @@ Component({
       const { chosen, draft } = this.data
       if (!draft.trim()) return
       this.apply(async (pet) => {
-        if (!(await cloud.ensureConsent())) return
-        await pet.addMemory({ category: CATEGORIES[chosen].category, content: draft })
-        this.setData({ draft: '' })
+        if (!(await cloud.ensureConsent())) return undefined
+        const added = await asking((answers) => pet.addMemory({ category: CATEGORIES[chosen].category, content: draft }, answers))
+        if (added) this.setData({ draft: '' })
+        return added
       })
     },
   },
