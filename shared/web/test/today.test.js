@@ -122,7 +122,7 @@ test("with no model, asking in chat is enough", async () => {
   const { page } = await (await newOwner(world, url, "cai")).open("chat");
   await page.getByRole("textbox", { name: "消息" }).fill("以后每天早上8点和晚上8点提醒我喂药，4月15号提醒我复查");
   await page.keyboard.press("Enter");
-  await see(page, "main", "复查 · 4月15日 09:00");
+  await see(page, ".receipt", /复查.*4月15日 09:00/);
   await visit(page, "今天");
   assert.deepEqual(await doses(page), ["08:00 喂药", "20:00 喂药"]);
 });
