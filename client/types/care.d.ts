@@ -16,7 +16,7 @@ export interface CareRecords {
   /** The doses that were given, skipped or taken back, oldest first. */
   doses(query?: Paging & Period): Promise<Page<LoggedDose>>
   /** Weight is the series `weight`, in `kg`. */
-  measurements(query?: { name?: string; from?: string; to?: string }): Promise<Page<Series>>
+  measurements(query?: Period & { name?: string }): Promise<Page<Series>>
 }
 
 /** Each slot uses some of these parts, as `cloud.slots()` says. */

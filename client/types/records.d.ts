@@ -308,6 +308,7 @@ export interface Checkin extends CheckinFields {
 }
 
 export interface CheckinResult extends Checkin {
+  receipt: Receipt
   urgent: Urgent | null
   alerts: Alert[]
   /** False only beside `urgent`: an emergency in the note is answered even if the check-in is refused. */

@@ -186,10 +186,10 @@
  * @property {number} [weightKg]
  * @property {string} [note]
  * @property {{text: string, by?: string, yours?: boolean}[]} [notes] unless the reader wrote all of the note
- * @property {{name: string, amount: number, unit?: string}[]} [measurements]
+ * @property {{name: string, amount: number, unit?: string, time?: string, bound?: string}[]} [measurements]
  */
 
-/** @typedef {{saved: boolean, urgent: Urgent | null, alerts: {kind: string, message: string}[]}} CheckinOutcome */
+/** @typedef {{saved: boolean, receipt: Receipt, urgent: Urgent | null, alerts: {kind: string, message: string}[]}} CheckinOutcome */
 /** @typedef {{emotion: string, confidence: number, time: string}} Mood */
 /** @typedef {{id: string, petId?: string, kind: string, message: string, createdAt: string, unread?: boolean, withdrawn?: boolean, care?: string, careName?: string}} Notice */
 

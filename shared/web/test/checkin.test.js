@@ -24,12 +24,12 @@ test("a second device that only scores leaves the weight and the note", async ()
   await weightField(phone.page).fill("4,3");
   await phone.page.getByLabel("备注").fill("吐了一次毛球");
   await press(phone.page, "打卡");
-  await see(phone.page, ".toast", "已保存");
+  await see(phone.page, ".toast", "已记下");
   assert.deepEqual(await daysOf(owner), [{ date: "2026-03-11", unscored: true, weightKg: 4.3, note: "吐了一次毛球" }]);
 
   await tablet.page.getByRole("slider").fill("60");
   await press(tablet.page, "打卡");
-  await see(tablet.page, ".toast", "已保存");
+  await see(tablet.page, ".toast", "已记下");
   assert.deepEqual(await daysOf(owner), [{ date: "2026-03-11", score: 60, weightKg: 4.3, note: "吐了一次毛球" }]);
   assert.deepEqual([...phone.errors, ...tablet.errors], []);
 });
@@ -49,12 +49,12 @@ test("42 kg is asked about, and an earlier day is read and put right", async () 
   await see(page, "dialog .notice", "从2026年3月9日的10.4斤降到2026年3月11日的8.4斤");
   await press(page, "关闭");
 
-  await see(page, ".toast", "已保存");
+  await see(page, ".toast", "已记下");
   await press(page, /3月9日.*胃口吃得少.*只吃了罐头/);
   await page.locator("dialog").getByRole("textbox", { name: "体重" }).fill("8.5");
   await assertAccessible(page, "an earlier day");
   await press(page, "保存");
-  await see(page, ".toast", "已保存到3月9日");
+  await see(page, ".toast", /已记下.*3月9日/);
   assert.deepEqual((await daysOf(owner)).map(({ weightKg }) => weightKg), [4.25, 4.2]);
   await visit(page, "消息");
   await see(page, ".letter", "已撤回");
@@ -69,11 +69,11 @@ test("a weight from a form shows in the check-in, and readings keep one series i
   await page.getByText("呼吸和饮水").click();
   await page.getByLabel("静息呼吸").fill("62");
   await press(page, "打卡");
-  await see(page, ".toast", "已保存");
+  await see(page, ".toast", "已记下");
   await press(page, "English");
   await page.getByLabel("Breaths a minute").fill("26");
   await press(page, "Update the check-in");
-  await see(page, ".toast", "Saved");
+  await see(page, ".toast", "Recorded");
   const { items } = await owner.api("GET", `${owner.path}/measurements`);
   assert.deepEqual(items.map(({ name, points }) => [name, ...points.map(({ amount }) => amount)]), [["weight", 4.1], ["呼吸频率", 26]]);
 });
@@ -117,7 +117,7 @@ test("past midnight an open form corrects its own day, and a page come back to m
   await clock.advance({ minutes: 20 });
   await open.page.getByRole("slider").fill("50");
   await press(open.page, "更新今天的打卡");
-  await see(open.page, ".toast", "已保存到3月11日");
+  await see(open.page, ".toast", /已记下.*3月11日/);
   assert.deepEqual(await daysOf(owner), [{ date: "2026-03-11", score: 50, weightKg: 4.2 }]);
 
   await left.page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
@@ -145,7 +145,7 @@ test("a typed check-in outlasts a change of language and an expired session", as
   await visit(again, "Check-in");
   await press(again, "Continue");
   await press(again, "Save");
-  await see(again, ".toast", "Saved");
+  await see(again, ".toast", "Recorded");
   await owner.renew();
   assert.deepEqual(await daysOf(owner), [{ date: "2026-03-18", score: 35, appetite: "low", note: "一直躲着" }]);
 });

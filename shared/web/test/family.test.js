@@ -148,7 +148,7 @@ test("each person's note is kept, and a carer records the flea dose from its ale
   await see(page, ".day-note", "小安：早上吐了一次");
   await page.getByLabel("备注").fill("晚上没事");
   await press(page, /更新/);
-  await see(page, ".toast", "已保存");
+  await see(page, ".toast", "已记下");
   assert.equal(await page.getByLabel("备注").inputValue(), "晚上没事");
   await look(page, "two notes");
   const { items: [{ notes }] } = await ann.api("GET", `${ann.path}/checkins`);

@@ -52,7 +52,7 @@ test("a check-in's warning outlasts a double tap, its sheet and a reload", async
   await page.getByLabel("备注").fill("刚吃了百合花");
   await tapAtOnce(page, "关闭", push(page, "打卡"));
   await press(page, "关闭");
-  await see(page, ".toast", "已保存");
+  await see(page, ".toast", "已记下");
   await page.reload();
   await see(page, "main .urgent", "百合");
   await shoot(page, "warning");

@@ -287,7 +287,6 @@ const en = {
     weighed: (date, weight) => `On ${date} it was ${weight}.`,
     checkUnit: "Check the decimal point and the unit.", standBy: "Yes, that’s right",
     past: "Earlier days", anotherDay: "Fill in or change another day", date: "Day", resume: "Continue",
-    savedFor: (date) => `Saved for ${date}`,
     unsaved: (date) => `What you typed for ${date} is not saved yet.`,
     weight: "Weight", note: "Note", submit: "Check in", update: "Update the check-in", done: "Checked in", heed: "Please note",
     mood: "Mood, last 30 days", weights: "Weight, last year",

@@ -297,7 +297,6 @@ export default {
     weighed: (/** @type {string} */ date, /** @type {string} */ weight) => `${date}称的是 ${weight}。`,
     checkUnit: "请看看小数点和单位。", standBy: "没错，就是这个数",
     past: "以前的打卡", anotherDay: "补记或修改另一天", date: "哪一天", resume: "继续",
-    savedFor: (/** @type {string} */ date) => `已保存到${date}`,
     unsaved: (/** @type {string} */ date) => `${date}填的内容还没保存。`,
     weight: "体重", note: "备注", submit: "打卡", update: "更新今天的打卡", done: "今天已打卡", heed: "请留意",
     mood: "近 30 天的状态", weights: "近一年的体重",

@@ -1,7 +1,7 @@
 // Today's check-in, the days before it, and what they add up to.
 
 import { all, get } from "../api.js";
-import { chart } from "../chart.js";
+import { chart, figureOf } from "../chart.js";
 import { emoji, h, icon } from "../dom.js";
 import { draft } from "../drafts.js";
 import { formatDate, formatTime, t, word } from "../i18n.js";
@@ -82,7 +82,7 @@ function dayRow(pet, { date, score, appetite, weightKg, note, notes = note ? [{ 
     score !== undefined && moodOf(score),
     appetite && `${t.checkin.appetite}${t.checkin.colon}${word(t.checkin.appetites, appetite)}`,
     weightKg && sayWeight(weightKg),
-    ...measurements.map(({ name, amount, unit = "" }) => `${name} ${amount} ${unit}`),
+    ...measurements.map((reading) => [reading.time, reading.name, figureOf(reading, reading.unit)].filter(Boolean).join(" ")),
   ];
   return h("li", {}, button([
     emoji(faceOf(score)),

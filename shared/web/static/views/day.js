@@ -6,13 +6,14 @@ import { emoji, fill, h } from "../dom.js";
 import { editor } from "../editor.js";
 import { figure, readNumber } from "../fields.js";
 import { everyLanguage, formatDate, t, withDates, word } from "../i18n.js";
-import { consents, loadProfile, pathOf, session, today } from "../session.js";
+import { consents, pathOf } from "../session.js";
 import { button, choice, confirmed, field, sheet, toast, urgentCard } from "../ui.js";
 import { sayWeight, weightControls } from "../weight.js";
+import { showOutcome } from "./outcome.js";
 import { keepWarning } from "./warning.js";
 
 /** @import { Values } from "../drafts.js" */
-/** @import { Checkin, CheckinOutcome, Pet, Series } from "../types.js" */
+/** @import { Checkin, CheckinOutcome, Pet, Receipt, Series } from "../types.js" */
 
 export const BEST = 100;
 const FACES = ["🤒", "😔", "😐", "🙂", "🥰"];
@@ -59,10 +60,10 @@ export const dayForm = (pet, day, close) =>
     draftKey: draftKeyOf(pet, day.date),
     fields,
     save: (changes, _, values) => save(pet, day, changes, values),
-    async done(_, more) {
+    async done({ receipt }, more) {
       if (!more) close?.();
-      await session.refresh();
-      toast(more ? t.checkin.savedSoFar : day.date === today() ? t.saved : t.checkin.savedFor(formatDate(day.date, false)));
+      await showOutcome(receipt && { receipt });
+      if (more || !receipt) toast(more ? t.checkin.savedSoFar : t.saved);
     },
   });
 
@@ -123,12 +124,16 @@ function moodSlider(score) {
   return h("div", { class: "mood" }, face, words, slider, clear, given);
 }
 
-/** Sends what was changed, and gives nothing if the owner goes back to their weight. @param {Pet} pet @param {Day} day @param {Values} changes @param {Values} values */
+/**
+ * Sends what was changed, and gives nothing if the owner goes back to their weight.
+ * @param {Pet} pet @param {Day} day @param {Values} changes @param {Values} values
+ * @returns {Promise<{receipt?: Receipt} | undefined>}
+ */
 async function save(pet, day, changes, values) {
   const entry = entryOf(day, changes, values);
   if (Object.values(entry).every((part) => part === undefined)) {
     if (!day.checkin) throw new Problem("empty_checkin");
-    return true;
+    return {};
   }
   /** @param {boolean} confirm @returns {Promise<CheckinOutcome | undefined>} */
   const put = (confirm) => call("PUT", withQuery(`${pathOf(pet)}/checkins/${day.date}`, { confirm }), entry);
@@ -144,8 +149,7 @@ async function save(pet, day, changes, values) {
     await sheet(t.checkin.heed, () => [urgent && urgentCard(urgent), ...alerts.map(({ message }) => h("p", { class: "notice" }, withDates(message)))]);
   }
   if (!saved) throw new Problem("not_saved");
-  if (entry.weight) await loadProfile().catch(() => {}); // its unit is now theirs
-  return true;
+  return outcome;
 }
 
 /** @param {Day} day @param {Values} changes @param {Values} values */
