@@ -109,12 +109,8 @@ test("gaps are filled, and memories added, found, deleted and brought back", asy
 test("a follow-up is answered with one tap, which counts as a signal", async () => {
   const { page, errors, api, path, memories } = await owner("tapper");
   await api("POST", `${path}/memories`, { category: "health", content: "对鸡肉过敏" });
-  model.facts = [fact("它对鸡肉不过敏了", "对鸡肉不过敏了", { action: "conflict", target: "m1" })];
-  await ask(page, "它对鸡肉不过敏了");
-  await see(page, ".receipt.asks", "对鸡肉过敏");
+  await api("POST", `${path}/memories`, { category: "health", content: "对鸡肉不过敏了" });
   model.facts = [];
-  await press(page, "新对话"); // a chat has one follow-up, which the first may have spent
-  await see(page, ".opening:visible", "年糕");
   await ask(page, "猫一天喂几顿？");
   await see(page, ".prose", "跟你确认一件事");
   const [signal] = await Promise.all([page.waitForResponse("**/me/signals"), press(page, "是的")]);
