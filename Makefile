@@ -173,6 +173,6 @@ $(BENCH_ENVS): .tools/bench/%/installed: cmd/bench/%-requirements.txt
 	$(@D)/bin/pip install --quiet --disable-pip-version-check -r $<
 	touch $@
 
-bench: $(BENCH_ENVS) ## Measure speed, memory and cost beside mem0 (Linux). SECTIONS="recall bill" runs a part
-	@$(GO_RELEASE) -o .tools/bench/ ./functions/askVet ./cmd/bench/bare ./cmd/bench
+bench: $(BENCH_ENVS) shared/web/node_modules/.package-lock.json ## Measure speed, memory and cost beside mem0 (Linux). SECTIONS="recall bill" runs a part
+	@$(GO_RELEASE) -o .tools/bench/ ./functions/askVet ./cmd/petlore ./cmd/bench/bare ./cmd/bench
 	@.tools/bench/bench $(SECTIONS)

@@ -71,8 +71,8 @@ var charges = []struct {
 
 // bill counts the request units of each operation, and prices a month of them.
 func (b *bench) bill(ctx context.Context) error {
-	const usualFacts, manyFacts = 200, 1000
-	costs, sweep, err := b.costs(ctx, usualFacts)
+	const fewFacts, manyFacts = 200, 1000
+	costs, sweep, err := b.costs(ctx, fewFacts)
 	if err != nil {
 		return err
 	}
@@ -81,14 +81,14 @@ func (b *bench) bill(ctx context.Context) error {
 		return err
 	}
 	heading("DynamoDB request units, no embedder", "Operation", "An owner a month", "Jobs", "Write", "Read, 200 memories", "Read, 1,000")
-	months := make([]month, 3)
+	months := make([]month, 2)
 	for i, op := range operations {
 		if op.name != "" {
 			row(op.name, op.monthly, costs[i].jobs, costs[i].write, costs[i].read, large[i].read)
 		}
 	}
 	row("An idle sweep, each minute for the whole stack", "", "", sweep.write, sweep.read, sweep.read)
-	for j, owners := range []float64{1000, 10_000, million} {
+	for j, owners := range []float64{1000, 10_000} {
 		months[j].add(sweep, sweepsMonthly)
 		for i, op := range operations {
 			months[j].add(costs[i], op.monthly*owners)
@@ -99,7 +99,7 @@ func (b *bench) bill(ctx context.Context) error {
 }
 
 func printBill(months []month) {
-	heading("A month", "Owners", "1,000", "10,000", "1,000,000")
+	heading("A month", "Owners", "1,000", "10,000")
 	line := func(name string, cell func(month) string) {
 		cells := []any{name}
 		for _, m := range months {
@@ -119,11 +119,6 @@ func printBill(months []month) {
 	})
 	line("Prompt tokens, millions", func(m month) string { return rounded(m.prompt / million) })
 	line("Reply tokens, millions", func(m month) string { return rounded(m.completion / million) })
-
-	line("Mean requests a second", func(m month) string { return fmt.Sprintf("%.2f", m.requests/secondsMonthly) })
-	line("Mean write units a second", func(m month) string { return fmt.Sprintf("%.2f", m.write/secondsMonthly) })
-	line("Mean read units a second", func(m month) string { return fmt.Sprintf("%.2f", m.read/secondsMonthly) })
-	line("Mean Lambdas running", func(m month) string { return fmt.Sprintf("%.2f", m.seconds/secondsMonthly) })
 }
 
 func rounded(n float64) string { return thousands(int(math.Round(n))) }

@@ -21,19 +21,24 @@ func checksIn(entry record.Entry) func(*world, context.Context) error {
 	}
 }
 
-// prescribe adds a medicine whose first dose is due in half an hour.
-func (w *world) prescribe(ctx context.Context) error {
+// prescribe adds a medicine, and a reminder of it at two times of day.
+func (w *world) prescribe(ctx context.Context, times ...string) error {
 	var medicine memory.View
 	entry := record.NewMemory{Category: memory.Health, Slot: memory.Medication, Content: "在吃贝那普利，每次2.5mg，一天两次"}
 	if err := w.call(ctx, "POST /pets/{pet}/memories", entry, &medicine); err != nil {
 		return err
 	}
-	first := w.local().Add(30 * time.Minute)
-	times := []string{first.Format("15:04"), first.Add(12 * time.Hour).Format("15:04")}
 	return w.call(ctx, "POST /pets/{pet}/reminders", record.ReminderChange{MemoryID: &medicine.ID, Times: times, EveryDays: new(1)}, &w.reminder)
 }
 
-func (w *world) markDose(ctx context.Context) error {
-	mark := record.Marking{Due: *w.reminder.Next, Status: "done"}
-	return w.call(ctx, "POST /pets/{pet}/reminders/"+w.reminder.ID+"/log", mark, nil)
+// prescribeSoon adds a medicine whose first dose is due in half an hour.
+func (w *world) prescribeSoon(ctx context.Context) error {
+	first := w.local().Add(30 * time.Minute)
+	return w.prescribe(ctx, first.Format("15:04"), first.Add(12*time.Hour).Format("15:04"))
 }
+
+func (w *world) mark(ctx context.Context, due time.Time) error {
+	return w.call(ctx, "POST /pets/{pet}/reminders/"+w.reminder.ID+"/log", record.Marking{Due: due, Status: "done"}, nil)
+}
+
+func (w *world) markFirstDose(ctx context.Context) error { return w.mark(ctx, *w.reminder.Next) }

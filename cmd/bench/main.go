@@ -19,7 +19,7 @@ import (
 
 // bench is what the sections of one run share.
 type bench struct {
-	tools   string // holds the Python environments and the two bootstraps
+	tools   string // holds the Python environments and the binaries
 	scratch string
 	sets    []recallSet
 	model   *modelServer
@@ -35,8 +35,11 @@ var sections = []struct {
 	{"start", (*bench).startUp},
 	{"memory", (*bench).peakMemory},
 	{"growth", (*bench).growth},
+	{"today", (*bench).todayGrowth},
+	{"wide", (*bench).wide},
 	{"wait", (*bench).wait},
 	{"bill", (*bench).bill},
+	{"page", (*bench).firstPaint},
 }
 
 func main() {

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -22,7 +23,7 @@ import (
 
 // modelServer is the one endpoint that every contender calls. Its chat model
 // answers at once from the script. Its embeddings are embedder.py's, each made
-// once and kept in a file for later runs.
+// once and kept in a file for later runs. It also stands in for speech and WeChat.
 type modelServer struct {
 	*httptest.Server
 	embedder func() (llm.Embedder, error) // starts it on first use
@@ -47,8 +48,14 @@ func newModelServer(ctx context.Context, tools string) *modelServer {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /chat/completions", m.chat)
 	mux.HandleFunc("POST /embeddings", m.embed)
+	mux.HandleFunc("POST /audio/transcriptions", always(`{"text":"它今天吐了两次"}`))
+	mux.HandleFunc("/wechat/", always(`{"openid":"`+openID+`","access_token":"any","expires_in":7200}`))
 	m.Server = httptest.NewServer(mux)
 	return m
+}
+
+func always(answer string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, answer) }
 }
 
 func (m *modelServer) close() {
@@ -153,15 +160,21 @@ func (m *modelServer) count(req openai.ChatCompletionRequest, reply string) {
 	}
 }
 
+// flatModel gives every text the same vector, and needs no Python.
+const flatModel = "flat"
+
 func (m *modelServer) embed(w http.ResponseWriter, r *http.Request) {
-	var req struct{ Input []string }
+	var req struct {
+		Model string
+		Input []string
+	}
 	if err := json.NewDecoder(r.Body).Decode(&req); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
 	var out openai.EmbeddingResponse
 	for i, text := range req.Input {
-		vector, err := m.vector(r.Context(), text)
+		vector, err := m.vector(r.Context(), req.Model, text)
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest) // a status that no client retries
 			return
@@ -172,7 +185,10 @@ func (m *modelServer) embed(w http.ResponseWriter, r *http.Request) {
 }
 
 // vector gives the copies of a fact the vector of their original.
-func (m *modelServer) vector(ctx context.Context, text string) ([]float32, error) {
+func (m *modelServer) vector(ctx context.Context, model, text string) ([]float32, error) {
+	if model == flatModel {
+		return slices.Repeat([]float32{1}, 384), nil
+	}
 	text, _, _ = strings.Cut(text, copyMark)
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -193,7 +209,7 @@ func (m *modelServer) vector(ctx context.Context, text string) ([]float32, error
 // prepare embeds a pet's texts ahead of any measurement or time limit.
 func (m *modelServer) prepare(ctx context.Context, p pet) error {
 	for _, text := range append(p.contents(), p.questions()...) {
-		if _, err := m.vector(ctx, text); err != nil {
+		if _, err := m.vector(ctx, "minilm", text); err != nil {
 			return err
 		}
 	}

@@ -59,10 +59,10 @@ var operations = []operation{
 	{name: "Renew the checkpoint", monthly: 1.5, warm: true, do: (*world).checkpoint}, // as part of a night's visit
 	{do: passes(1, 24*time.Hour)}, // unlisted: what those additions left queued
 	{name: "Open Today", monthly: 8, requests: 1, do: gets("/me/today")},
-	{name: "Add a medicine and its reminder", monthly: treated, requests: 2, do: (*world).prescribe},
+	{name: "Add a medicine and its reminder", monthly: treated, requests: 2, do: (*world).prescribeSoon},
 	{name: "A dose falls due", monthly: treated * doses, do: passes(1, time.Hour)},
 	{name: "Open Today, with doses", monthly: treated * doses, requests: 1, do: gets("/me/today")},
-	{name: "Mark a dose", monthly: treated * doses, requests: 1, do: (*world).markDose},
+	{name: "Mark a dose", monthly: treated * doses, requests: 1, do: (*world).markFirstDose},
 	{name: "Record a weight", monthly: 2, requests: 1, do: checksIn(record.Entry{WeightKg: new(4.6)})},
 	{name: "Open the care record", monthly: 2, requests: 2, do: gets("/pets/{pet}/medicines", "/pets/{pet}/measurements")},
 	{name: "The report for a vet", monthly: treated, requests: 1, do: gets("/pets/{pet}/report")},

@@ -93,16 +93,19 @@ func (b *bench) withWorld(ctx context.Context, p pet, embed bool, use func(*worl
 }
 
 // restart replaces the instance with one whose cache is cold.
-func (w *world) restart(context.Context) error {
+func (w *world) restart(context.Context) (err error) {
+	if w.App, err = w.newApp(); err == nil {
+		w.handler = w.Handler()
+	}
+	return err
+}
+
+func (w *world) newApp() (*app.App, error) {
 	s, err := app.ParseSettings(w.vars)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if w.App, err = app.New(s, app.Options{Driver: w.driver, Now: w.now, Invoke: w.collect}); err != nil {
-		return err
-	}
-	w.handler = w.Handler()
-	return nil
+	return app.New(s, app.Options{Driver: w.driver, Now: w.now, Invoke: w.collect})
 }
 
 func (w *world) now() time.Time { return time.Now().Add(w.clock) }
