@@ -142,9 +142,7 @@ func logRoute(r *router, st *store.Store, subject string) {
 	}
 	private(r, route{pattern: "GET " + subject + "/events", summary: "List the changes to memory, newest first"},
 		func(ctx context.Context, a store.Access, in *input) (store.Page[store.LogEntry], error) {
-			return st.ViewLog(ctx, a, in.paging(), func(e store.LogEntry) bool {
-				return (e.Correction || !in.Correction) && cmp.Or(in.MemoryID, e.MemoryID) == e.MemoryID
-			})
+			return st.ViewLog(ctx, a, in.MemoryID, in.paging(), func(e store.LogEntry) bool { return e.Correction || !in.Correction })
 		})
 }
 

@@ -28,7 +28,7 @@ type held struct {
 // history returns all that a subject's memory has ever held.
 func (w writer) history(ctx context.Context, subject store.Subject, undated []string) (index[held], error) {
 	var changes []store.LogEntry // newest first
-	_, err := w.Records.Store.Log(ctx, subject, store.Paging{}, func(e store.LogEntry) bool {
+	_, err := w.Records.Store.Log(ctx, subject, "", store.Paging{}, func(e store.LogEntry) bool {
 		changes = append(changes, e)
 		return false
 	})

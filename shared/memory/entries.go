@@ -157,6 +157,20 @@ func (e Entries) Runs(slot Slot) []Run {
 	return runs
 }
 
+// Medicines returns the medicines' entries and the pending facts. They are copies,
+// so keeping them does not keep a whole set in memory.
+func (e Entries) Medicines() Entries {
+	kept := Entries{map[runKey]Run{}}
+	for key, run := range e.runs {
+		if key.slot == Medication || key == (runKey{}) {
+			for _, f := range run {
+				kept.runs[key] = append(kept.runs[key], new(*f))
+			}
+		}
+	}
+	return kept
+}
+
 // RunOf returns the run that an entry like f is in, or would join.
 func (e Entries) RunOf(f Fact) Run {
 	f.Status = Active

@@ -35,29 +35,29 @@ func readLog(ctx context.Context, st *store.Store, a store.Access, b *care.Book,
 // With no days it has no log.
 func Book(ctx context.Context, st *store.Store, a store.Access, from, to civil.Date) (*care.Book, error) {
 	var (
-		set       *memory.Set
+		entries   memory.Entries
 		reminders care.Reminders
 	)
 	g, gctx := errgroup.WithContext(ctx)
-	g.Go(func() (err error) { set, err = st.Memory(gctx, a.Subject()); return err })
+	g.Go(func() (err error) { entries, err = st.Medicines(gctx, a.Subject()); return err })
 	g.Go(func() (err error) { reminders, err = st.Reminders(gctx, a.Subject()); return err })
 	if err := g.Wait(); err != nil {
 		return nil, err
 	}
-	return bookOf(ctx, st, a, set, reminders, from, to)
+	return bookOf(ctx, st, a, entries, reminders, from, to)
 }
 
 // BookWith is [Book] for a caller whose transaction has read the reminders.
 func BookWith(ctx context.Context, st *store.Store, a store.Access, reminders care.Reminders, from, to civil.Date) (*care.Book, error) {
-	set, err := st.Memory(ctx, a.Subject())
+	entries, err := st.Medicines(ctx, a.Subject())
 	if err != nil {
 		return nil, err
 	}
-	return bookOf(ctx, st, a, set, reminders, from, to)
+	return bookOf(ctx, st, a, entries, reminders, from, to)
 }
 
-func bookOf(ctx context.Context, st *store.Store, a store.Access, set *memory.Set, reminders care.Reminders, from, to civil.Date) (*care.Book, error) {
-	b := care.Open(pagesOf(a, set.Entries(), reminders))
+func bookOf(ctx context.Context, st *store.Store, a store.Access, entries memory.Entries, reminders care.Reminders, from, to civil.Date) (*care.Book, error) {
+	b := care.Open(pagesOf(a, entries, reminders))
 	if from == "" {
 		return b, nil
 	}

@@ -47,7 +47,7 @@ func (a Access) View(f memory.Fact, now time.Time) memory.View {
 
 // ViewLog is [Store.Log] as the person sees it. A member's begins when they joined,
 // and has nothing of the facts that they may not see.
-func (s *Store) ViewLog(ctx context.Context, a Access, p Paging, keep func(LogEntry) bool) (Page[LogEntry], error) {
+func (s *Store) ViewLog(ctx context.Context, a Access, factID string, p Paging, keep func(LogEntry) bool) (Page[LogEntry], error) {
 	sees := func(LogEntry) bool { return true }
 	if a.MemberID() != "" {
 		set, err := s.Memory(ctx, a.Subject())
@@ -61,7 +61,7 @@ func (s *Store) ViewLog(ctx context.Context, a Access, p Paging, keep func(LogEn
 			return e.MemberID == a.MemberID() || !e.At.Before(joined) && a.Sees(&f) && a.Sees(&e.After)
 		}
 	}
-	page, err := s.Log(ctx, a.Subject(), p, func(e LogEntry) bool { return sees(e) && keep(e) })
+	page, err := s.Log(ctx, a.Subject(), factID, p, func(e LogEntry) bool { return sees(e) && keep(e) })
 	for i := range page.Items {
 		e := &page.Items[i]
 		if a.MemberID() != "" || e.MemberID != "" {

@@ -23,7 +23,8 @@ const (
 
 // head counts a subject's events.
 type head struct {
-	Seq int64 `json:"seq"`
+	Seq        int64 `json:"seq"`
+	NoMedicine bool  `json:"noMedicine,omitempty"` // false may also mean that it was not noted
 }
 
 func memoryKey(s Subject, sort string) table.Key {
@@ -230,7 +231,7 @@ func (tx *Tx) writeDrafts(ctx context.Context) {
 		for _, v := range e.Embeddings {
 			tx.put(table.Item{Key: memoryKey(d.subject, vectorRows+v.FactID)}, v)
 		}
-		tx.put(table.Item{Key: memoryKey(d.subject, headRow)}, head{e.Seq})
+		tx.put(table.Item{Key: memoryKey(d.subject, headRow)}, head{e.Seq, len(d.Entries().Runs(memory.Medication)) == 0})
 		key := eventKey(d.subject, e.Seq)
 		tx.read[key] = table.Absent
 		tx.put(table.Item{Key: key}, e)

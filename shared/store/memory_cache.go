@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"petlore/shared/memory"
@@ -23,6 +24,8 @@ type setCache struct {
 	facts    int                              // the sum of their sizes
 	lastPets *simplelru.LRU[string, string]   // by owner: the pet last asked for
 	sharers  *simplelru.LRU[string, []string] // by person: who shared a pet with them when last read
+
+	medicines *lru.Cache[Subject, medicines] // outlast their sets, being small; it has its own lock
 }
 
 type cachedSet struct {
@@ -35,6 +38,7 @@ func newSetCache() *setCache {
 	c.lru, _ = simplelru.NewLRU(maxCachedSets, func(_ Subject, set *cachedSet) { c.facts -= set.size }) // fails only on a size below 1
 	c.lastPets, _ = simplelru.NewLRU[string, string](maxCachedSets, nil)
 	c.sharers, _ = simplelru.NewLRU[string, []string](maxCachedSets, nil)
+	c.medicines, _ = lru.New[Subject, medicines](maxCachedMedicines)
 	return c
 }
 
@@ -88,6 +92,7 @@ func (c *setCache) remove(s Subject) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.lru.Remove(s)
+	c.medicines.Remove(s)
 }
 
 func (c *setCache) add(s Subject, set *memory.Set) {
