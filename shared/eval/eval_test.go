@@ -77,11 +77,12 @@ func TestFiguresHold(t *testing.T) {
 		score           eval.Scorer
 		atLeast, atMost bounds
 	}{
-		{"recall.json", eval.Recall, bounds{"recall": 0.97, "safetyRecall": 1}, tokens},
+		{"recall.json", eval.Recall, bounds{"recall": 0.98, "safetyRecall": 1}, tokens},
 		{"recall-second.json", eval.Recall, bounds{"recall": 0.98, "safetyRecall": 1}, tokens},
 		{"recall-oblique.json", eval.Recall, bounds{"recall": 0.85}, tokens},
 		{"recall-hinted.json", eval.Recall, bounds{"recall": 0.95}, tokens},
 		{"recall-hinted.json+replies", eval.Recall, bounds{"recall": 0.98}, tokens},
+		{"recall-unseen.json", eval.Recall, bounds{"recall": 0.98}, tokens},
 		{"extract.jsonl", eval.Extract, bounds{"stored": 0.90, "clean": 0.96}, nil},
 		{"extract-second.jsonl", eval.Extract, bounds{"stored": 0.96, "clean": 0.98}, nil},
 		{"extract-household.jsonl", eval.Extract, bounds{"stored": 0.47, "clean": 0.96}, nil},
