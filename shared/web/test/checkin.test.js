@@ -69,6 +69,8 @@ test("a weight from a form shows in the check-in, and readings keep one series i
   await page.getByText("呼吸和饮水").click();
   await page.getByLabel("静息呼吸").fill("62");
   await press(page, "打卡");
+  await see(page, "dialog .urgent", "62");
+  await press(page, "关闭");
   await see(page, ".toast", "已记下");
   await press(page, "English");
   await page.getByLabel("Breaths a minute").fill("26");

@@ -15,7 +15,7 @@ const LANGUAGES = {
     drug: "贝那普利", lab: "肌酐", condition: "慢性肾病",
     diagnosis: "它确诊了慢性肾病", prescription: "它在吃贝那普利5mg，每天两次", lower: "贝那普利减到2.5mg，每天两次", stop: "贝那普利已经停了",
     result: (amount) => `今天肌酐${amount} umol/L`, question: "它的肌酐怎么样？",
-    page: { fresh: "新对话", remind: "提醒我", save: "保存", done: "完成", skip: "跳过", stopped: "确实停了" },
+    page: { fresh: "新对话", remind: "提醒我", save: "保存", done: "完成", given: "给过了", skip: "跳过", stopped: "确实停了" },
     report: { taken: "用药", ended: "近 90 天停用", tally: (given, skipped, unmarked) => `已给 ${given} 次，跳过 ${skipped} 次，未标记 ${unmarked} 次` },
   },
   en: {
@@ -23,7 +23,7 @@ const LANGUAGES = {
     diagnosis: "She was diagnosed with chronic kidney disease", prescription: "She takes benazepril 5mg twice a day",
     lower: "The vet lowered her benazepril to 2.5mg twice a day", stop: "We stopped her benazepril",
     result: (amount) => `Her creatinine was ${amount} umol/L today`, question: "How is her creatinine?",
-    page: { fresh: "New chat", remind: "Remind me", save: "Save", done: "Done", skip: "Skip", stopped: "Yes, it has stopped" },
+    page: { fresh: "New chat", remind: "Remind me", save: "Save", done: "Done", given: "It was given", skip: "Skip", stopped: "Yes, it has stopped" },
     report: { taken: "Medication", ended: "Ended in 90 days", tally: (given, skipped, unmarked) => `${given} given, ${skipped} skipped, ${unmarked} not marked` },
   },
 };
@@ -91,11 +91,12 @@ async function household(language, model) {
 
     await say(words.question);
     if (model) {
-      const prompt = model.messages[0].content;
+      const prompt = model.messages.map(({ content }) => content).join("\n");
       const record = JSON.parse(/\{"(currentMedicines|measurements)".*/.exec(prompt)[0]);
       const medicine = { name: words.drug, dose, perDay: 2, ...(state === "doubted" && { saidToBeStopped: true }) };
-      assert.deepEqual(record.currentMedicines, state === "over" ? undefined : [medicine], `${step}: the prompt's medicines`);
-      assert.deepEqual(record.dueToday ?? [], due, `${step}: the prompt's doses`);
+      const told = record.currentMedicines?.map((each) => Object.fromEntries(Object.entries(each).filter(([part]) => !["lastGiven", "times"].includes(part))));
+      assert.deepEqual(told, state === "over" ? undefined : [medicine], `${step}: the prompt's medicines`);
+      assert.deepEqual((record.dueToday ?? []).map(({ time, text, status }) => ({ time, text, status })), due, `${step}: the prompt's doses`);
       assert.deepEqual(record.measurements[0].last.map(({ amount }) => amount), labs, `${step}: the prompt's series`);
     }
     // What is recalled needs no model. It names the dose in force first, and an earlier one only as what that replaced.
@@ -123,6 +124,12 @@ async function household(language, model) {
 async function threeMonths(language, model) {
   const { words, page, errors, show, say, goOnTo, agree } = await household(language, model);
   const medicine = (quote, value) => say(quote, [[quote, "medication", { name: words.drug, ...value }]]);
+  async function giveMorning() {
+    await show("today");
+    await press(page, new RegExp(`^${words.page.done} 08:00`));
+    await page.locator("[name=when][value=due]").check();
+    await saved(page, words.page.given);
+  }
   const labVisit = (amount) => say(words.result(amount), [[words.result(amount), "measurement", { name: words.lab, amount, unit: "umol/L" }]]);
 
   await say(words.diagnosis, [[words.diagnosis, "chronic_disease", { name: words.condition }]]);
@@ -141,13 +148,13 @@ async function threeMonths(language, model) {
   await goOnTo("2026-04-22");
   await labVisit(198);
   await medicine(words.lower, { dose: "2.5mg", perDay: 2 });
-  await show("today");
-  await saved(page, new RegExp(`^${words.page.done} 08:00`));
+  await giveMorning();
   await agree("the second visit, and a lower dose", { dose: "2.5mg", morning: "done", labs: [240, 198], tally: [57, 1, 1] });
 
   await goOnTo("2026-06-10");
+  await giveMorning();
   await medicine(words.stop, { stopped: true });
-  await agree("a stop, not yet confirmed", { dose: "2.5mg", state: "doubted", labs: [240, 198], tally: [58, 0, 0] });
+  await agree("a stop, not yet confirmed", { dose: "2.5mg", state: "doubted", morning: "done", labs: [240, 198], tally: [59, 0, 0] });
   await show("care");
   await saved(page, words.page.stopped);
   await see(page, ".past-medicines", /2\.5mg.*5mg/);
