@@ -8,6 +8,7 @@ import (
 	"petlore/shared/care"
 	"petlore/shared/civil"
 	"petlore/shared/memory"
+	"petlore/shared/reading/passage"
 	"petlore/shared/reading/rules"
 	"petlore/shared/record"
 	"petlore/shared/store"
@@ -26,35 +27,51 @@ func NamesMedicine(set *memory.Set, text string, now time.Time) bool {
 	})
 }
 
-// offering returns a step for each medicine that a turn names and that has an open dose.
+// offering returns a step for each open dose that a turn names.
 func (ch chunk) offering(turn unreadTurn) (steps []step) {
 	text := ch.passage.Messages[turn.message].Text
-	for _, pet := range ch.passage.Pets {
+	for i, pet := range ch.passage.Pets {
 		b := ch.books[pet.ID]
 		if b == nil {
 			continue
 		}
 		for _, p := range b.Medicines() {
-			if d, open := openDose(b, p, turn.at); open && rules.NamesMedicine(text, p.Medicine.Name) {
-				steps = append(steps, step{turn: turn, petID: pet.ID, kind: "mark", what: text, do: func(_ context.Context, w *writer, _ *record.Record) ([]store.Receipt, error) {
-					return []store.Receipt{{
-						PetID: pet.ID, Kind: "mark", Status: store.Asks,
-						Text: w.say(texts().Offer, "{pet}", pet.Name, "{when}", d.Due.Format(civil.Clock), "{what}", d.Label(w.access.Lang())),
-						Dose: &store.OpenDose{ReminderID: p.Reminder.ID, MemoryID: d.MemoryID, Due: d.Due, Version: d.Version()},
-					}}, nil
-				}})
+			m, named := rules.MentionOf(ch.passage, turn.message, i, p.Medicine.Name)
+			if !named {
+				continue
+			}
+			for _, d := range openDoses(b, p, m, turn.at) {
+				steps = append(steps, button(turn, pet, d, text))
 			}
 		}
 	}
 	return steps
 }
 
-// openDose returns the day's last dose of p that was due by a moment, or nearly, if it is still open.
-func openDose(b *care.Book, p *care.Plan, at time.Time) (last care.Dose, open bool) {
-	for _, d := range b.Day(civil.DateOf(at.In(b.Zone))) {
-		if d.Plan == p && d.Scheduled() && d.Due.Before(at.Add(offerAhead)) {
-			last = d
+// openDoses returns the doses of p that m means, of those that are open and were due yesterday or by a moment, or nearly.
+func openDoses(b *care.Book, p *care.Plan, m rules.Mention, at time.Time) (open []care.Dose) {
+	today := civil.DateOf(at.In(b.Zone))
+	due := slices.DeleteFunc(b.Doses(today.AddDays(-care.LookBack), today), func(d care.Dose) bool {
+		return d.Plan != p || !d.Scheduled() || civil.DateOf(d.Due) < today.AddDays(-1) || !d.Due.Before(at.Add(offerAhead))
+	})
+	for i, d := range due {
+		if latest := i == len(due)-1 && civil.DateOf(d.Due) == today; !d.Mark.Marked() && m.Means(d.Due, latest) {
+			open = append(open, d)
 		}
 	}
-	return last, last.Plan != nil && !last.Mark.Marked()
+	return open
+}
+
+func button(turn unreadTurn, pet passage.Pet, d care.Dose, said string) step {
+	return step{turn: turn, petID: pet.ID, kind: "mark", what: said, do: func(_ context.Context, w *writer, _ *record.Record) ([]store.Receipt, error) {
+		when := d.Due.Format(civil.Clock)
+		if day := civil.DateOf(d.Due); day != civil.DateOf(turn.at.In(d.Due.Location())) {
+			when = string(day) + " " + when
+		}
+		return []store.Receipt{{
+			PetID: pet.ID, Kind: "mark", Status: store.Asks,
+			Text: w.say(texts().Offer, "{pet}", pet.Name, "{when}", when, "{what}", d.Label(w.access.Lang())),
+			Dose: &store.OpenDose{ReminderID: d.Plan.Reminder.ID, MemoryID: d.MemoryID, Due: d.Due, Version: d.Version()},
+		}}, nil
+	}}
 }

@@ -53,19 +53,25 @@ type timing struct {
 	said          time.Time
 	found         passage.Schedule
 	unsure        bool
-	mayBeEvening  bool // a bare hour has passed this morning
+	bareHour      bool // nothing says which half of the day an hour is in,
+	mayBeEvening  bool // and it has passed this morning
 }
 
 const struck = '\x00'
 
 func timingOf(text string, said time.Time) *timing {
-	t := &timing{written: []rune(text), left: []rune(language.Fold(text)), said: said}
-	folded := string(t.left)
-	t.readClocks(folded)
+	t, folded := clocksOf(text, said), language.Fold(text)
 	t.readInterval(folded)
 	t.readDays(folded)
 	t.take(string(t.left), tiePattern)
 	t.take(string(t.left), tiePattern) // those that the first laid bare
+	return t
+}
+
+// clocksOf reads only the times of day.
+func clocksOf(text string, said time.Time) *timing {
+	t := &timing{written: []rune(text), left: []rune(language.Fold(text)), said: said}
+	t.readClocks(string(t.left))
 	return t
 }
 
@@ -170,7 +176,9 @@ func (t *timing) addClock(hour, minute int, period string) {
 		t.unsure = true
 	}
 	clock := fmt.Sprintf("%02d:%02d", hour, minute)
-	t.mayBeEvening = t.mayBeEvening || period == "" && hour < noon && clock <= t.said.Format("15:04")
+	bare := period == "" && hour < noon
+	t.bareHour = t.bareHour || bare
+	t.mayBeEvening = t.mayBeEvening || bare && clock <= t.said.Format("15:04")
 	t.found.Times = append(t.found.Times, clock)
 }
 

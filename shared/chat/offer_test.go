@@ -1,0 +1,83 @@
+package chat_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	. "petlore/shared/app/apptest"
+	"petlore/shared/memory"
+	"petlore/shared/store"
+	"petlore/shared/store/tabletest"
+)
+
+// eveningWithNoModel returns the owner of a diabetic cat, who is on prednisolone too, and of a dog.
+// It is 20:40 on 12 March, and no dose has been marked.
+func eveningWithNoModel(t *testing.T) Owner {
+	w := New(t, tabletest.Bolt(t), NoModel)
+	o := diabetic(w)
+	o.WithPet("旺财", "dog")
+	Enter(o, "medication", `{"name":"prednisolone","dose":"10mg"}`)
+	Enter(o, "medication", `{"name":"泼尼松龙","dose":"15mg"}`)
+	w.Advance(10*time.Hour + 40*time.Minute)
+	return o
+}
+
+// wantOffers checks the receipts of each message, with a dose's button as its day and time.
+// Any may leave a note, but none may change a prescription.
+func wantOffers(t *testing.T, o Owner, cases [][2]string) {
+	t.Helper()
+	before := prescriptions(o)
+	for _, tt := range cases {
+		var got []string
+		for _, r := range o.Ask(tt[0]).Receipts {
+			if r.Dose != nil {
+				got = append(got, r.Dose.Due.Format("2 15:04"))
+			} else if r.Status != store.Done {
+				got = append(got, r.Kind+" "+string(r.Status))
+			}
+		}
+		wantEqual(t, tt[0], strings.Join(got, ", "), tt[1])
+		wantEqual(t, tt[0], prescriptions(o), before)
+	}
+}
+
+func prescriptions(o Owner) string {
+	var all []string
+	for _, f := range o.Memories() {
+		if f.Slot == memory.Medication && f.Status == memory.Active {
+			all = append(all, f.Content)
+		}
+	}
+	slices.Sort(all)
+	return strings.Join(all, ", ")
+}
+
+func TestTheButtonIsOfTheDoseThatWasNamed(t *testing.T) {
+	o := eveningWithNoModel(t)
+	wantOffers(t, o, [][2]string{
+		{"胰岛素打过了", "12 20:00"},
+		{"早上的胰岛素打过了", "12 08:00"},
+		{"今晚的胰岛素打过了", "12 20:00"},
+		{"昨晚的胰岛素打过了", "11 20:00"},
+		{"I gave the 胰岛素 last night", "11 20:00"},
+		{"I gave the 8am 胰岛素", "12 08:00"},
+		{"早上8点半打了胰岛素", "12 08:00"},
+		{"8点的胰岛素打过了", "12 08:00, 12 20:00"},
+		{"早上的胰岛素打过了，晚上的还没", "12 08:00"},
+		{"胰岛素打过了，早上那针", ""},
+		{"中午的胰岛素打过了", ""},
+		{"前天的胰岛素打过了", ""},
+		{"明早的胰岛素我来打", ""},
+		{"旺财的胰岛素打过了", ""},
+		{"邻居家的猫胰岛素打过了", ""},
+	})
+	for _, message := range []string{"今天早上的胰岛素打过了", "昨天晚上的胰岛素打过了"} {
+		receipts := o.Ask(message).Receipts
+		dose := receipts[len(receipts)-1].Dose
+		Do[JSON](o, "POST /pets/{pet}/medicines/"+dose.MemoryID+"/doses", dose)
+		wantOffers(t, o, [][2]string{{message + "啊", ""}})
+	}
+	wantEqual(t, "today", today(o), "08:00 done, 20:00 open")
+}
