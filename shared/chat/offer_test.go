@@ -81,3 +81,13 @@ func TestTheButtonIsOfTheDoseThatWasNamed(t *testing.T) {
 	}
 	wantEqual(t, "today", today(o), "08:00 done, 20:00 open")
 }
+
+func TestAChangeThatTheRulesCannotReadIsSaidNotToBeRecorded(t *testing.T) {
+	wantOffers(t, eveningWithNoModel(t), [][2]string{
+		{"Drop the prednisolone to 5mg from next Monday", "record refused"},
+		{"泼尼松龙第一周每天10mg，第二周每天5mg，第三周隔天5mg", "record refused"},
+		{"早上的胰岛素2单位打过了", "12 08:00"},
+		{"Is 5mg of prednisolone a lot?", ""},
+		{"The vet reduced the prednisolone to 5mg", "add asks"},
+	})
+}

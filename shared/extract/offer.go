@@ -8,6 +8,7 @@ import (
 	"petlore/shared/care"
 	"petlore/shared/civil"
 	"petlore/shared/memory"
+	"petlore/shared/reading"
 	"petlore/shared/reading/passage"
 	"petlore/shared/reading/rules"
 	"petlore/shared/record"
@@ -27,8 +28,9 @@ func NamesMedicine(set *memory.Set, text string, now time.Time) bool {
 	})
 }
 
-// offering returns a step for each open dose that a turn names.
-func (ch chunk) offering(turn unreadTurn) (steps []step) {
+// offering returns a step for each open dose that a turn names. If it says more of a
+// medicine, and the rules found nothing in that, the owner is told so.
+func (ch chunk) offering(turn unreadTurn, found []reading.Finding) (steps []step) {
 	text := ch.passage.Messages[turn.message].Text
 	for i, pet := range ch.passage.Pets {
 		b := ch.books[pet.ID]
@@ -40,8 +42,15 @@ func (ch chunk) offering(turn unreadTurn) (steps []step) {
 			if !named {
 				continue
 			}
-			for _, d := range openDoses(b, p, m, turn.at) {
-				steps = append(steps, button(turn, pet, d, text))
+			_, taken := p.Medicine.On(civil.DateOf(turn.at.In(b.Zone)))
+			if open := openDoses(b, p, m, turn.at); open != nil && !m.Changes {
+				for _, d := range open {
+					steps = append(steps, button(turn, pet, d, text))
+				}
+			} else if taken && (m.Dosed || m.Changes) && !slices.ContainsFunc(found, func(f reading.Finding) bool {
+				return f.Message == turn.message && f.PetID == pet.ID && f.Claim.Slot == memory.Medication && rules.NamesMedicine(f.Claim.Value.Name, p.Medicine.Name)
+			}) {
+				steps = append(steps, unrecorded(turn, pet, p.Medicine.Name))
 			}
 		}
 	}
@@ -73,5 +82,11 @@ func button(turn unreadTurn, pet passage.Pet, d care.Dose, said string) step {
 			Text: w.say(texts().Offer, "{pet}", pet.Name, "{when}", when, "{what}", d.Label(w.access.Lang())),
 			Dose: &store.OpenDose{ReminderID: d.Plan.Reminder.ID, MemoryID: d.MemoryID, Due: d.Due, Version: d.Version()},
 		}}, nil
+	}}
+}
+
+func unrecorded(turn unreadTurn, pet passage.Pet, medicine string) step {
+	return step{turn: turn, petID: pet.ID, kind: "record", what: medicine, do: func(_ context.Context, w *writer, _ *record.Record) ([]store.Receipt, error) {
+		return []store.Receipt{{PetID: pet.ID, Kind: "record", Status: store.Refused, Text: w.say(texts().Unrecorded, "{pet}", pet.Name, "{what}", medicine)}}, nil
 	}}
 }

@@ -49,7 +49,7 @@ func (ch chunk) steps(found reading.Result) (steps []step) {
 			}
 		}
 		if found.Model == "" {
-			steps = append(steps, ch.offering(turn)...)
+			steps = append(steps, ch.offering(turn, found.Findings)...)
 		}
 	}
 	return steps

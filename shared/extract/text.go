@@ -12,7 +12,7 @@ import (
 var textJSON []byte
 
 // texts are those of the receipts that no operation of the record gives.
-var texts = embedded.JSON[*struct{ Waiting, Declined, ViewOnly, Offer language.Phrase }](textJSON)
+var texts = embedded.JSON[*struct{ Waiting, Declined, ViewOnly, Unrecorded, Offer language.Phrase }](textJSON)
 
 func (w *writer) say(p language.Phrase, fill ...string) string { return p.In(w.access.Lang(), fill...) }
 

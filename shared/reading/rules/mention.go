@@ -12,6 +12,9 @@ import (
 
 // A Mention is where a message speaks of one pet's medicine.
 type Mention struct {
+	Dosed   bool // it states a dose,
+	Changes bool // and not only the one on record
+
 	turn    *turn
 	clauses []clause // those that name it
 }
@@ -26,9 +29,51 @@ func MentionOf(p passage.Passage, message, pet int, name string) (Mention, bool)
 	for _, c := range m.turn.clauses {
 		if NamesMedicine(c.text, name) && c.party <= otherPerson && slices.Contains(c.pets, pet) {
 			m.clauses = append(m.clauses, c)
+			m.weigh(c, name, pet)
 		}
 	}
 	return m, m.clauses != nil
+}
+
+// weigh notes what the sentence of c would change, unless it only asks or supposes.
+func (m *Mention) weigh(c clause, name string, pet int) {
+	if c.doubt > mere {
+		return
+	}
+	var known []language.Amount
+	for _, k := range m.turn.known(pet) {
+		if k.Value.Name == name {
+			known = append(known, language.FindAmounts(k.Value.Dose)...)
+		}
+	}
+	for _, dose := range m.turn.dosesOf(name, c.sentence) {
+		m.Dosed, m.Changes = true, m.Changes || !hasAmount(known, dose)
+	}
+}
+
+func hasAmount(amounts []language.Amount, a language.Amount) bool {
+	return slices.ContainsFunc(amounts, func(b language.Amount) bool { return a.Value == b.Value && a.Unit == b.Unit })
+}
+
+// dosesOf returns the different doses that a sentence states for a medicine. A dose is that of the medicine last named.
+func (t *turn) dosesOf(name string, sentence int) (doses []language.Amount) {
+	its := true
+	for _, c := range t.clauses {
+		if c.sentence != sentence {
+			continue
+		}
+		words := clauseAt(c.text, 0, len(c.text))
+		if named, medicines := NamesMedicine(c.text, name), len(words.medicines()); named || medicines > 0 {
+			its = named && medicines <= 1
+		}
+		for _, dose := range words.doses() {
+			denied, _ := words.denial(span{dose.Start, dose.End})
+			if its && !denied && c.doubt <= mere && dose.Unit != "" && !hasAmount(doses, dose) {
+				doses = append(doses, dose)
+			}
+		}
+	}
+	return doses
 }
 
 // Means reports whether m is about the dose that is due at a moment. Words that name no time
