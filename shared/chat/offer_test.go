@@ -91,3 +91,16 @@ func TestAChangeThatTheRulesCannotReadIsSaidNotToBeRecorded(t *testing.T) {
 		{"The vet reduced the prednisolone to 5mg", "add asks"},
 	})
 }
+
+func TestOneDoseOrDayStopsNoMedicine(t *testing.T) {
+	wantOffers(t, eveningWithNoModel(t), [][2]string{
+		{"今晚的胰岛素不打了", "record refused"},
+		{"今天胰岛素不打了", "record refused"},
+		{"这次的胰岛素不打了", "record refused"},
+		{"胰岛素不打了，就今晚", "record refused"},
+		{"它的泼尼松龙停了一天", "record refused"},
+		{"We stopped the prednisolone for tonight", "record refused"},
+		{"We stopped the prednisolone yesterday", "add asks"},
+		{"从今天起胰岛素不打了", "add asks"},
+	})
+}

@@ -12,8 +12,8 @@ import (
 
 // A Mention is where a message speaks of one pet's medicine.
 type Mention struct {
-	Dosed   bool // it states a dose,
-	Changes bool // and not only the one on record
+	Dosed   bool // it states a dose
+	Changes bool // it states one that is not on record, or leaves the medicine off
 
 	turn    *turn
 	clauses []clause // those that name it
@@ -39,6 +39,9 @@ func MentionOf(p passage.Passage, message, pet int, name string) (Mention, bool)
 func (m *Mention) weigh(c clause, name string, pet int) {
 	if c.doubt > mere {
 		return
+	}
+	if _, v := ReadSlot("", c.content(), m.turn.Time); v.Stopped || slotWords.has(c.text, "stopped") {
+		m.Changes = true
 	}
 	var known []language.Amount
 	for _, k := range m.turn.known(pet) {

@@ -43,7 +43,7 @@ func (t *turn) statements() []passage.Entry {
 			c = t.join(c, t.clauses[i])
 		}
 		for _, e := range t.ofPet(c) {
-			entries = append(entries, t.about(c.subject, e)...)
+			entries = append(entries, slices.DeleteFunc(t.about(c.subject, e), func(e passage.Entry) bool { return t.overreaches(c, e) })...)
 		}
 	}
 	return entries
