@@ -104,3 +104,15 @@ func TestOneDoseOrDayStopsNoMedicine(t *testing.T) {
 		{"从今天起胰岛素不打了", "add asks"},
 	})
 }
+
+func TestNoOneDoseIsProposedForTwo(t *testing.T) {
+	wantOffers(t, eveningWithNoModel(t), [][2]string{
+		{"胰岛素早上2单位，晚上改成1单位", "record refused"},
+		{"甘精胰岛素早上2单位，晚上改成1单位", "record refused"},
+		{"甘精胰岛素早上改成3单位，晚上1单位", "record refused"},
+		{"它的甘精胰岛素早上2单位晚上改成1单位", "record refused"},
+		{"它晚上的甘精胰岛素改成1单位", "record refused"},
+		{"The vet reduced the prednisolone to 5mg, then to 2.5mg", "record refused"},
+		{"The vet reduced the prednisolone from 10mg to 5mg", "add asks"},
+	})
+}

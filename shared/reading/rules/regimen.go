@@ -11,7 +11,24 @@ import (
 
 // overreaches reports whether e, read from c, says of a whole prescription what its sentence says of a part.
 func (t *turn) overreaches(c clause, e passage.Entry) bool {
-	return e.Slot == memory.Medication && (e.Value.Stopped || e.Value.None) && t.forAWhile(c)
+	switch v := e.Value; {
+	case e.Slot != memory.Medication:
+		return false
+	case v.Stopped, v.None:
+		return t.forAWhile(c)
+	case !t.takes(c, v.Name): // a new medicine is kept, and [medicineValue] leaves out its doses
+		return false
+	default:
+		doses, oneTime := len(t.dosesOf(v.Name, c.sentence)), len(hoursOf(c.text)) == 1 || len(hoursOf(t.Text)) == 1
+		return doses > 1 || doses == 1 && oneTime && max(v.PerDay, len(v.Times.List())) > 1
+	}
+}
+
+// takes reports whether a pet that c is about has a medicine on record.
+func (t *turn) takes(c clause, name string) bool {
+	return slices.ContainsFunc(c.pets, func(pet int) bool {
+		return slices.ContainsFunc(t.known(pet), func(k memory.Fact) bool { return k.Slot == memory.Medication && NamesMedicine(name, k.Value.Name) })
+	})
 }
 
 var (

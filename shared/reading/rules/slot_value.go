@@ -129,7 +129,8 @@ func (c slotClause) doses() []language.Amount {
 		dose := slices.Contains([]string{"mg", "mcg", "ml", "iu", "tablet", "drop"}, a.Unit) || a.Unit == "" && 0 < a.Value && a.Value < 1
 		return !dose || ratioPattern().MatchString(c.text[a.End:])
 	})
-	if a, ok := c.newest(doses); ok {
+	// In 早上2单位晚上改成1单位 the second does not replace the first.
+	if a, ok := c.newest(doses); ok && (len(doses) == 1 || len(hoursOf(c.text)) <= 1) {
 		return []language.Amount{a}
 	}
 	return doses

@@ -29,7 +29,9 @@ func (t *turn) statements() []passage.Entry {
 			c.party = ourPets
 		}
 		if e, ok := t.redosed(c); ok {
-			entries = append(entries, e)
+			if !t.overreaches(c, e) {
+				entries = append(entries, e)
+			}
 			continue
 		}
 		if t.changesMedicine(c) {
