@@ -116,3 +116,11 @@ func TestNoOneDoseIsProposedForTwo(t *testing.T) {
 		{"The vet reduced the prednisolone from 10mg to 5mg", "add asks"},
 	})
 }
+
+func TestAYesAnswersTheQuestionBesideAButton(t *testing.T) {
+	o := eveningWithNoModel(t)
+	asked := o.Ask("We stopped the prednisolone. 今晚的胰岛素打过了")
+	wantEqual(t, "asked", statuses(asked.Receipts), "add asks, add done, mark asks")
+	wantEqual(t, "yes", statuses(o.Ask("yes", asked).Receipts), "confirm done")
+	WantIn(t, today(o), "20:00 open")
+}

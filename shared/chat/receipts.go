@@ -67,10 +67,12 @@ func (t *turn) sayReceipts() {
 }
 
 // receiptsQuestion returns as a follow-up what a receipt asks, if a yes or a no could answer only that.
+// A dose's button is tapped, not answered.
 func (t *turn) receiptsQuestion() (_ *store.FollowUp, asks bool) {
 	open := slices.DeleteFunc(slices.Clone(t.result.Receipts), func(r store.Receipt) bool { return r.Status != store.Asks })
-	if len(open) != 1 || open[0].MemoryID == "" {
-		return nil, len(open) > 0
+	asks = len(open) > 0
+	if open = slices.DeleteFunc(open, func(r store.Receipt) bool { return r.Dose != nil }); len(open) != 1 || open[0].MemoryID == "" {
+		return nil, asks
 	}
 	return &store.FollowUp{PetID: open[0].PetID, Question: open[0].Text, MemoryID: open[0].MemoryID}, true
 }
