@@ -67,7 +67,20 @@ func Things(c memory.Claim) []memory.Claim {
 	if len(parts) <= 1 || len(parts) > maxThings {
 		return []memory.Claim{c}
 	}
+	timeCurve(parts)
 	return parts
+}
+
+// timeCurve settles each bare hour of a curve by the point after it: 8点 before 12点 is the morning's.
+func timeCurve(parts []memory.Claim) {
+	for i := len(parts) - 2; i >= 0; i-- {
+		if c, next := &parts[i], parts[i+1].Value; c.Slot == memory.Measurement && c.Value.Time == "" && c.Value.Name == next.Name {
+			point := parse(c.Slot, c.Content, c.SaidAt)
+			point.before = next.Time
+			value, _ := point.read(point.slotReaders()[0])
+			c.Value.Time = value.Time
+		}
+	}
 }
 
 // Unnamed reports whether c says that there is a risk but not which, as 又过敏了

@@ -41,13 +41,14 @@ type parsed struct {
 	clauses []slotClause
 	said    time.Time
 	hint    memory.Slot
+	before  string // for a point of a curve, the time of the next
 }
 
 func parse(hint memory.Slot, content string, said time.Time) parsed {
 	if hint.Category() == "" {
 		hint = "" // there is no such slot
 	}
-	return parsed{clausesOf(content), said, hint}
+	return parsed{clauses: clausesOf(content), said: said, hint: hint}
 }
 
 func (t parsed) slotReaders() []slotReader {

@@ -320,13 +320,29 @@ func measurementValue(t parsed, i int) (memory.Value, bool) {
 	a, _ := c.figure(language.Match{Start: measured[0].from, End: measured[0].to})
 	value := memory.Value{Amount: a.Value, Unit: a.Unit, Date: t.date(i)}
 	value.Bound, _ = boundBefore(c.text[:a.Start])
-	if when := timingOf(c.text[:a.Start]+" "+c.text[a.End:], t.said); len(when.found.Times) == 1 && !when.unsure {
-		value.Time, _ = civil.ParseClock("", when.found.Times[0]) // "" for 25点
+	latest := t.before
+	if latest == "" && cmp.Or(value.Date, civil.DateOf(t.said)) == civil.DateOf(t.said) {
+		latest = t.said.Format(civil.Clock)
 	}
+	value.Time = readingTime(c.text[:a.Start]+" "+c.text[a.End:], latest)
 	if m := rangePattern().FindStringSubmatch(c.text); m != nil {
 		if ends := language.FindAmounts(m[1] + " ; " + m[2]); len(ends) == 2 && ends[0].Value < ends[1].Value {
 			value.Low, value.High = ends[0].Value, ends[1].Value
 		}
 	}
 	return value, !t.future(value.Date)
+}
+
+// readingTime returns the one time of day in text. A bare hour is the morning's
+// if the evening's is after the latest that the reading can be, which may be unknown.
+func readingTime(text, latest string) string {
+	when := clocksOf(text, time.Time{})
+	if len(when.found.Times) != 1 || when.unsure || when.found.Date != "" {
+		return ""
+	}
+	at, err := time.Parse(civil.Clock, when.found.Times[0])
+	if err != nil || when.bareHour && (latest == "" || at.Add(hoursPerDay/2*time.Hour).Format(civil.Clock) <= latest) {
+		return ""
+	}
+	return when.found.Times[0]
 }

@@ -122,6 +122,7 @@ func (t *turn) ofPet(c clause) []passage.Entry {
 		e := e
 		e.Content = part.Content
 		e.Slot, e.Value = ReadSlot(part.Slot, e.Content, t.Time)
+		e.Value.Time = cmp.Or(e.Value.Time, part.Value.Time) // which the rest of a curve may have settled
 		if e.Category = e.Slot.Category(); e.Slot == "" {
 			e.Category, e.Confidence = c.category(), topicConfidence
 		} else if !e.Slot.Safety() && !e.Value.None {
