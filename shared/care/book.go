@@ -27,7 +27,7 @@ type Reminder struct {
 	Named     string    `json:"named,omitempty"`    // what that was called when Text was written
 	CreatedAt time.Time `json:"createdAt"`
 	ChangedAt time.Time `json:"changedAt,omitzero"`
-	Since     time.Time `json:"since,omitzero"` // when its days or its number of times last changed
+	Since     time.Time `json:"since,omitzero"` // when its days, or the number or order of its times, last changed
 
 	// The timer waits for nothing up to Through, which keeps the offset of the owner's zone
 	// and is zero while nothing is to come. Asked is nil until the timer has run.

@@ -50,6 +50,31 @@ func Moved(times, chosen []string) []string {
 	return slices.Sorted(slices.Values(slices.Concat(rest, chosen)))
 }
 
+// Paired returns the times that as many others have become, in the order of those. Both
+// lists are sorted, so a dose that has moved a few hours across midnight has changed its place.
+func Paired(from, to []string) []string {
+	const few = 6 * time.Hour
+	distance := func(to []string) (sum time.Duration) {
+		for i, clock := range from {
+			sum += min(apart(clock, to[i]), oneDay-apart(clock, to[i]))
+		}
+		return sum
+	}
+	n, turned := len(to), to
+	switch {
+	case n != len(from) || n < 2:
+		return to
+	case oneDay-apart(from[n-1], to[0]) <= few:
+		turned = slices.Concat(to[1:], to[:1])
+	case oneDay-apart(from[0], to[n-1]) <= few:
+		turned = slices.Concat(to[n-1:], to[:n-1])
+	}
+	if distance(turned) < distance(to) {
+		return turned
+	}
+	return to
+}
+
 // OtherHalf reports whether two lists of times are for different parts of the day,
 // as a morning and an evening are.
 func OtherHalf(a, b []string) bool {

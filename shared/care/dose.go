@@ -113,6 +113,9 @@ func claimedBy(doses []Dose, m Mark) *Dose {
 	if !found || m.Extra {
 		return nil
 	}
+	if m.Marked() && m.MarkedAt.Before(doses[first].Plan.Reminder.Since) {
+		m.Of = 0 // it was numbered among other times
+	}
 	return &doses[first+claim(doses[first].times, m.Nth, m.Of, m.Time)-1]
 }
 

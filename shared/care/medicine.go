@@ -22,8 +22,9 @@ type Medicine struct {
 // Prescription is what is given from one day until the next entry, or its own last day.
 type Prescription struct {
 	*memory.Fact
-	From, To civil.Date // To is "" while no end is known, and before From if another replaced it on its first day
-	Ended    civil.Date // the day of the stop that followed it, or its own last day if it got there
+	Value    memory.Value // the entry's, with the schedule of the one before if it says nothing of when
+	From, To civil.Date   // To is "" while no end is known, and before From if another replaced it on its first day
+	Ended    civil.Date   // the day of the stop that followed it, or its own last day if it got there
 }
 
 // Covers reports whether p is in force on a day.
@@ -72,15 +73,34 @@ func medicineOf(run memory.Run, zone *time.Location) *Medicine {
 			continue
 		}
 		from := f.Date.AddDays(0)
-		if m.end(from, f.Value.Stopped); !f.Value.Stopped {
-			last := min(f.Value.Until.Last(), LastDay)
-			m.Prescriptions = append(m.Prescriptions, Prescription{f, from, last, last})
+		v := m.continued(f.Value, from)
+		if m.end(from, v.Stopped); !v.Stopped {
+			last := min(v.Until.Last(), LastDay)
+			m.Prescriptions = append(m.Prescriptions, Prescription{f, v, from, last, last})
 		}
 	}
 	if at, retired := run.Retired(); retired {
 		m.end(civil.DateOf(at.In(zone)), true)
 	}
 	return m
+}
+
+// continued gives words on the dose alone the schedule that holds until their day, so
+// that "5 mg" cannot turn every other day into daily.
+func (m *Medicine) continued(v memory.Value, day civil.Date) memory.Value {
+	if n := len(m.Prescriptions); n > 0 && !SaysWhen(v) {
+		if p := m.Prescriptions[n-1]; p.To == "" || p.To >= day.AddDays(-1) {
+			was := p.Value
+			v.PerDay, v.Times, v.EveryDays, v.Weekdays, v.AsNeeded = was.PerDay, was.Times, was.EveryDays, was.Weekdays, was.AsNeeded
+			v.MinHours = cmp.Or(v.MinHours, was.MinHours)
+		}
+	}
+	return v
+}
+
+// SaysWhen reports whether a prescription states any part of a schedule.
+func SaysWhen(v memory.Value) bool {
+	return v.PerDay > 0 || v.Times != "" || v.Doses != "" || v.EveryDays > 0 || v.Weekdays != "" || v.AsNeeded
 }
 
 // end has the last prescription give way on a day, to another or to a stop.
@@ -128,6 +148,11 @@ func (m *Medicine) Standing(day civil.Date) (Prescription, State) {
 		return Prescription{}, Over
 	}
 	return m.Prescriptions[len(m.Prescriptions)-1], Over
+}
+
+// StoppedOnly stands for a medicine of which nothing is known but that it was stopped.
+func (m *Medicine) StoppedOnly() Prescription {
+	return Prescription{Fact: m.Last(), Value: m.Last().Value, Ended: m.Last().Date}
 }
 
 // Last returns the latest entry of m that counts, which may be a stop, or nil.

@@ -18,6 +18,7 @@ const (
 	Distress                // 好担心, "I'm scared"
 	Remember                // 记住, "keep in mind"
 	Correction              // 不对, "actually"
+	Giving                  // 喂, "inject"
 	future                  // 打算, "going to"
 	visit                   // 复查, "appointment"
 	done                    // 了, "was"
@@ -33,6 +34,7 @@ var (
 		Distress:     embeddedLexicon("cues/distress"),
 		Remember:     embeddedLexicon("cues/remember"),
 		Correction:   embeddedLexicon("cues/correction"),
+		Giving:       embeddedLexicon("cues/giving"),
 		future:       embeddedLexicon("cues/future"),
 		visit:        embeddedLexicon("cues/visit"),
 		done:         embeddedLexicon("cues/done"),

@@ -66,7 +66,15 @@ func (r *Record) addAll(ctx context.Context, answers Answers, each func(add func
 		for i, o := range added.Outcomes {
 			added.Outcomes[i].Fact, _ = r.draft.Get(o.Fact.ID) // as the later ones have left it
 		}
-		return r.sayAdded(added.Outcomes), err
+		text := r.sayAdded(added.Outcomes)
+		for _, o := range added.Outcomes {
+			if err == nil && !answers.AsIs && o.Action == memory.Append && o.Fact.Slot == memory.Medication {
+				var adopted string
+				adopted, err = r.adopt(ctx, o.Fact.ID)
+				text = r.sentences(text, adopted)
+			}
+		}
+		return text, err
 	})
 	for _, o := range added.Outcomes {
 		if o.Fact.Status == memory.Pending && added.Receipt.MemoryID == "" {
@@ -205,6 +213,7 @@ func (r *Record) nameOf(f memory.Fact) string {
 
 // describe says what a fact is for a receipt, with its first day if that is not today.
 func (r *Record) describe(f memory.Fact) string {
+	f.Value = r.whole(f)
 	if text := describe(f, r.access); f.Slot != memory.Medication || f.Date == civil.DateOf(r.now) {
 		return text
 	}

@@ -48,12 +48,19 @@ func (r *Record) alter(ctx context.Context, kind string, t Target, op func(memor
 			f, text, err = op(f)
 			return err
 		})
+		if err == nil && slices.ContainsFunc(changes, renamesMedicine) {
+			err = r.dropTwins(ctx, f.ID)
+		}
 		return text, cmp.Or(err, r.permitted(changes, t.Confirmed))
 	})
 	if m.View = r.view(f); kind == editing {
 		m.Urgent = r.warn(f)
 	}
 	return m, err
+}
+
+func renamesMedicine(c memory.Change) bool {
+	return c.Before != nil && c.Before.Slot == memory.Medication && c.Before.Value.Name != c.After.Value.Name
 }
 
 func (r *Record) permitted(changes []memory.Change, confirmed bool) error {

@@ -64,8 +64,8 @@ func (r *Record) changedSince(what string) error {
 
 // amend gives an entry the parts that c has, and keeps the rest.
 func (r *Record) amend(old memory.Fact, c memory.Claim) (memory.Fact, error) {
-	was := old.Value
-	if hasSchedule(c.Value) && old.Slot == memory.Medication {
+	was := r.whole(old)
+	if care.SaysWhen(c.Value) && old.Slot == memory.Medication {
 		was.PerDay, was.Times, was.EveryDays, was.Weekdays, was.AsNeeded = 0, "", 0, "", false
 		if n := len(old.Value.Times.List()); cmp.Or(c.Value.PerDay, n) == n && c.Value.Doses == "" {
 			was.Times = old.Value.Times

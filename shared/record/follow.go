@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"petlore/shared/fault"
 	"petlore/shared/language"
 	"petlore/shared/memory"
+	"petlore/shared/store"
 )
 
 // This file ties a reminder to its medicine.
@@ -55,7 +57,7 @@ func (r *Record) follow(b *care.Book, next *care.Reminder, old *care.Plan, c Rem
 		next.Times = was.Times
 	case pr.PerDay() > 0:
 		next.Times = care.Moved(was.Times, next.Times)
-		return r.moveTimes(p.Medicine, was.Times, next.Times)
+		return r.moveTimes(p.Medicine, was.Times, care.Paired(was.Times, next.Times))
 	}
 	return nil
 }
@@ -70,9 +72,11 @@ func (r *Record) moveTimes(m *care.Medicine, from, to []string) error {
 			}
 		}
 		next := claimOf(*p.Fact)
+		next.Value = p.Value
 		if next.Value.Times = memory.TimesOf(times...); next.Value == p.Value || !p.Covers(max(p.From, r.today())) || len(slices.Compact(slices.Sorted(slices.Values(times)))) < len(times) {
 			continue
 		}
+		next.Value, _ = next.Slot.Fit(next.Value) // puts them in order again, each with its dose
 		next.Content = reword(*p.Fact, next.Value, care.Note(*p.Fact), r.access.Lang())
 		if _, err := r.edit(p.ID, next); err != nil {
 			return err
@@ -93,6 +97,56 @@ func withoutDose(text, dose string) string {
 	return strings.TrimSpace(text)
 }
 
+// adopt has the reminder that was set for a medicine before that was on record follow it,
+// and returns what there is to say of that.
+func (r *Record) adopt(ctx context.Context, entryID string) (text string, _ error) {
+	b, err := r.book(ctx, "", "")
+	if err != nil {
+		return "", err
+	}
+	own := b.PlanOf(entryID)
+	if own == nil || own.Reminds() || len(own.Medicine.Prescriptions) != 1 || !own.Medicine.Prescriptions[0].Covers(r.today()) {
+		return "", nil
+	}
+	for _, p := range b.Plans {
+		if _, goesOn := b.Next(p, r.now); goesOn && p.Medicine == nil && r.medicineIn(b, p.Reminder) == entryID {
+			next, name := p.Reminder, own.Medicine.Name
+			next.MemoryID, next.Named = entryID, name
+			next.Text = cmp.Or(withoutDose(next.Text, own.Medicine.Last().Value.Dose), name)
+			return r.say("follows", "{what}", p.Reminder.Text), r.putReminder(b, &p.Reminder, &next)
+		}
+	}
+	return "", nil
+}
+
+// dropTwins deletes the reminder of a medicine that a new name has made one with another,
+// so that undoing the name brings it back.
+func (r *Record) dropTwins(ctx context.Context, entryID string) error {
+	b, err := r.book(ctx, "", "")
+	if err != nil {
+		return err
+	}
+	for _, twin := range b.Reminders.Items {
+		if p := b.Plan(twin.ID); p == b.PlanOf(entryID) && p.Reminder.ID != twin.ID {
+			r.reminders, r.done.Reminders = new(b.Stored()), append(r.done.Reminders, store.Changed[care.Reminder]{Before: &twin})
+		}
+	}
+	return nil
+}
+
+// doubled returns the plan whose doses a one-off reminder would ask for once more, or nil.
+func (r *Record) doubled(b *care.Book, once care.Reminder) *care.Plan {
+	once.EveryDays = 1
+	p := b.PlanOf(r.medicineIn(b, once))
+	if p == nil || !language.Giving.In(once.Text) && !strings.Contains(language.Key(p.Medicine.Name), language.Key(once.Text)) {
+		return nil // such as "buy insulin"
+	}
+	if !slices.ContainsFunc(p.Reminded(), func(s care.Stretch) bool { return s.First(once.Date) == once.Date }) {
+		return nil
+	}
+	return p
+}
+
 // medicineIn returns an entry of the one medicine that a repeating reminder is for, going
 // by its text, or "". That must be little more than the medicine's name or the end of
 // it, as 打胰岛素 is for 甘精胰岛素: 打胰岛素前测血糖 is about something else.
@@ -102,7 +156,7 @@ func (r *Record) medicineIn(b *care.Book, wanted care.Reminder) (id string) {
 		if state == care.Over || pr.Value.AsNeeded || !wanted.Repeats() || pr.PerDay() > 0 && len(wanted.Times) > pr.PerDay() {
 			continue
 		}
-		agrees := wanted.EveryDays == 1 || wanted.SameRhythm(pr.Rhythm()) || !hasSchedule(pr.Value) && r.told()
+		agrees := wanted.EveryDays == 1 || wanted.SameRhythm(pr.Rhythm()) || !care.SaysWhen(pr.Value) && r.told()
 		if text := strings.ReplaceAll(withoutDose(wanted.Text, pr.Value.Dose), r.access.Pet.Name, ""); agrees && onlyGives(text, pr.Value.Name) {
 			if id != "" {
 				return ""

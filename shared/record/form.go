@@ -252,6 +252,9 @@ func (r *Record) revised(old memory.Fact, c MemoryChange) (claims []memory.Claim
 		next.Value.Date = next.Date
 	}
 	if c.Value != nil {
+		if next.Slot == memory.Medication && old.Slot == memory.Medication {
+			next.Value = next.Value.Or(r.whole(old))
+		}
 		if next.Value, err = c.Value.over(next.Value); err != nil {
 			return nil, err
 		}
@@ -331,7 +334,7 @@ func (r *Record) reread(old memory.Fact, next memory.Claim) []memory.Claim {
 	first := &claims[0]
 	if first.Slot == memory.Medication && old.Slot == memory.Medication && !first.Value.None {
 		kept := memory.Value{Name: old.Value.Name}
-		if !hasSchedule(first.Value) || first.Value.PerDay == len(old.Value.Times.List()) {
+		if !care.SaysWhen(first.Value) || first.Value.PerDay == len(old.Value.Times.List()) {
 			kept.Times, kept.EveryDays, kept.Weekdays, kept.AsNeeded = old.Value.Times, old.Value.EveryDays, old.Value.Weekdays, old.Value.AsNeeded
 		}
 		first.Value = first.Value.Or(kept)

@@ -144,6 +144,8 @@ func (r *Record) admitMark(d care.Dose, m Marking) (repeat bool, _ error) {
 		return false, r.changedSince(d.Label(r.access.Lang()))
 	case was.Status == care.Done && m.Status == care.Skipped && (!r.told() || !mine):
 		return false, fault.AlreadyMarked.At("", "already marked done; take that back first").Saying(r.sayAlready(d))
+	case m.Status == care.Done && d.Plan.Medicine != nil && d.Date > r.today() && d.Due.Sub(r.now) > early && !m.Confirmed:
+		return false, fault.Unlikely.At("due", "this dose is not due until a later day; if it was given, repeat with ?confirm=true").Saying(r.sayOf(d, "askAhead"))
 	case m.Status == care.Done && !m.Due.IsZero() && !m.At.IsZero() && d.Strays(m.At):
 		return false, fault.OutOfRange.At("at", "at is days from the time that this dose was due; log it as an extra one").Saying(r.sayOf(d, "strays"))
 	}

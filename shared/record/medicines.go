@@ -60,16 +60,18 @@ func first(m Medicine) string {
 }
 
 func (s speaker) medicine(b *care.Book, p *care.Plan) Medicine {
-	show := func(f *memory.Fact) Prescription {
-		return Prescription{care.Regimen(f.Value, s.access.Lang()), View(s.access, b.Entries.Placed(f), s.now)}
+	show := func(p care.Prescription) Prescription {
+		f := View(s.access, b.Entries.Placed(p.Fact), s.now)
+		f.Value = p.Value
+		return Prescription{care.Regimen(p.Value, s.access.Lang()), f}
 	}
 	today := civil.DateOf(s.now)
 	now, state := p.Medicine.Standing(today)
 	if now.Fact == nil { // all that is known is that it was stopped
-		now = care.Prescription{Fact: p.Medicine.Last(), Ended: p.Medicine.Last().Date}
+		now = p.Medicine.StoppedOnly()
 	}
 	m := Medicine{
-		Name: p.Medicine.Name, State: state, Prescription: show(now.Fact), Next: []Prescription{}, Earlier: []Prescription{},
+		Name: p.Medicine.Name, State: state, Prescription: show(now), Next: []Prescription{}, Earlier: []Prescription{},
 		ReminderID: p.Reminder.ID, Last: s.lastGiven(b, p), Question: s.question(p.Medicine),
 	}
 	if state == care.Over {
@@ -82,9 +84,9 @@ func (s speaker) medicine(b *care.Book, p *care.Plan) Medicine {
 		switch {
 		case other.ID == now.ID:
 		case other.From <= today:
-			m.Earlier = slices.Insert(m.Earlier, 0, show(other.Fact))
+			m.Earlier = slices.Insert(m.Earlier, 0, show(other))
 		case other.Covers(other.From):
-			m.Next = append(m.Next, show(other.Fact))
+			m.Next = append(m.Next, show(other))
 		}
 	}
 	return m

@@ -32,6 +32,19 @@ func (r *Record) medicineOf(id string) *care.Medicine {
 	return r.medicine(func(m *care.Medicine) bool { return m.Has(id) })
 }
 
+// whole returns the value of f as it holds: that of a prescription may owe its schedule to the one before.
+func (r *Record) whole(f memory.Fact) memory.Value {
+	if f.Slot != memory.Medication {
+		return f.Value
+	}
+	if m := r.medicineOf(f.ID); m != nil {
+		if i := slices.IndexFunc(m.Prescriptions, func(p care.Prescription) bool { return p.ID == f.ID }); i >= 0 {
+			return m.Prescriptions[i].Value
+		}
+	}
+	return f.Value
+}
+
 // examineChange takes a claim that is aimed at a prescription.
 func (r *Record) examineChange(c memory.Claim, old memory.Fact, answers Answers) ([]memory.Claim, []memory.Outcome, error) {
 	m := r.medicineOf(old.ID)
@@ -88,8 +101,12 @@ func (r *Record) examinePrescription(c memory.Claim, answers Answers) (claims []
 	m := r.medicine(func(m *care.Medicine) bool {
 		return c.Value.Name != "" && language.Key(m.Name) == language.Key(c.Value.Name)
 	})
-	if m == nil && c.Value.Stopped {
-		m = r.medicine(func(m *care.Medicine) bool { _, taken := m.On(r.today()); return taken && m.Called(c.Value.Name) })
+	if m == nil && (c.Value.Stopped || c.Told) { // 胰岛素 may be the 甘精胰岛素 that is on record, so the owner is asked
+		m = r.medicine(func(m *care.Medicine) bool {
+			_, taken := m.On(r.today())
+			return taken && m.Called(c.Value.Name) && (c.Value.Stopped || len(c.Value.Name) < len(m.Name))
+		})
+		c.Proposed = c.Proposed || m != nil && !c.Value.Stopped
 	}
 	if m == nil || m.Last() == nil {
 		c.Action, c.Target = "", ""
@@ -142,14 +159,8 @@ func (r *Record) succeed(c memory.Claim, old care.Prescription, changed bool, an
 	case c.Told && !vague && c.Value.Dose == "" && c.Value.Doses == "":
 		c.Value.Dose = old.Value.Dose
 	}
-	if v, was := &c.Value, old.Value; !hasSchedule(*v) { // words on the dose alone must not make it due more often
-		v.EveryDays, v.Weekdays, v.AsNeeded = was.EveryDays, was.Weekdays, was.AsNeeded
-		if c.Told {
-			v.PerDay, v.Times, v.MinHours = was.PerDay, was.Times, cmp.Or(v.MinHours, was.MinHours)
-			v.Until = cmp.Or(v.Until, was.Until)
-		} else if v.EveryDays == 1 {
-			v.EveryDays = 0
-		}
+	if c.Told && !care.SaysWhen(c.Value) { // words on the dose alone do not make a course longer
+		c.Value.Until = cmp.Or(c.Value.Until, old.Value.Until)
 	}
 	return []memory.Claim{c}, nil, nil
 }
@@ -200,8 +211,4 @@ func within(v, known memory.Value) bool {
 		v.EveryDays = 0
 	}
 	return v.Or(known) == known
-}
-
-func hasSchedule(v memory.Value) bool {
-	return v.PerDay > 0 || v.Times != "" || v.Doses != "" || v.EveryDays > 0 || v.Weekdays != "" || v.AsNeeded
 }

@@ -99,6 +99,9 @@ func (r *Record) Remind(ctx context.Context, c ReminderChange) (SetReminder, err
 		if last := next.Date.At(next.Times[len(next.Times)-1], b.Zone); r.told() && undated && !next.Repeats() && !last.After(r.moment()) {
 			next.Date = next.Date.AddDays(1) // "at 8am", said in the evening
 		}
+		if p := r.doubled(b, next); p != nil && c.MemoryID == nil && !next.Repeats() {
+			return p.Reminder.ID, "reminded", nil
+		}
 		for _, p := range b.Plans {
 			if p.Reminds() && p.Medicine == nil && next.MemoryID == "" && r.does(p.Reminder, next) {
 				return p.Reminder.ID, "reminded", nil
@@ -185,7 +188,9 @@ func (r *Record) changeReminder(b *care.Book, p *care.Plan, c ReminderChange) (i
 	if err := r.fitReminder(b, &next, p, c); err != nil {
 		return "", err
 	}
-	if was, _ := p.On(r.today()); next.Date != old.Date || !next.SameRhythm(old.Schedule) && !next.SameRhythm(was) || len(next.Times) != len(was.Times) {
+	was, _ := p.On(r.today())
+	renumbered := len(next.Times) != len(was.Times) || !slices.IsSorted(care.Paired(was.Times, next.Times))
+	if renumbered || next.Date != old.Date || !next.SameRhythm(old.Schedule) && !next.SameRhythm(was) {
 		next.Since, next.Through, next.Asked = r.now.UTC(), r.now, nil
 	} else if next.Through.IsZero() || next.Through.After(r.now) {
 		next.Through = r.now

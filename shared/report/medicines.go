@@ -35,7 +35,7 @@ func (k known) medicines() (current, ended []Item) {
 	for _, plan := range k.book.Medicines() {
 		p, state := plan.Medicine.Standing(k.today())
 		if p.Fact == nil {
-			p = care.Prescription{Fact: plan.Medicine.Last(), Ended: plan.Medicine.Last().Date}
+			p = plan.Medicine.StoppedOnly()
 		}
 		it := k.medicine(plan.Medicine, p, state)
 		if i := slices.IndexFunc(current, func(c Item) bool { return c.ID == it.ID }); i >= 0 {
