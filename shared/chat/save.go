@@ -13,6 +13,7 @@ import (
 	"petlore/shared/extract"
 	"petlore/shared/fault"
 	"petlore/shared/ids"
+	"petlore/shared/memory"
 	"petlore/shared/store"
 )
 
@@ -92,7 +93,7 @@ func (t *turn) news(c *store.Conversation) (news []store.Learned) {
 	var kept []store.Learned
 	for _, l := range c.Learned {
 		own := t.recording.turn > 0 && !slices.Contains(t.recording.conversation.Learned, l)
-		if !l.Told && (!own || t.flagged) {
+		if !l.Told && (!own || t.flagged) && (l.Action != memory.Renew || l.ReminderID != "") { // a mere repeat is no news
 			news, l.Told = append(news, l), true
 		}
 		if own {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 
@@ -41,6 +42,8 @@ func Triage(ctx context.Context, file io.Reader, opts Options) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
+	opts.Vars = maps.Collect(maps.All(opts.Vars))
+	opts.Vars["EXTRACT_MODEL"] = "rules" // the reader is not being scored, so it is not paid for
 	r, err := newRig(ctx, opts)
 	if err != nil {
 		return Report{}, err

@@ -219,7 +219,7 @@ func TestMeasurementsAreCorrectedAsMemories(t *testing.T) {
 	apptest.Enter(o, "weight", `{"amount":10,"unit":"lb"}`)
 	amend(o, wrong.ID, `{"value":{"amount":240},"date":"2026-02-02"}`)
 	want("", "|weight kg 03-01=4.5 03-11=4.536|CREA mg/dL 03-11=2.4|CREA µmol/L 02-02=240 03-11=210")
-	if text := vetReport(o).Text; !strings.Contains(text, "- CREA µmol/L · 240 (2026-02-02) → 210 (2026-03-11) · 参考范围71–212\n") {
+	if text := vetReport(o).Text; !strings.Contains(text, "- CREA µmol/L · 240↑ (2026-02-02) → 210 (2026-03-11) · 最低210 (2026-03-11) · 最高240↑ (2026-02-02) · 参考范围71–212\n") {
 		t.Errorf("the report:\n%s", text)
 	}
 	discard(o, latest.ID)

@@ -47,7 +47,7 @@ func TestAModelsReminderFollowsTheMedicineOfTheSameMessage(t *testing.T) {
 	if len(got.Reminders) != 1 || got.Reminders[0].PetID != rex.PetID || got.Reminders[0].MemoryID != got.Changes[0].Memory.ID {
 		t.Fatalf("got %+v", got)
 	}
-	if len(got.Skipped) != 2 || !strings.Contains(got.Skipped[0].Reason, "no day or time") || !strings.Contains(got.Skipped[1].Reason, "never fall due") {
+	if len(got.Skipped) != 2 || !strings.Contains(got.Skipped[0].Reason, "never fall due") || !strings.Contains(got.Skipped[1].Reason, "no day or time") {
 		t.Errorf("skipped %+v", got.Skipped)
 	}
 	h.waitUntil("03-11 20:00")
