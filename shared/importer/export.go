@@ -179,7 +179,7 @@ func (p *plan) exportedFact(s *subject, r exported) error {
 	return p.addEntry(s, entry{at: r.at, formerID: f.ID, claim: memory.Claim{
 		Category: f.Category, Content: f.Content, Quote: f.Quote, Cues: f.Cues, Date: f.Date, Undated: !f.Dated, Slot: f.Slot, Value: f.Value,
 		Confidence: f.Confidence, Importance: f.Importance, Source: f.Source, Origin: f.Origin, Scene: f.Scene,
-		OthersWish: f.MotivationUncertain, MentionCount: f.MentionCount,
+		OthersWish: f.MotivationUncertain, MentionCount: f.MentionCount, Another: true,
 		Standing: memory.ImportState{
 			Status: f.Status, Reason: cmp.Or(f.Proposes, f.OutdatedReason), Replaces: f.Replaces,
 			CreatedAt: f.CreatedAt, RenewedAt: f.RenewedAt,

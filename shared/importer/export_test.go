@@ -128,3 +128,18 @@ func TestExportRefusals(t *testing.T) {
 		t.Errorf("consent that the export shows as withdrawn was overridden: %+v", r)
 	}
 }
+
+func TestEqualReadingsOfADayAreAllImported(t *testing.T) {
+	from, to := newWorld(t), newWorld(t)
+	o := from.Owner("ann")
+	var curve []apptest.JSON
+	for _, amount := range []float64{5, 9, 5} {
+		curve = append(curve, apptest.JSON{"name": "血糖", "amount": amount})
+	}
+	apptest.CheckIn(o, 0, apptest.JSON{"measurements": curve})
+	pages := exportOf(o, 200)
+	if r := run(t, to, append(pages, pages...)...); r.Memories.Added != len(curve) {
+		t.Errorf("got %+v, want %d added", r.Memories, len(curve))
+	}
+	runIdle(t, to, pages...)
+}

@@ -13,7 +13,12 @@ func merge(entries []entry) []entry {
 	slices.SortStableFunc(entries, better)
 	var kept []*entry
 	x := newIndex[*entry]()
+	exported := map[string]bool{} // a page may be given twice
 	for _, e := range entries {
+		if exported[e.formerID] {
+			continue
+		}
+		exported[e.formerID] = e.formerID != ""
 		if found := x.repeated(e); len(found) > 0 && e.formerID == "" {
 			found[0].learn(e)
 			continue

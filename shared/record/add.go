@@ -56,7 +56,7 @@ func (r *Record) addAll(ctx context.Context, answers Answers, each func(add func
 			return "", err
 		}
 		err := each(func(c memory.Claim) (int, error) {
-			c.Another = slices.ContainsFunc(added.Outcomes, func(o memory.Outcome) bool { // the same figure twice in one list
+			c.Another = c.Another || slices.ContainsFunc(added.Outcomes, func(o memory.Outcome) bool { // the same figure twice in one list
 				return o.Action == memory.Append && o.Fact.Slot == memory.Measurement && o.Fact.Content == c.Content && c.Value.Time == ""
 			})
 			outcomes, err := r.add(c, answers)

@@ -19,8 +19,8 @@ const maxMeasurements = 40
 // madeByCheckin reports whether a check-in gave f as a figure, and not within its note.
 func madeByCheckin(f *memory.Fact) bool { return f.Origin == memory.FromCheckin && f.Quote == "" }
 
-// measure makes the readings given of each series the check-in's own for the day. One
-// that the day has already, however it came, is that one sent back.
+// measure puts the readings given of each series in the place of those that this person
+// checked in for the day. One that the day has already, however it came, is that one sent back.
 func (w *dayWriter) measure(given []Measurement) error {
 	if len(given) == 0 {
 		return nil
@@ -67,7 +67,7 @@ func (w *dayWriter) measure(given []Measurement) error {
 		}
 	}
 	for _, f := range unsent {
-		if madeByCheckin(f) {
+		if madeByCheckin(f) && f.MemberID == w.access.MemberID() {
 			w.draft.Retract(f.ID)
 			w.tell(w.say("without", "{what}", f.Content))
 		}

@@ -191,3 +191,10 @@ func TestCheckinsToldOfAnyPetInOneTransaction(t *testing.T) {
 		}
 	})
 }
+
+func TestACheckinLeavesAnotherPersonsReading(t *testing.T) {
+	o := cat(t)
+	CheckIn(Joins(o, "bo", store.Carer), 0, glucoses(2.2))
+	CheckIn(o, 0, glucoses(8))
+	wantSeries(t, o, "血糖", 2.2, 8)
+}
