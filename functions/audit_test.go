@@ -75,7 +75,8 @@ func (o *owner) inspectLogs() {
 	}
 	published := map[string]bool{}
 	for line := range strings.Lines(logs) {
-		if strings.Contains(line, `"level":"ERROR"`) || strings.Contains(line, `"level":"WARN"`) {
+		staged := strings.Contains(line, "the provider rejected the API key") // two steps have the model refuse a call
+		if strings.Contains(line, `"level":"ERROR"`) || strings.Contains(line, `"level":"WARN"`) && !staged {
 			o.t.Errorf("a function logged %s", line)
 		}
 		if !strings.Contains(line, `"_aws"`) {

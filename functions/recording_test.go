@@ -47,5 +47,6 @@ func (o *owner) sayAndDo() {
 			o.t.Errorf("%s: want one dose with its note in %s", route, doses)
 		}
 	}
+	o.do("POST /pets/PET/medicines/"+medicine.ID+"/doses?confirm=true", `{"note":"又给了一次"}`, `"status":"done"`)
 	o.do("DELETE /pets/PET/memories/"+medicine.ID+"?confirm=true", "")
 }

@@ -29,6 +29,10 @@ func (o *owner) giveDose() {
 	latest := decode[struct{ Items []created }](o.t, []byte(o.try("GET /me/notifications", "").Body)).Items[0]
 	o.do("PUT /me/notifications/read", fmt.Sprintf(`{"through":%q}`, latest.ID))
 
+	putOff := o.try("POST "+o.reminder+"/later", fmt.Sprintf(`{"due":%q,"to":%q}`, o.due.Format(time.RFC3339), o.due.Add(time.Hour).Format(time.RFC3339)))
+	undo := decode[struct{ Receipt struct{ Undo string } }](o.t, []byte(putOff.Body)).Receipt.Undo
+	o.do("POST /me/undo", fmt.Sprintf(`{"token":%q}`, undo), `"status":"done"`)
+
 	for _, status := range []string{"done", "open", "skipped"} {
 		o.do("POST "+o.reminder+"/log", fmt.Sprintf(`{"due":%q,"status":%q}`, o.due.Format(time.RFC3339), status), status)
 	}

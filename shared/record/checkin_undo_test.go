@@ -60,7 +60,7 @@ func TestACheckinReplacesOnlyItsOwnReadings(t *testing.T) {
 		if echo := CheckIn(o, 0, JSON{"measurements": shown}); echo.Receipt.Undo != "" {
 			t.Errorf("sending the day back changed it: %s", echo.Receipt.Text)
 		}
-		undoCheckin(o, corrected)
+		Do[JSON](o, "POST /me/undo", JSON{"token": corrected.Receipt.Undo})
 		wantSeries(t, o, "血糖", 18.2, 9.1, 2.4, 12)
 		CheckIn(o, 0, JSON{"measurements": []JSON{{"name": "血糖"}}})
 		wantSeries(t, o, "血糖", 18.2, 9.1, 2.4)
@@ -138,11 +138,11 @@ func TestUndoTakesBackACheckinAndItsAlerts(t *testing.T) {
 			if code := undoCheckin(o, first); code != fault.Conflict || len(first.Alerts) != 2 || standing() != 0 {
 				t.Errorf("%s: undoing what was corrected gave %q, with %d alerts standing of %+v", name, code, standing(), first.Alerts)
 			}
-			undoCheckin(o, correction)
+			Do[JSON](o, "POST /me/undo", JSON{"token": correction.Receipt.Undo})
 			if wantSeries(t, o, "weight", 5, 4); standing() != 2 {
 				t.Errorf("%s: with the correction undone %d alerts stand, want 2", name, standing())
 			}
-			undoCheckin(o, first)
+			Do[JSON](o, "POST /me/undo", JSON{"token": first.Receipt.Undo})
 			wantSeries(t, o, "", 5)
 			if days := Do[JSON](o, "POST /functions/analyzeCheckinTrend", `{}`)["checkins"]; fmt.Sprint(days) != "0" || standing() != 0 {
 				t.Errorf("%s: with both undone the week has %v check-ins and %d alerts", name, days, standing())
@@ -156,7 +156,7 @@ func TestUndoLeavesWhatACarerAddedSince(t *testing.T) {
 		ann, bob := couple(w)
 		hers := CheckIn(ann, 0, JSON{"score": 40, "note": "早上吐了"})
 		CheckIn(bob, 0, JSON{"appetite": "low", "note": "晚上没事"})
-		undoCheckin(ann, hers)
+		Do[JSON](ann, "POST /me/undo", JSON{"token": hers.Receipt.Undo})
 		if c := checkinsOf(bob)[0]; !c.Unscored || c.Appetite != store.LowAppetite || c.Note != "晚上没事" {
 			t.Errorf("got %+v", c)
 		}
