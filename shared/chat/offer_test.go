@@ -120,7 +120,15 @@ func TestNoOneDoseIsProposedForTwo(t *testing.T) {
 func TestAYesAnswersTheQuestionBesideAButton(t *testing.T) {
 	o := eveningWithNoModel(t)
 	asked := o.Ask("We stopped the prednisolone. 今晚的胰岛素打过了")
-	wantEqual(t, "asked", statuses(asked.Receipts), "add asks, add done, mark asks")
+	wantEqual(t, "asked", statuses(asked.Receipts), "add asks, mark asks")
 	wantEqual(t, "yes", statuses(o.Ask("yes", asked).Receipts), "confirm done")
 	WantIn(t, today(o), "20:00 open")
+}
+
+// "Recorded: gave the insulin" above a dose that is still open reads as if it had been marked.
+func TestWordsThatOnlyTellOfADoseAreNoNoteBesideItsButton(t *testing.T) {
+	for message, want := range map[string]string{gave: "mark asks", "早上打了胰岛素之后吐了": "add done, mark asks"} {
+		o := diabetic(New(t, tabletest.Bolt(t), NoModel))
+		wantEqual(t, message, statuses(o.Ask(message).Receipts), want)
+	}
 }

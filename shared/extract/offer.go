@@ -7,6 +7,7 @@ import (
 
 	"petlore/shared/care"
 	"petlore/shared/civil"
+	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/reading"
 	"petlore/shared/reading/passage"
@@ -31,7 +32,6 @@ func NamesMedicine(set *memory.Set, text string, now time.Time) bool {
 // offering returns a step for each open dose that a turn names. If it says more of a
 // medicine, and the rules found nothing in that, the owner is told so.
 func (ch chunk) offering(turn unreadTurn, found []reading.Finding) (steps []step) {
-	text := ch.passage.Messages[turn.message].Text
 	for i, pet := range ch.passage.Pets {
 		b := ch.books[pet.ID]
 		if b == nil {
@@ -45,7 +45,7 @@ func (ch chunk) offering(turn unreadTurn, found []reading.Finding) (steps []step
 			_, taken := p.Medicine.On(civil.DateOf(turn.at.In(b.Zone)))
 			if open := openDoses(b, p, m, turn.at); open != nil && !m.Changes {
 				for _, d := range open {
-					steps = append(steps, button(turn, pet, d, text))
+					steps = append(steps, button(turn, pet, d))
 				}
 			} else if taken && (m.Dosed || m.Changes) && !slices.ContainsFunc(found, func(f reading.Finding) bool {
 				return f.Message == turn.message && f.PetID == pet.ID && f.Claim.Slot == memory.Medication && rules.NamesMedicine(f.Claim.Value.Name, p.Medicine.Name)
@@ -71,8 +71,17 @@ func openDoses(b *care.Book, p *care.Plan, m rules.Mention, at time.Time) (open 
 	return open
 }
 
-func button(turn unreadTurn, pet passage.Pet, d care.Dose, said string) step {
-	return step{turn: turn, petID: pet.ID, kind: "mark", what: said, do: func(_ context.Context, w *writer, _ *record.Record) ([]store.Receipt, error) {
+// onlyTellsOfDose reports whether f says no more than that a medicine was given whose button is
+// offered. As a note it would get a receipt, which reads as if the dose had been marked.
+func onlyTellsOfDose(f reading.Finding, offers []step) bool {
+	said := f.Claim.Quote
+	return f.Claim.Slot == "" && language.Giving.In(said) && slices.ContainsFunc(offers, func(s step) bool {
+		return s.kind == "mark" && rules.NamesMedicine(said, s.what) && len(language.Topics(said)) <= len(language.Topics(s.what))
+	})
+}
+
+func button(turn unreadTurn, pet passage.Pet, d care.Dose) step {
+	return step{turn: turn, petID: pet.ID, kind: "mark", what: d.Plan.Medicine.Name, do: func(_ context.Context, w *writer, _ *record.Record) ([]store.Receipt, error) {
 		when := d.Due.Format(civil.Clock)
 		if day := civil.DateOf(d.Due); day != civil.DateOf(turn.at.In(d.Due.Location())) {
 			when = string(day) + " " + when

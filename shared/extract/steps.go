@@ -40,7 +40,13 @@ func (ch chunk) steps(found reading.Result) (steps []step) {
 		if turn.print == "" {
 			continue
 		}
-		for _, group := range together(slices.DeleteFunc(slices.Clone(found.Findings), func(f reading.Finding) bool { return f.Message != turn.message })) {
+		var offers []step
+		if found.Model == "" {
+			offers = ch.offering(turn, found.Findings)
+		}
+		for _, group := range together(slices.DeleteFunc(slices.Clone(found.Findings), func(f reading.Finding) bool {
+			return f.Message != turn.message || onlyTellsOfDose(f, offers)
+		})) {
 			steps = append(steps, adding(turn, group))
 		}
 		for _, a := range slices.Concat(found.Actions, found.Declined) {
@@ -48,9 +54,7 @@ func (ch chunk) steps(found reading.Result) (steps []step) {
 				steps = append(steps, ch.acting(turn, a))
 			}
 		}
-		if found.Model == "" {
-			steps = append(steps, ch.offering(turn, found.Findings)...)
-		}
+		steps = append(steps, offers...)
 	}
 	return steps
 }
