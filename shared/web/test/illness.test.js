@@ -118,11 +118,18 @@ async function household(language, model) {
     await page.emulateMedia({ media: null });
   }
 
-  return { words, page, errors, show, say, goOnTo, agree };
+  /** Accepts the one change that waits for the owner's word. */
+  async function accept() {
+    const pending = await list(`${owner.path}/memories?status=pending`);
+    assert.equal(pending.length, 1);
+    await owner.api("POST", `${owner.path}/memories/${pending[0].id}/confirm`, {});
+  }
+
+  return { words, page, errors, show, say, goOnTo, agree, accept };
 }
 
 async function threeMonths(language, model) {
-  const { words, page, errors, show, say, goOnTo, agree } = await household(language, model);
+  const { words, page, errors, show, say, goOnTo, agree, accept } = await household(language, model);
   const medicine = (quote, value) => say(quote, [[quote, "medication", { name: words.drug, ...value }]]);
   async function giveMorning() {
     await show("today");
@@ -148,6 +155,7 @@ async function threeMonths(language, model) {
   await goOnTo("2026-04-22");
   await labVisit(198);
   await medicine(words.lower, { dose: "2.5mg", perDay: 2 });
+  if (!model) await accept(); // the rules only propose a change
   await giveMorning();
   await agree("the second visit, and a lower dose", { dose: "2.5mg", morning: "done", labs: [240, 198], tally: [57, 1, 1] });
 
