@@ -21,6 +21,7 @@ type state struct {
 	pet      store.Pet
 	book     *care.Book
 	doses    []care.Dose
+	series   []care.Readings
 	facts    []memory.Fact // that hold
 	checkins []store.Checkin
 }
@@ -46,6 +47,7 @@ func (r *rig) states(ctx context.Context, ownerID string) (all []state, err erro
 			return nil, err
 		}
 		s.doses, s.checkins, s.facts = s.book.Doses(from, to), days.Items, set.Select(func(f *memory.Fact) bool { return f.Holds(now) })
+		s.series = care.AllReadings(set.Entries())
 		all = append(all, s)
 	}
 	return all, nil
@@ -70,7 +72,7 @@ func (s state) due(p *care.Plan, day civil.Date) []care.Dose {
 }
 
 func (s state) readings() (all []*memory.Fact) {
-	for _, series := range care.AllReadings(s.book.Entries) {
+	for _, series := range s.series {
 		all = append(all, series.Facts("", "")...)
 	}
 	return all

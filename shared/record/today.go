@@ -32,7 +32,7 @@ func readLog(ctx context.Context, st *store.Store, a store.Access, b *care.Book,
 }
 
 // Book reads the care record of a's pet, with its log for the days from one to another.
-// With no days it has no log.
+// With no days it has no log. Of the entries it has only those of medicines.
 func Book(ctx context.Context, st *store.Store, a store.Access, from, to civil.Date) (*care.Book, error) {
 	var (
 		entries   memory.Entries
