@@ -27,11 +27,6 @@ type Added struct {
 	Urgent   *care.Warning // of a reading of today that is past its limit
 }
 
-// News reports whether anything was more than a repeat.
-func (a Added) News() bool {
-	return slices.ContainsFunc(a.Outcomes, func(o memory.Outcome) bool { return o.Action != memory.Renew })
-}
-
 var errChild = fault.New(fault.Forbidden, "nothing is noted about a child's life or moods")
 
 // Add stores claims, all or none, under one receipt. Each is about one thing and has its

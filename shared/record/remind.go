@@ -99,8 +99,10 @@ func (r *Record) Remind(ctx context.Context, c ReminderChange) (SetReminder, err
 		if last := next.Date.At(next.Times[len(next.Times)-1], b.Zone); r.told() && undated && !next.Repeats() && !last.After(r.moment()) {
 			next.Date = next.Date.AddDays(1) // "at 8am", said in the evening
 		}
-		if p := r.doubled(b, next); p != nil && c.MemoryID == nil && !next.Repeats() {
-			return p.Reminder.ID, "reminded", nil
+		if c.MemoryID == nil && !next.Repeats() {
+			if p := r.doubled(b, next); p != nil {
+				return p.Reminder.ID, "reminded", nil
+			}
 		}
 		for _, p := range b.Plans {
 			if p.Reminds() && p.Medicine == nil && next.MemoryID == "" && r.does(p.Reminder, next) {
