@@ -33,8 +33,9 @@ type Sessions struct {
 	Store       *store.Store
 	WeChat      *wechat.Client // nil for none
 	TokenSecret []byte
-	IdentityKey []byte // keys the hash of an openid; changing it orphans every account
-	DevCodes    bool   // the code "dev:<name>" logs in as the openid <name>
+	IdentityKey []byte           // keys the hash of an openid; changing it orphans every account
+	Now         func() time.Time // the clock by which tokens expire
+	DevCodes    bool             // the code "dev:<name>" logs in as the openid <name>
 }
 
 // Session is the result of logging in.
@@ -79,7 +80,7 @@ func (s Sessions) Open(ctx context.Context, openID string) (Session, error) {
 	if err != nil {
 		return Session{}, err
 	}
-	expires := s.Store.Now().Add(tokenLife).UTC().Truncate(time.Second)
+	expires := s.Now().Add(tokenLife).UTC().Truncate(time.Second)
 	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims{
 		RegisteredClaims: jwt.RegisteredClaims{Subject: owner.ID, ExpiresAt: jwt.NewNumericDate(expires)},
 		Identity:         owner.Identity,
@@ -133,7 +134,7 @@ func (s Sessions) hash(openID string) string {
 func (s Sessions) Verify(token string) (store.Caller, error) {
 	var c claims
 	_, err := jwt.ParseWithClaims(token, &c, func(*jwt.Token) (any, error) { return s.TokenSecret, nil },
-		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithExpirationRequired(), jwt.WithTimeFunc(s.Store.Now))
+		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithExpirationRequired(), jwt.WithTimeFunc(s.Now))
 	switch {
 	case errors.Is(err, jwt.ErrTokenExpired):
 		return store.Caller{}, fault.New(fault.Unauthenticated, "the token has expired; log in again")

@@ -73,7 +73,7 @@ func New(s Settings, opts Options) (*App, error) {
 	}
 	a.Records = account.Records{Store: a.Store, Vectors: a.vectors, MemoryTokens: s.MemoryTokens}
 	a.Sessions = account.Sessions{
-		Store: a.Store, WeChat: a.wechat, DevCodes: opts.Dev,
+		Store: a.Store, WeChat: a.wechat, Now: a.Store.Now, DevCodes: opts.Dev,
 		TokenSecret: []byte(s.TokenSecret), IdentityKey: []byte(cmp.Or(s.IdentityKey, s.TokenSecret)),
 	}
 	return a, nil

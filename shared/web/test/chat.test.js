@@ -67,7 +67,7 @@ test("an emergency is sent while a reply hangs, and a double tap does not stop i
 });
 
 test("a message sent offline or with an expired token is kept, with a word to call a vet", async () => {
-  const { page, stored, renew } = await chatting("offline");
+  const { page, stored, token } = await chatting("offline");
   await page.context().setOffline(true);
   await say(page, "它尿不出来");
   await see(page, "[role=alert]", "请马上联系兽医");
@@ -76,7 +76,7 @@ test("a message sent offline or with an expired token is kept, with a word to ca
   await page.evaluate(() => sessionStorage.setItem("petlore.token", "stale"));
   await askAgain(page, "尿不出");
   await see(page, ".welcome [role=alert]", "联系兽医");
-  await renew();
+  await page.evaluate((fresh) => sessionStorage.setItem("petlore.token", fresh), token);
   await page.reload();
   await askAgain(page, "尿不出");
   await answered(page, "尿不出");

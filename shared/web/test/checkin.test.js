@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { assertAccessible, logIn, start } from "./harness.js";
+import { assertAccessible, start } from "./harness.js";
 import { newOwner, press, see, visit } from "./owner.js";
 
 let world, url, clock;
@@ -139,15 +139,15 @@ test("a typed check-in outlasts a change of language and an expired session", as
   await press(page, "English");
   await see(page, ".mood", "Low · 35");
   await clock.advance({ hours: 2 });
+  await page.evaluate(() => sessionStorage.setItem("petlore.token", "stale"));
   await press(page, "Check in");
   await see(page, "[role=alert]", /Please come in again|请重新进入/);
 
   const again = await page.context().newPage(); // as the mini program opens it
-  await again.goto(`${url}/#token=${(await logIn(url, "interrupted")).token}`);
+  await again.goto(`${url}/#token=${owner.token}`);
   await visit(again, "Check-in");
   await press(again, "Continue");
   await press(again, "Save");
   await see(again, ".toast", "Recorded");
-  await owner.renew();
   assert.deepEqual(await daysOf(owner), [{ date: "2026-03-18", score: 35, appetite: "low", note: "一直躲着" }]);
 });

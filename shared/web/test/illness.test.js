@@ -63,10 +63,8 @@ async function household(language, model) {
 
   /** Moves to 09:00 on a day. Every dose since the last move was given, but for one. */
   async function goOnTo(date, forgotten) {
-    await show("inbox"); // any other view leaves a request in flight, whose token the move would expire
     const from = clock.now().getTime();
     await clock.set(`${date}T09:00:00+08:00`);
-    await owner.renew();
     for (let day = new Date(from + DAY_MS / 3).toISOString().slice(0, 10); day < date; day = new Date(Date.parse(day) + DAY_MS).toISOString().slice(0, 10)) {
       for (const { reminderId, due, status } of await list(`me/today?date=${day}`)) {
         if (status === "open" && !due.startsWith(forgotten)) await owner.api("POST", `${owner.path}/reminders/${reminderId}/log`, { due, status: "done" });

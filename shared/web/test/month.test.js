@@ -13,20 +13,15 @@ const PAINKILLER = "加巴喷丁";
 
 let world, url, clock, ann, bo, ma, cat, dog;
 
-/** Someone with a phone. Their session is renewed as the weeks pass. */
+/** Someone with a phone. */
 async function person(name, nickname, timezone = "Asia/Shanghai") {
-  let login = await logIn(url, name);
-  const api = (...request) => login.api(...request);
+  const { token, api } = await logIn(url, name);
   await api("PUT", "me", { consent: true, nickname, timezone });
   return {
     api,
     async pickUp() {
-      Object.assign(this, await world.open(`${url}/#token=${login.token}`, { ...PHONE, timezoneId: timezone }));
+      Object.assign(this, await world.open(`${url}/#token=${token}`, { ...PHONE, timezoneId: timezone }));
       await this.page.locator(".shell main").waitFor();
-    },
-    async renew() {
-      login = await logIn(url, name);
-      await this.page.evaluate((token) => sessionStorage.setItem("petlore.token", token), login.token);
     },
     /** Opens a view afresh, for a pet if one is given. */
     async show(view, pet) {
@@ -43,16 +38,12 @@ async function person(name, nickname, timezone = "Asia/Shanghai") {
 }
 
 /** Moves to a time of 2026 in Beijing, such as "03-02 08:05". */
-async function at(time) {
-  await clock.set(`2026-${time.replace(" ", "T")}:00+08:00`);
-  for (const each of [ann, bo, ma]) await each.renew();
-}
+const at = (time) => clock.set(`2026-${time.replace(" ", "T")}:00+08:00`);
 
 const day = async (date) => (await ann.api("GET", `me/today?date=2026-${date}`)).items;
 
 /** Lets days pass in which every dose is given, and ends at a time on the last. */
 async function routine(from, until) {
-  for (const each of [ann, bo, ma]) await each.show("me"); // Today would look again with a token that has expired
   await at(until);
   for (let date = from; date < until.slice(0, 5); date = new Date(Date.parse(`2026-${date}`) + 86_400_000).toISOString().slice(5, 10)) {
     for (const { petId, memoryId, due, status } of await day(date)) {

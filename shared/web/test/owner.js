@@ -39,36 +39,27 @@ export async function ask(page, message) {
 }
 
 /**
- * A consenting owner with one cat, 年糕. `open` gives them another device, and `renew` a new
- * token on every one, as opening the page from the mini program does once the old has expired.
+ * A consenting owner with one cat, 年糕. `open` gives them another device.
  * @param {Awaited<ReturnType<typeof import("./harness.js").start>>} world
  * @param {string} url
  * @param {string} name
  * @param {object} [profile]
  */
 export async function newOwner(world, url, name, profile) {
-  let login = await logIn(url, name);
-  const api = (...request) => login.api(...request);
+  const { token, api } = await logIn(url, name);
   await api("PUT", "me", { consent: true, timezone: "Asia/Shanghai", ...profile });
   const { id } = await api("POST", "pets", { name: "年糕", type: "cat" });
-  /** @type {Page[]} */
-  const pages = [];
   return {
     api,
-    token: login.token,
+    token,
     path: `pets/${id}`,
     /** @param {string} view such as "checkin" @param {BrowserContextOptions} [options] */
     async open(view, options) {
-      const device = await world.open(`${url}/#token=${login.token}`, options);
-      pages.push(device.page);
+      const device = await world.open(`${url}/#token=${token}`, options);
       const first = await device.page.locator(".shell main").elementHandle();
       await device.page.goto(`${url}/#/${view}`);
       await first.waitForElementState("hidden");
       return device;
-    },
-    async renew() {
-      login = await logIn(url, name);
-      for (const page of pages) await page.evaluate((token) => sessionStorage.setItem("petlore.token", token), login.token);
     },
   };
 }

@@ -18,7 +18,6 @@ test("the server and the page keep one time", async () => {
   const { page } = await owner.open("chat");
   await see(page, ".pet-switch", "5 岁");
   await clock.advance({ days: 60 });
-  await owner.renew();
   await visit(page, /^消息/);
   await see(page, ".pet-switch", "6 岁");
   await see(page, ".letter", "6岁");

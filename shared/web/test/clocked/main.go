@@ -1,6 +1,6 @@
 // Command clocked serves Petlore for the page's tests, as `petlore serve --dev`
 // does but on a clock that they set. PUT /clock takes a time in JSON, and answers
-// once the jobs due by then have run.
+// once the jobs due by then have run. No move of that clock expires a token.
 package main
 
 import (
@@ -56,8 +56,11 @@ func (s *server) open(data string) error {
 	}
 	settings.TokenSecret = rand.Text() + rand.Text()
 	now := func() time.Time { return time.Now().Add(time.Duration(s.lead.Load())) }
-	s.app, err = app.New(settings, app.Options{Driver: db, Dev: true, Now: now})
-	return err
+	if s.app, err = app.New(settings, app.Options{Driver: db, Dev: true, Now: now}); err != nil {
+		return err
+	}
+	s.app.Sessions.Now = time.Now // a page may have a request under way when the clock is moved
+	return nil
 }
 
 func (s *server) drain(ctx context.Context) {
