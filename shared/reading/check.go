@@ -54,6 +54,7 @@ func Check(p passage.Passage, e passage.Entry) (Finding, error) {
 	if c.Slot != "" && c.Value == (memory.Value{}) {
 		c.Value = rules.Fill(c).Value
 	}
+	c.Quote = ownPart(p, about, c)
 	target, aimed := targetOf(p, about, e)
 	if aimed {
 		c.Action, c.Target = e.Action, target.ID
@@ -71,6 +72,25 @@ func Check(p passage.Passage, e passage.Entry) (Finding, error) {
 	}
 	c.Value, c.Content = value, language.Clip(c.Content, memory.MaxContent)
 	return Finding{Claim: c, Message: at, PetID: about.ID}, nil
+}
+
+// ownPart returns c's quote without the clauses that are about other pets. A quote can become
+// the fact's content, and a family that shares one pet is not to read about the rest.
+func ownPart(p passage.Passage, about passage.Pet, c memory.Claim) string {
+	if about.ID == "" || len(p.Pets) == 1 {
+		return c.Quote
+	}
+	home, own := p.Household(), c.Quote
+	thread := home.Follow(about.ID)
+	isOwn := func(pet language.HouseholdPet) bool { return pet.ID == about.ID }
+	for _, clause := range language.Clauses(c.Quote) {
+		subjects := thread.Next(clause)
+		if c.Value.Name != "" && holds(clause, c.Value.Name) || slices.ContainsFunc(slices.Concat(subjects, home.About(clause, nil, "")), isOwn) {
+			continue
+		}
+		own = strings.TrimSpace(strings.Replace(own, clause, "", 1))
+	}
+	return cmp.Or(own, c.Quote)
 }
 
 // locate returns the index of a message that holds quote, searching from one of

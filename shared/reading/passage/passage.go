@@ -3,6 +3,7 @@
 package passage
 
 import (
+	"cmp"
 	"strconv"
 	"time"
 
@@ -106,6 +107,14 @@ func Of(home language.Household, chatPet string) Passage {
 		}
 	}
 	return p
+}
+
+// Household returns what tells the pets apart in a text. One with no id goes by its name.
+func (p Passage) Household() (home language.Household) {
+	for _, pet := range p.Pets {
+		home = append(home, language.HouseholdPet{ID: cmp.Or(pet.ID, pet.Name), Name: pet.Name, Nicknames: pet.Nicknames, Species: pet.Species, Sex: pet.Sex})
+	}
+	return home
 }
 
 // known returns every known fact, in the order that numbers them.

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -46,12 +45,9 @@ type talk struct {
 }
 
 func newTalk(p *passage.Passage) *talk {
-	k, chat := &talk{}, ""
-	for i, pet := range p.Pets {
-		k.home = append(k.home, language.HouseholdPet{ID: cmp.Or(pet.ID, pet.Name), Name: pet.Name, Nicknames: pet.Nicknames, Species: pet.Species, Sex: pet.Sex})
-		if i == p.Chat {
-			chat = k.home[i].ID
-		}
+	k, chat := &talk{home: p.Household()}, ""
+	if p.Chat >= 0 {
+		chat = k.home[p.Chat].ID
 	}
 	k.thread = k.home.Follow(chat)
 	return k
