@@ -186,6 +186,7 @@ func TestWhatWaitsIsDoneAsOfWhenItWasSaid(t *testing.T) {
 	w.Wait(10 * time.Hour)
 	wantEqual(t, "read at 20:00", today(o), "08:00 done, 20:00 open")
 	wantEqual(t, "the stored turn", statuses(storedReceipts(o, r)), "mark done")
+	wantEqual(t, "its reply", All[chat.PastTurn](o, "/pets/{pet}/conversations/"+*r.ConversationID)[0].Reply, "好的。")
 }
 
 func TestWhatWaitsNeverOverridesWhatWasDoneSince(t *testing.T) {

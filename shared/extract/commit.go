@@ -146,7 +146,7 @@ func (w *writer) take(ctx context.Context, s step) error {
 		}
 	}
 	if s.do == nil {
-		turn.Receipts = slices.DeleteFunc(turn.Receipts, standsIn)
+		w.conversation.DropReceipts(turn, standsIn)
 		return nil
 	}
 	receipts, err := w.run(ctx, s)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"petlore/shared/fault"
 	"petlore/shared/ids"
@@ -94,6 +95,19 @@ type Turn struct {
 // Settled returns t's receipts without the one that says it is waiting.
 func (t Turn) Settled() []Receipt {
 	return slices.DeleteFunc(slices.Clone(t.Receipts), func(r Receipt) bool { return r.Status == Waiting })
+}
+
+// DropReceipts takes some receipts off one of c's turns, with the paragraphs of its reply that say them.
+func (c *Conversation) DropReceipts(t *Turn, drop func(Receipt) bool) {
+	before := utf8.RuneCountInString(t.Reply)
+	for _, r := range t.Receipts {
+		if drop(r) {
+			t.Reply = strings.Replace(t.Reply, "\n\n"+r.Text, "", 1)
+		}
+	}
+	if t.Receipts = slices.DeleteFunc(t.Receipts, drop); t.N > c.SummarizedThrough {
+		c.Unsummarized -= before - utf8.RuneCountInString(t.Reply)
+	}
 }
 
 // Recalled points at the memories that the model was shown for a turn.
