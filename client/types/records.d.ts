@@ -334,7 +334,7 @@ export interface Alert {
 export interface Notification {
   id: string
   petId?: string
-  kind: AlertKind | 'custom'
+  kind: AlertKind | 'dangerous_reading' | 'doubled_dose' | 'custom'
   message: string
   status: Delivery
   reason?: string

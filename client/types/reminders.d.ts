@@ -93,6 +93,8 @@ export interface Occurrence extends OpenQuestion {
   /** When it was given. */
   at?: string
   note?: string
+  /** What else the prescription of an open dose says, such as "with food". */
+  directions?: string
   /** It was given as needed, or besides those that were due. */
   extra?: boolean
   takenBack?: { status: Mark; markedBy: string; markedAt: string; by: string; at: string }[]

@@ -19,7 +19,7 @@ var neverDue = []store.JobKind{store.CheckedIn, store.Counted, store.Spent, stor
 
 // causes give each kind of job something to do, beyond being queued for the scene's pet.
 var causes = map[store.JobKind]func(context.Context, *scene, *store.Job) error{
-	store.Weigh: nil, store.Remind: nil, store.Cue: nil,
+	store.Review: nil, store.Remind: nil, store.Cue: nil,
 	store.Extract: func(_ context.Context, s *scene, j *store.Job) error {
 		j.Ref = s.conversationID
 		s.clock += time.Hour

@@ -27,12 +27,13 @@ func (s Service) today(a store.Access) civil.Date { return civil.DateOf(s.now(a)
 type Alert struct {
 	Kind     store.AlertKind
 	Care     memory.Kind // which vaccine or deworming
-	Name     string      // of a vaccine of the kind "other"; or the id of the member who is asked how the pet is
+	Name     string      // of a vaccine of the kind "other", a series or a medicine; or the id of the member who is asked how the pet is
 	From, To civil.Date  // the days it is about
 
 	// The figures that its texts quote.
 	Count    int
 	Was, Now float64
+	Reading  memory.Value
 }
 
 // Notice is an alert as the API shows it.
@@ -52,6 +53,8 @@ func (al Alert) covers(next Alert) bool {
 	case store.WeightLoss:
 		further := 100*care.Grams(next.Now) <= (100-care.LossPercent)*care.Grams(al.Now)
 		return next.From < al.To && !further
+	case store.DangerousReading, store.DoubledDose: // a day can have several
+		return next.To == al.To && next.Count == al.Count
 	default:
 		return next.To == al.To
 	}
@@ -98,6 +101,9 @@ func (al Alert) words(a store.Access) wording[string] {
 		"{days}", strconv.Itoa(al.From.DaysUntil(al.To) + 1),
 		"{count}", strconv.Itoa(al.Count), "{was}", care.Number(al.Was), "{now}", care.Number(al.Now),
 		"{weighed}", a.Weight(al.Was), "{weighs}", a.Weight(al.Now), // a fact is the family's, and stays in kilograms
+	}
+	if warning := care.Warn(al.Reading, a.Pet.Species(), lang); warning != nil {
+		fill = append(fill, "{reason}", warning.Reason, "{advice}", warning.Advice)
 	}
 	w := texts().Alerts[al.Kind]
 	if longer, ok := texts().Longer[al.Kind]; ok && al.From < al.To {

@@ -110,13 +110,13 @@ func (l *Ledger) raise(ctx context.Context, al Alert) error {
 }
 
 func toldIn(e store.Episode) Alert {
-	return Alert{Kind: e.Kind, Care: e.Care, Name: e.Name, From: e.From, To: e.To, Count: e.Count, Was: e.Was, Now: e.Now}
+	return Alert{Kind: e.Kind, Care: e.Care, Name: e.Name, From: e.From, To: e.To, Count: e.Count, Was: e.Was, Now: e.Now, Reading: e.Reading}
 }
 
 func (al Alert) episode(factID, entryID string) store.Episode {
 	return store.Episode{
 		Kind: al.Kind, Care: al.Care, Name: al.Name, From: al.From, To: al.To, Count: al.Count, Was: al.Was, Now: al.Now,
-		MemoryID: factID, NotificationID: entryID,
+		Reading: al.Reading, MemoryID: factID, NotificationID: entryID,
 	}
 }
 

@@ -64,10 +64,14 @@ func (l *Ledger) reviewWeights(ctx context.Context, changed, day civil.Date) ([]
 	}, lossAsOf(day, weights, pet))
 }
 
-// WeighJob settles what follows from a change to a pet's weights outside a check-in.
-func (s Service) WeighJob(ctx context.Context, job store.Job) error {
+// ReviewJob settles what follows from a change to a pet's weights outside a check-in, or
+// to an emergency in its record.
+func (s Service) ReviewJob(ctx context.Context, job store.Job) error {
 	a, err := s.Store.Open(ctx, job.OwnerID, job.PetID)
 	if err != nil {
+		return err
+	}
+	if err := s.update(ctx, a, func(l *Ledger) ([]Notice, error) { return s.reviewDangers(ctx, l) }); err != nil {
 		return err
 	}
 	return s.update(ctx, a, func(l *Ledger) ([]Notice, error) { return l.ReviewWeights(ctx, "") })

@@ -121,9 +121,10 @@ var queueJob = map[store.JobKind]func(Owner){
 		o.World.Drain()
 		o.World.Advance(5 * Day)
 	},
-	store.Weigh: func(o Owner) {
+	store.Review: func(o Owner) {
 		o.Add("health", "体重5公斤", JSON{"date": "2026-03-01"})
 		o.Add("health", "体重4公斤")
+		o.Add("health", "血糖2.1")
 	},
 	store.Send: func(o Owner) {
 		Do[JSON](o, "PUT /pets/{pet}/checkins/2026-03-11", JSON{"score": 70, "appetite": "none"})

@@ -153,7 +153,7 @@ func (a *App) workByKind() map[store.JobKind]work {
 		store.Cue:       {"upkeep", a.Cues().Job},
 		store.Remind:    {"upkeep", a.Alerts().DueJob},
 		store.Timer:     {"upkeep", upkeep.Timer{Store: a.Store, Notify: a.notifier()}.Job},
-		store.Weigh:     {"upkeep", a.Alerts().WeighJob},
+		store.Review:    {"upkeep", a.Alerts().ReviewJob},
 		store.Morning:   {"upkeep", a.Alerts().MorningJob},
 		store.Erase:     {"upkeep", service.Erase},
 		store.Visit:     {"upkeep", service.Visit},

@@ -91,7 +91,7 @@ func (r Reminder) unasked(d Dose, today civil.Date) bool {
 	}
 	askedAt := ""
 	for _, a := range r.Asked {
-		if a.Date == d.Date && claim(d.times, a.Nth, a.Of, a.Time) == d.Nth {
+		if a.Date == d.Date && claim(d.Times, a.Nth, a.Of, a.Time) == d.Nth {
 			askedAt = max(askedAt, a.Time)
 		}
 	}

@@ -24,7 +24,7 @@ type Dose struct {
 	Due     time.Time
 	Mark    Mark // zero if the log has nothing on it
 
-	times []string // of all that are due on its day
+	Times []string // of all that are due on its day
 }
 
 // Doses returns those of the days from one to another, in order of time.
@@ -59,7 +59,7 @@ func (p *Plan) due(from, to civil.Date, zone *time.Location) (doses []Dose) {
 	for _, s := range p.Stretches {
 		for day := range s.Days(from, to) {
 			for i, slot := range s.Slots {
-				doses = append(doses, Dose{Plan: p, Slot: slot, Date: day, Nth: i + 1, Of: len(s.Slots), Due: day.At(slot.Time, zone), times: s.Times})
+				doses = append(doses, Dose{Plan: p, Slot: slot, Date: day, Nth: i + 1, Of: len(s.Slots), Due: day.At(slot.Time, zone), Times: s.Times})
 			}
 		}
 	}
@@ -116,7 +116,7 @@ func claimedBy(doses []Dose, m Mark) *Dose {
 	if m.Marked() && m.MarkedAt.Before(doses[first].Plan.Reminder.Since) {
 		m.Of = 0 // it was numbered among other times
 	}
-	return &doses[first+claim(doses[first].times, m.Nth, m.Of, m.Time)-1]
+	return &doses[first+claim(doses[first].Times, m.Nth, m.Of, m.Time)-1]
 }
 
 // claim returns which of a day's times, from 1, stands for what was the nth of so many and

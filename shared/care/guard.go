@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"petlore/shared/civil"
+	"petlore/shared/memory"
 )
 
 // gap returns how far apart two doses of p's medicine must be on a day: half its
@@ -30,13 +31,27 @@ func (b *Book) TooSoon(d Dose, at time.Time) (other Mark, found bool) {
 	if d.Plan == nil || d.Plan.Medicine == nil {
 		return other, false
 	}
-	within := d.Plan.gap(d.Date)
+	gap := d.Plan.gap(d.Date)
+	nearest := gap
 	for _, m := range b.Log {
-		if off := at.Sub(m.GivenAt(b.Zone)).Abs(); m.Status == Done && off < within && m.Key() != d.Mark.Key() && b.About(m) == d.Plan {
-			other, within, found = m, off, true
+		off := at.Sub(m.GivenAt(b.Zone)).Abs()
+		if m.Status == Done && off < nearest && m.Key() != d.Mark.Key() && b.About(m) == d.Plan && off < d.gapTo(m, gap) {
+			other, nearest, found = m, off, true
 		}
 	}
 	return other, found
+}
+
+// gapTo narrows the usual gap between d and another dose if the schedule itself puts the two
+// close, as 08:00 and 12:00, and did so when that one was marked. It never goes below half,
+// since 08:30 may be a slip for 20:30.
+func (d Dose) gapTo(m Mark, usual time.Duration) time.Duration {
+	if !d.Scheduled() || m.Nth == 0 || m.Times != memory.TimesOf(d.Times...) || m.Date == d.Date && m.Nth == d.Nth {
+		return usual
+	}
+	pr, _ := d.Plan.Medicine.Standing(d.Date)
+	planned := d.Date.At(d.Time, time.UTC).Sub(m.Date.At(d.Times[m.Nth-1], time.UTC)).Abs()
+	return max(planned/2, usual/2, pr.minGap())
 }
 
 // Strays reports whether a moment is too far from d to be when that dose of a medicine was

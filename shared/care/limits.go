@@ -83,6 +83,12 @@ func Warn(v memory.Value, species string, lang language.Lang) *Warning {
 	return &Warning{text.Reason.In(lang, "{reading}", reading), text.Advice.In(lang, "{reading}", reading)}
 }
 
+// Dangerous reports whether a reading is past a limit that warns. species is as for [Warn].
+func Dangerous(v memory.Value, species string) bool {
+	_, past := pastLimit(v, species)
+	return past != ""
+}
+
 func pastLimit(v memory.Value, species string) (vital, Flag) {
 	row, s, limited := scaleOf(v)
 	if !limited || !Possible(v) || !slices.Contains(row.Species, cmp.Or(species, "cat")) {

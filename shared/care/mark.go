@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"petlore/shared/civil"
+	"petlore/shared/memory"
 )
 
 // Mark is a row of a pet's log: what was done about a dose or another reminder. It
@@ -16,17 +17,19 @@ type Mark struct {
 
 	// Which dose it is: the Nth of the Of that were due on Date, then at Time. They go by
 	// the owner's clock, so that it keeps its place when the time or the zone changes.
-	Date  civil.Date `json:"date"`
-	Time  string     `json:"time"`
-	Nth   int        `json:"nth,omitempty"`
-	Of    int        `json:"of,omitempty"`
-	Extra bool       `json:"extra,omitempty"` // it is none of those that were due
+	Date  civil.Date   `json:"date"`
+	Time  string       `json:"time"`
+	Nth   int          `json:"nth,omitempty"`
+	Of    int          `json:"of,omitempty"`
+	Times memory.Times `json:"times,omitempty"` // of all that were due on Date
+	Extra bool         `json:"extra,omitempty"` // it is none of those that were due
 
 	Status   Status    `json:"status"`
 	Text     string    `json:"text"` // as the person saw it
 	Dose     string    `json:"dose,omitempty"`
 	At       time.Time `json:"at,omitzero"` // when it was given
 	Note     string    `json:"note,omitempty"`
+	Doubled  bool      `json:"doubled,omitempty"`  // it was told although it came too soon
 	MarkedBy string    `json:"markedBy,omitempty"` // a member's id, or the owner's
 	MarkedAt time.Time `json:"markedAt,omitzero"`
 
@@ -78,6 +81,7 @@ func (m Mark) TakeBack(by string, now time.Time) Mark {
 		m.TakenBack = append(kept, Trace{m.Status, m.Dose, m.MarkedBy, m.MarkedAt, by, now.UTC()}) //nolint:gocritic // kept has no room, so this copies
 	}
 	m.Status, m.Dose, m.Note, m.MarkedBy, m.At, m.MarkedAt = Unmarked, "", "", "", time.Time{}, time.Time{}
+	m.Doubled = false
 	return m
 }
 

@@ -193,6 +193,36 @@ func TestDosesOnDaysRunningAreNotTooSoon(t *testing.T) {
 	d.want(d.pushes(), "09:00 5mg")
 }
 
+func TestDosesPrescribedCloseTogetherAreNotTooSoon(t *testing.T) {
+	d := newDiabetic(t)
+	d.give("08:00")
+	d.move("08:00", "12:00")
+	d.at("03-12 12:00")
+	WantIn(t, d.row("12:00").TooSoon, "间隔太短") // it was to come at 20:00 when the first was given
+
+	d.at("03-13 08:00")
+	d.give("08:00")
+	d.at("03-13 10:30")
+	WantFault(t, "well before its time", d.mark(d.Owner, d.row("12:00"), "done"), fault.ConfirmationRequired)
+	d.at("03-13 12:00")
+	WantNotIn(t, InboxOf(d.carer)[0].Message, "先别给")
+	d.give("12:00")
+
+	d.move("08:00", "08:30") // a slip for 20:30
+	d.at("03-14 08:00")
+	d.give("08:00")
+	d.at("03-14 08:30")
+	WantFault(t, "half an hour apart", d.mark(d.Owner, d.row("08:30"), "done"), fault.ConfirmationRequired)
+}
+
+func TestAnOpenDoseHasItsPrescriptionsNote(t *testing.T) {
+	d := newDiabetic(t)
+	post(d.Owner, `{"slot":"medication","content":"甘精胰岛素3U，必须饭后打","date":"2026-03-12","value":{"name":"甘精胰岛素","dose":"3U"}}`)
+	if got := d.row("20:00").Directions; got != "必须饭后打" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestADoseIsNotPutOffOntoTheNext(t *testing.T) {
 	d := dosingAt(t, morningAndEvening)
 	WantFault(t, "onto the next", d.putOff("11 08:00", "11 20:00"), fault.Invalid)

@@ -11,6 +11,7 @@ import (
 	"petlore/shared/fault"
 	"petlore/shared/ids"
 	"petlore/shared/language"
+	"petlore/shared/memory"
 	"petlore/shared/store"
 )
 
@@ -103,6 +104,7 @@ func (r *Record) mark(b *care.Book, d *care.Dose, m Marking, out *Marked) (strin
 			d.Mark, d.Due = other, other.GivenAt(b.Zone)
 			return r.sayAlready(*d), nil
 		case r.told():
+			next.Doubled = true
 			out.Urgent = &care.Warning{Reason: r.say("doubledReason"), Advice: r.say("doubledAdvice", "{why}", why)}
 		case !m.Confirmed:
 			return "", fault.TooSoon.At("", "%s gave a dose at %s, which is too close; if this one was given too, repeat with ?confirm=true",
@@ -193,12 +195,17 @@ func (r *Record) rowOf(d care.Dose) care.Mark {
 		row = care.Mark{ID: ids.At(r.now), Date: d.Date, Time: d.Time, Status: care.Unmarked, Extra: !d.Scheduled(), Text: d.Label(r.access.Lang())}
 	}
 	if d.Scheduled() {
-		row.Nth, row.Of, row.MemoryID = d.Nth, d.Of, d.MemoryID
+		row.Nth, row.Of, row.Times, row.MemoryID = d.Nth, d.Of, memory.TimesOf(d.Times...), d.MemoryID
 	}
 	if row.MemoryID = cmp.Or(row.MemoryID, d.MemoryID); row.ID != "" {
 		row.ReminderID = d.Plan.Reminder.ID
 	}
 	return row
+}
+
+// bearsOnDoubling reports whether a change doubles a dose, or alters one that was given.
+func bearsOnDoubling(c store.Changed[care.Mark]) bool {
+	return c.After.Doubled || c.Before != nil && (c.Before.Status == care.Done || c.After.Status == care.Done && len(c.Before.TakenBack) > 0)
 }
 
 func (r *Record) signature() string { return cmp.Or(r.access.MemberID(), r.access.ID) }

@@ -141,6 +141,9 @@ func (r *Record) do(ctx context.Context, kind string, op func() (text string, er
 	if len(r.done.Reminders) > 0 || slices.ContainsFunc(r.done.Marks, putOff) {
 		r.tx.ResetTimer(r.access.Subject())
 	}
+	if slices.ContainsFunc(r.done.Marks, bearsOnDoubling) {
+		r.tx.Review(r.access.Subject())
+	}
 	receipt := r.receipt(kind, store.Done, r.done.Text)
 	if !r.done.Empty() && kind != undoing && r.occasion.Origin != memory.FromImport {
 		receipt.Undo = r.tx.PutUndo(r.done)

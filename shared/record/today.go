@@ -72,6 +72,7 @@ type Occurrence struct {
 	MemoryID   string      `json:"memoryId,omitempty" doc:"The current entry of the medicine that it is a dose of"`
 	Name       string      `json:"name,omitempty" doc:"Of that medicine"`
 	Dose       string      `json:"dose,omitempty"`
+	Directions string      `json:"directions,omitempty" doc:"What else the prescription of an open dose says" example:"必须饭后吃"`
 	Date       civil.Date  `json:"date" doc:"The day that it belongs to, where the pet lives"`
 	Due        time.Time   `json:"due" doc:"With the offset of the owner's zone"`
 	Extra      bool        `json:"extra,omitempty" doc:"It was given as needed or besides those that were due; due is then when"`
@@ -137,6 +138,9 @@ func (s speaker) occurrence(b *care.Book, d care.Dose) Occurrence {
 	}
 	if m.Marked() {
 		return o
+	}
+	if p, _ := medicine.On(d.Date); p.Fact != nil {
+		o.Directions = care.Note(*p.Fact)
 	}
 	if o.Question = s.question(medicine); o.Question != "" {
 		o.QuestionID = medicine.Question.ID

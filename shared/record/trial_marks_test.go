@@ -122,7 +122,7 @@ func (tr *trial) insist(route string, body any) (a answer, asked bool) {
 
 // mark writes down what was done about d. It was to be asked about if, and only if, it came too soon.
 func (tr *trial) mark(s *sheet, d sheetDose, a answer, asked bool, status string, given time.Time) {
-	if soon := status == "done" && s.tooSoon(d.date, given); soon != asked {
+	if soon := status == "done" && s.tooSoon(d, given); soon != asked {
 		tr.rt.Fatalf("too soon: %v; asked: %v", soon, asked)
 	}
 	row, m := s.rowFor(d)
@@ -137,7 +137,7 @@ func (tr *trial) mark(s *sheet, d sheetDose, a answer, asked bool, status string
 // sheet whatever is undone.
 func (s *sheet) rowFor(d sheetDose) (row int, m sheetMark) {
 	row, m = cmp.Or(d.row, len(s.marks)+1), cmp.Or(d.mark, sheetMark{place: d.place, status: "open"})
-	if m.nth, m.of = d.nth, d.of; d.open() {
+	if m.nth, m.of, m.times = d.nth, d.of, d.times; d.open() {
 		s.marks[row] = m
 	}
 	return row, m

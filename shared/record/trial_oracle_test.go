@@ -48,6 +48,7 @@ type place struct {
 	date    civil.Date
 	nth, of int // 0 for an extra dose
 	clock   string
+	times   string // of all the day's
 }
 
 type sheetMark struct {
@@ -153,8 +154,12 @@ func (s *sheet) schedule(day civil.Date, zone *time.Location) (doses []sheetDose
 		}
 		before = e
 	}
+	var times []string
+	for _, d := range doses {
+		times = append(times, d.clock)
+	}
 	for i := range doses {
-		doses[i].nth, doses[i].of = i+1, len(doses)
+		doses[i].nth, doses[i].of, doses[i].times = i+1, len(doses), strings.Join(times, " ")
 	}
 	return doses
 }
@@ -240,11 +245,17 @@ func (e sheetEntry) gap() time.Duration {
 	return time.Duration(max(hours/2, float64(e.minHours)) * float64(time.Hour))
 }
 
-// tooSoon reports whether a dose of a day, given at a moment, would be too near another.
-func (s *sheet) tooSoon(day civil.Date, at time.Time) bool {
-	e, _ := s.on(day)
+// tooSoon reports whether d, given at a moment, would be too near another. Two that the
+// same times put close together may be half as far apart as those, but no nearer than half the gap.
+func (s *sheet) tooSoon(d sheetDose, at time.Time) bool {
+	e, _ := s.on(d.date)
 	return slices.ContainsFunc(slices.Collect(maps.Values(s.marks)), func(m sheetMark) bool {
-		return m.status == "done" && at.Sub(m.given).Abs() < e.gap()
+		gap := e.gap()
+		if d.scheduled() && m.times == d.times && (m.date != d.date || m.nth != d.nth) {
+			planned := instant(d.date, d.clock, time.UTC).Sub(instant(m.date, strings.Fields(m.times)[m.nth-1], time.UTC)).Abs()
+			gap = min(gap, max(gap/2, planned/2, time.Duration(e.minHours)*time.Hour))
+		}
+		return m.status == "done" && at.Sub(m.given).Abs() < gap
 	})
 }
 

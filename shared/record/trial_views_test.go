@@ -47,9 +47,9 @@ func (tr *trial) listed(s *sheet, day civil.Date) []sheetDose {
 // looksTooSoon goes by now for a dose of the last 24 hours, which may yet be given.
 func (tr *trial) looksTooSoon(s *sheet, d sheetDose) bool {
 	if late := tr.now().Sub(d.due); 0 < late && late < Day {
-		return s.tooSoon(d.date, tr.now())
+		return s.tooSoon(d, tr.now())
 	}
-	return s.tooSoon(d.date, d.due)
+	return s.tooSoon(d, d.due)
 }
 
 func (tr *trial) checkDay(day civil.Date) {

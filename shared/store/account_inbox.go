@@ -35,6 +35,10 @@ const (
 	// FollowUpDue asks after a pet, the morning after a chat advised a vet.
 	FollowUpDue AlertKind = "follow_up"
 
+	// DangerousReading and DoubledDose are emergencies, which cannot be muted.
+	DangerousReading AlertKind = "dangerous_reading"
+	DoubledDose      AlertKind = "doubled_dose"
+
 	// Custom is no alert, but a message that a client asked to have sent.
 	Custom AlertKind = "custom"
 )

@@ -136,17 +136,19 @@ func (tx *Tx) DeleteCheckin(pet Subject, day civil.Date) { tx.delete(dayKey(pet,
 
 func dayKey(pet Subject, day civil.Date) table.Key { return checkinKey(pet, dayRows+string(day)) }
 
-// enqueueWeighing has a pet's weights looked at after e has changed one. A check-in
-// does that in its own commit, and an import raises nothing.
-func (tx *Tx) enqueueWeighing(pet Subject, e memory.Event) {
-	if e.Origin == memory.FromImport || e.Origin == memory.FromCheckin && e.ConversationID == "" {
-		return
+// Review has a pet's weights, dangerous readings and doubled doses looked at for alerts.
+func (tx *Tx) Review(pet Subject) {
+	tx.Enqueue(Job{Kind: Review, OwnerID: pet.OwnerID, PetID: pet.PetID})
+}
+
+// needsReview reports whether e changes a weight or a dangerous reading. A check-in looks at
+// its weight in its own commit, and an import raises nothing.
+func needsReview(e memory.Event) bool {
+	checkin := e.Origin == memory.FromCheckin && e.ConversationID == ""
+	bears := func(f *memory.Fact) bool {
+		return f != nil && (f.Slot == memory.Weight && !checkin || f.Slot == memory.Measurement && care.Dangerous(f.Value, ""))
 	}
-	if slices.ContainsFunc(e.Changes, func(c memory.Change) bool {
-		return c.After.Slot == memory.Weight || c.Before != nil && c.Before.Slot == memory.Weight
-	}) {
-		tx.Enqueue(Job{Kind: Weigh, OwnerID: pet.OwnerID, PetID: pet.PetID})
-	}
+	return e.Origin != memory.FromImport && slices.ContainsFunc(e.Changes, func(c memory.Change) bool { return bears(&c.After) || bears(c.Before) })
 }
 
 // Moods lists a pet's mood readings, newest first.
@@ -175,17 +177,18 @@ const episodesRow = "episodes"
 
 // Episode records that an alert has been raised, so that it is not raised again.
 type Episode struct {
-	Kind           AlertKind   `json:"kind"`
-	Care           memory.Kind `json:"care,omitempty"` // which vaccine or deworming
-	Name           string      `json:"name,omitempty"` // of a vaccine of the kind "other"
-	From           civil.Date  `json:"from"`           // the days it is about
-	To             civil.Date  `json:"to"`
-	Count          int         `json:"count,omitempty"` // the figures that it quotes
-	Was            float64     `json:"was,omitempty"`
-	Now            float64     `json:"now,omitempty"`
-	MemoryID       string      `json:"memoryId,omitempty"`       // the fact it became
-	NotificationID string      `json:"notificationId,omitempty"` // its entry in the inbox
-	Withdrawn      bool        `json:"withdrawn,omitempty"`      // a correction has disproved it
+	Kind           AlertKind    `json:"kind"`
+	Care           memory.Kind  `json:"care,omitempty"` // which vaccine or deworming
+	Name           string       `json:"name,omitempty"` // of a vaccine of the kind "other", a series or a medicine
+	From           civil.Date   `json:"from"`           // the days it is about
+	To             civil.Date   `json:"to"`
+	Count          int          `json:"count,omitempty"` // the figures that it quotes
+	Was            float64      `json:"was,omitempty"`
+	Now            float64      `json:"now,omitempty"`
+	Reading        memory.Value `json:"reading,omitzero"`
+	MemoryID       string       `json:"memoryId,omitempty"`       // the fact it became
+	NotificationID string       `json:"notificationId,omitempty"` // its entry in the inbox
+	Withdrawn      bool         `json:"withdrawn,omitempty"`      // a correction has disproved it
 }
 
 type episodes struct {

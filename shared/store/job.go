@@ -28,7 +28,7 @@ const (
 	Cue       JobKind = "cue"       // ask the model for the cues of a pet's facts that have none
 	Weekly    JobKind = "weekly"    // look at the week of a shard's pets, or of one pet
 	CheckedIn JobKind = "checkedin" // never due: how Weekly finds a pet
-	Weigh     JobKind = "weigh"     // look at a pet's weights after one has changed outside a check-in
+	Review    JobKind = "weigh"     // look at a pet's weights and emergencies for alerts
 	Send      JobKind = "send"      // push an inbox entry through WeChat
 	Remind    JobKind = "remind"    // tell of a pet's vaccine, deworming or birthday, and wait for the next
 	Timer     JobKind = "timer"     // raise the reminders that were set for a pet, and wait for the next
@@ -44,7 +44,7 @@ const (
 // JobKinds lists every kind of row in the Jobs table. Export and erasure go by
 // it, so a commit refuses a kind that is not here.
 func JobKinds() []JobKind {
-	return []JobKind{Extract, Summarize, Embed, Cue, Weekly, CheckedIn, Weigh, Send, Remind, Timer, Morning, Erase, Visit, Health, Counted, Spent, Rated}
+	return []JobKind{Extract, Summarize, Embed, Cue, Weekly, CheckedIn, Review, Send, Remind, Timer, Morning, Erase, Visit, Health, Counted, Spent, Rated}
 }
 
 func checkJobKind(key table.Key) error {

@@ -219,7 +219,9 @@ func (tx *Tx) writeDrafts(ctx context.Context) {
 			tx.writeChange(d.subject, c)
 		}
 		tx.writeDeath(ctx, d.subject, e.Changes)
-		tx.enqueueWeighing(d.subject, e)
+		if needsReview(e) {
+			tx.Review(d.subject)
+		}
 		for id := range e.Mentions {
 			f, _ := d.Get(id) // the draft counted it, so it has it
 			tx.put(table.Item{Key: memoryKey(d.subject, factRows+id)}, f)

@@ -89,7 +89,7 @@
 /**
  * @typedef {Question &
  *   Record<"petId" | "reminderId" | "text" | "date" | "due", string> &
- *   Partial<Record<"memoryId" | "name" | "dose" | "by" | "markedAt" | "at" | "note" | "tooSoon", string>> &
+ *   Partial<Record<"memoryId" | "name" | "dose" | "directions" | "by" | "markedAt" | "at" | "note" | "tooSoon", string>> &
  *   {status: Status, version: number, overdue?: boolean, extra?: boolean, takenBack?: {status: Status, markedBy: string, markedAt: string, by: string, at: string}[]}
  * } Occurrence
  */

@@ -347,7 +347,7 @@ const en = {
     },
     care: { core: "Core vaccine due", rabies: "Rabies vaccine due", other: "Vaccine due", internal: "Deworming due", external: "Flea and tick treatment due" },
     record: "Record the dose",
-    otherKinds: { custom: "Message" },
+    otherKinds: { custom: "Message", dangerous_reading: "A dangerous reading", doubled_dose: "A dose may have been doubled" },
     unread: "New", withdrawn: "Withdrawn", whyWithdrawn: "The entry that this rested on has been corrected.",
     open: { today: "Mark it", chat: "Reply", checkin: "See the check-ins" },
   },

@@ -359,7 +359,7 @@ export default {
     },
     care: { core: "该打核心疫苗了", rabies: "该打狂犬疫苗了", other: "该打疫苗了", internal: "该做体内驱虫了", external: "该做体外驱虫了" },
     record: "做过了，记一笔",
-    otherKinds: { custom: "通知" },
+    otherKinds: { custom: "通知", dangerous_reading: "测量值危险", doubled_dose: "可能重复给药" },
     unread: "未读", withdrawn: "已撤回", whyWithdrawn: "相关记录已经更正。",
     open: { today: "去标记", chat: "去说说", checkin: "查看记录" },
   },

@@ -16,7 +16,7 @@ const NEWEST = 5; // entries that decide the tab's mark
 /** @type {Record<string, string>} */
 const GLYPHS = {
   low_mood: "😔", declining: "📉", weight_loss: "⚖️", not_eating: "🥣", vaccine_due: "💉", deworm_due: "💊", birthday: "🎂",
-  reminder: "⏰", follow_up: "💬",
+  reminder: "⏰", follow_up: "💬", dangerous_reading: "🚨", doubled_dose: "🚨",
 };
 
 /** The tab where an entry is acted on. @type {Record<string, "today" | "chat" | "checkin" | undefined>} */

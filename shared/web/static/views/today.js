@@ -115,7 +115,7 @@ const controlsOf = (petId, what) => (/** @type {string} */ label, /** @type {() 
 
 /** @param {Occurrence} occurrence */
 function dose(occurrence) {
-  const { petId, reminderId, memoryId, text, date, due, status, overdue, extra, tooSoon } = occurrence;
+  const { petId, reminderId, memoryId, text, date, due, status, overdue, extra, directions, tooSoon } = occurrence;
   const control = controlsOf(petId, `${clockOf(due)} ${text}`);
   const [id, pet, markable] = [(reminderId || memoryId) + due, whose(petId), status === "open" && offset <= 0];
   return h("div", { class: `row dose ${status}` },
@@ -126,6 +126,7 @@ function dose(occurrence) {
         extra && h("span", { class: "tag" }, t.today.extra),
         overdue && h("span", { class: "tag risk" }, date < today(petWith(petId)) ? t.today.unmarked : t.today.due)),
       h("p", {}, text),
+      directions && h("small", { class: "directions" }, directions),
       tooSoon && h("strong", { class: "failure too-soon" }, icon("warning"), tooSoon),
       noteOf(occurrence.note),
       // Undo is kept away from where a double tap on Done would land.
