@@ -146,13 +146,13 @@ func readLog(ctx context.Context, st *store.Store, subject store.Subject, since 
 }
 
 func (l *factLog) follow(e memory.Event, c memory.Change) {
-	id, fix := c.After.ID, c.Fix()
+	id, fix := c.After.ID, e.Fix(c)
 	l.latest[id] = c.After
 	l.byMember[id] = l.byMember[id] || e.MemberID != ""
 	for _, t := range slices.Backward(l.byFact[id]) {
 		switch {
 		case t.fix == "" && fix != "":
-			t.fix, t.rightID = fix, rightID(c)
+			t.fix, t.rightID = fix, l.rightID(e, c)
 			fix = ""
 		case c.Action == memory.Undo && !c.After.Withdrawn() && t.fact.SaysTheSame(&c.After):
 			t.fix, t.rightID = "", "" // the fix has been taken back
@@ -164,13 +164,30 @@ func (l *factLog) follow(e memory.Event, c memory.Change) {
 	}
 }
 
-func rightID(fix memory.Change) string {
-	switch fix.Action {
-	case memory.Edit:
+// rightID returns the fact that a fix of event e leaves in the wrong one's place, or "".
+func (l *factLog) rightID(e memory.Event, fix memory.Change) string {
+	if fix.Action == memory.Edit {
 		return fix.After.ID
-	case memory.Correct:
-		return fix.Cause
-	default:
+	}
+	if fix.Action != memory.Correct {
 		return ""
 	}
+	for _, c := range e.Changes {
+		if c.After.ID != fix.Cause {
+			continue
+		}
+		if !c.After.Value.Stopped {
+			return fix.Cause
+		}
+		// It only denies the wrong risk. The right one, if any, was told along with it.
+		if i := slices.IndexFunc(l.events, func(told memory.Event) bool { return c.Before != nil && told.Seq == c.Before.Seq }); i >= 0 {
+			e = l.events[i]
+		}
+	}
+	for _, c := range e.Changes {
+		if f := c.After; f.Slot == fix.After.Slot && f.Status == memory.Active && !f.Value.Stopped {
+			return f.ID
+		}
+	}
+	return ""
 }

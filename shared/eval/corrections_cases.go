@@ -129,6 +129,9 @@ func (c *conversation) label(pet string, wrong, right memory.Fact) bool {
 		c.Wrong = []expectation{bad}
 		return true
 	}
+	if right.Date == wrong.Date {
+		right.Value.Date = wrong.Value.Date // a check-in spells out its day, which the words need not
+	}
 	byValue := right.Value != memory.Value{} && right.Value != wrong.Value
 	good := expecting(pet, right, byValue)
 	if c.Expect = []expectation{good}; !bad.metBy(memory.View{Fact: right, PetName: pet}) {

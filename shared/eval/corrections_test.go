@@ -2,6 +2,7 @@ package eval_test
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -191,5 +192,70 @@ func TestWhatIsNeverExported(t *testing.T) {
 				t.Errorf("exported %q", cases)
 			}
 		})
+	}
+}
+
+func TestACaseExpectsWhatTookTheWrongFactsPlace(t *testing.T) {
+	named := func(slot, words, content, name string, more ...JSON) string {
+		return Facts(Claim(words, content, append(more, JSON{"slot": slot, "value": JSON{"name": name}})...))
+	}
+	inChat := func(slot, words, content, name, wrong string) func(Owner) {
+		return func(o Owner) {
+			Extracts(o.World, named(slot, words, content, name, JSON{"action": "correct", "target": "{id:" + wrong + "}"}))
+			for _, r := range ExtractFrom(o, Said(words)).Receipts {
+				if r.MemoryID != "" {
+					Do[JSON](o, "POST /pets/{pet}/memories/"+r.MemoryID+"/confirm", nil)
+				}
+			}
+		}
+	}
+	const medicine, allergy, condition, weight = "以前吃泼尼松，现在吃环孢素", "鸡肉没事，它是吃鸭肉过敏", "查了糖尿病，最后确诊肾病", "今天称了四公斤半"
+	misweighed := Facts(Claim(weight, "体重4公斤", JSON{"slot": "weight", "value": JSON{"kg": 4}}))
+	for name, tt := range map[string]struct {
+		words, misread string
+		fix            func(Owner)
+		tally, labels  string
+	}{
+		"an allergy": {
+			allergy, named("allergy", allergy, "对鸡肉过敏", "鸡肉"), inChat("allergy", "记错了，不是鸡肉过敏，是对鸭肉过敏", "对鸭肉过敏", "鸭肉", "鸡肉"),
+			"allergy 2 map[corrected:1]", `"expect".*"鸭肉"}}\],"wrong".*"鸡肉"}}\]`,
+		},
+		"a condition": {
+			condition, named("chronic_disease", condition, "有糖尿病", "糖尿病"), inChat("chronic_disease", "记错了，不是糖尿病，是肾病", "有肾病", "肾病", "糖尿病"),
+			"chronic_disease 2 map[corrected:1]", `"expect".*"肾病"}}\],"wrong".*"糖尿病"}}\]`,
+		},
+		"a medicine": {
+			medicine, named("medication", medicine, "吃泼尼松", "泼尼松"), inChat("medication", "记错了，不是泼尼松，它吃的是环孢素", "吃环孢素", "环孢素", "泼尼松"),
+			"medication 1 map[corrected:1]", `"expect".*"环孢素"}}\],"wrong".*"泼尼松"}}\]`,
+		},
+		"a weight put right in the check-in": {
+			weight, misweighed, func(o Owner) { CheckIn(o, 0, JSON{"weightKg": 4.5}) },
+			"weight 1 map[edited:1]", `"expect".*"value":{"kg":4.5}.*"wrong".*"kg":4}`,
+		},
+		"a weight removed there": {
+			weight, misweighed, func(o Owner) { CheckIn(o, 0, JSON{"weight": ""}) },
+			"weight 1 map[edited:1]", `"expect":\[\],"wrong".*"kg":4}`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := New(t, tabletest.Bolt(t))
+			o := sharer(w)
+			tells(o, tt.words, tt.misread)
+			w.Advance(time.Minute)
+			tt.fix(o)
+			if tally, cases := corrections(t, w); tally != "scripted true "+tt.tally+"\n" || !regexp.MustCompile(tt.labels).MatchString(cases) {
+				t.Errorf("got\n%s%s", tally, cases)
+			}
+		})
+	}
+}
+
+func TestAFactsReceiptThatIsUndoneCountsOnce(t *testing.T) {
+	w := New(t, tabletest.Bolt(t))
+	o := w.Owner("ann")
+	Extracts(w, benazepril("5mg"))
+	Do[JSON](o, "POST /me/undo", JSON{"token": ExtractFrom(o, Said(prescribed)).Receipts[0].Undo})
+	if got, _ := corrections(t, w); got != "scripted true medication 1 map[undone:1]\n" {
+		t.Errorf("got %s", got)
 	}
 }

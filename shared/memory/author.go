@@ -1,5 +1,7 @@
 package memory
 
+import "slices"
+
 // Author names what made a fact or a reply from an owner's words. It is zero for
 // what a person typed.
 type Author struct {
@@ -21,7 +23,14 @@ func (c Change) authored() bool {
 }
 
 // Taken reports whether c stores something that a model or the rules read.
-func (c Change) Taken() bool { return c.After.ReadBy != Author{} && c.authored() }
+func (c Change) Taken() bool {
+	return c.After.ReadBy != Author{} && c.authored() && !c.After.AsksToFix()
+}
+
+// AsksToFix reports whether f only asks the owner whether to correct or delete another fact.
+func (f *Fact) AsksToFix() bool {
+	return f.Status == Pending && (f.Proposes == Correct || f.Proposes == Delete)
+}
 
 // Fix is how a person put right what was read from their words.
 type Fix string
@@ -34,18 +43,20 @@ const (
 	FixCorrected Fix = "corrected" // in chat
 )
 
-// Fix returns how c puts right a fact that stood as it was read, or "" if it does not.
-func (c Change) Fix() Fix {
-	if c.Before == nil || c.Before.ReadBy == (Author{}) || c.Before.Withdrawn() {
+// Fix returns how one of e's changes puts right a fact that stood as it was read, or "" if it does not.
+func (e Event) Fix(c Change) Fix {
+	if c.Before == nil || c.Before.ReadBy == (Author{}) || c.Before.Withdrawn() || c.Before.AsksToFix() {
 		return ""
 	}
 	reworded := !c.Before.SaysTheSame(&c.After)
+	asked := slices.ContainsFunc(e.Changes, func(q Change) bool { return q.Before != nil && q.Before.AsksToFix() && q.Before.Replaces == c.After.ID })
 	switch {
 	case c.Action == Delete:
 		return FixDeleted
 	case c.Action == Undo && (reworded || c.After.Status == Deleted):
 		return FixUndone
-	case c.Action == Edit && reworded && c.After.ReadBy == Author{}:
+	case c.Action == Edit && reworded && c.After.ReadBy == Author{} && !asked,
+		c.Action == Correct && c.Before.measured() && e.ReadBy == Author{}: // in a check-in
 		return FixEdited
 	case c.Action == Edit && reworded, c.Action == Correct && c.Cause != "":
 		return FixCorrected

@@ -95,6 +95,7 @@ func (tx *Tx) TakeUndo(ctx context.Context, token string) (Undo, error) {
 	key := accountKey(tx.scope.OwnerID, undoRows+token)
 	stale := fault.Stale.At("token", "this has been undone already, or is too old to undo")
 	u, err := require[Undo](ctx, tx, key, stale)
+	used := Undo{PetID: u.PetID, Kind: u.Kind, At: u.At, Undone: true}
 	switch {
 	case err != nil:
 		return u, err
@@ -102,8 +103,9 @@ func (tx *Tx) TakeUndo(ctx context.Context, token string) (Undo, error) {
 		return u, stale
 	case u.isAction():
 		tx.actionsUndone++
+		used.ReadBy = u.ReadBy
 	}
-	tx.put(table.Item{Key: key, Expires: u.At.Add(undoLife)}, Undo{PetID: u.PetID, Kind: u.Kind, ReadBy: u.ReadBy, At: u.At, Undone: true})
+	tx.put(table.Item{Key: key, Expires: u.At.Add(undoLife)}, used)
 	return u, nil
 }
 

@@ -19,7 +19,7 @@ func (tx *Tx) publishCorrections(ctx context.Context) {
 			if c.Taken() {
 				taken++
 			}
-			if c.Fix() != "" {
+			if d.Event().Fix(c) != "" {
 				fixed++
 			}
 		}
@@ -31,7 +31,7 @@ func (tx *Tx) publishCorrections(ctx context.Context) {
 
 // isAction reports whether u was told in chat and is more than facts, which the log accounts for.
 func (u Undo) isAction() bool {
-	return u.ReadBy != memory.Author{} && !slices.ContainsFunc(u.Facts, memory.Change.Taken)
+	return u.ReadBy != memory.Author{} && !slices.ContainsFunc(u.Facts, func(c memory.Change) bool { return c.Taken() || c.After.AsksToFix() })
 }
 
 // ChatActions returns what a person has had done by saying it, undone or not, for as long
