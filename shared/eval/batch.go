@@ -33,7 +33,8 @@ type batch struct {
 	seen    map[string]bool // cases
 	written map[string]bool // requests
 	used    []batchReply
-	stale   []string // the cases that got a reply to other messages
+	stale   []string          // the cases that got a reply to other messages
+	failed  map[string]string // the requests that the model has not answered, with what came instead
 	err     error
 }
 
@@ -77,8 +78,8 @@ func newBatch(opts Options, model llm.Config) (*batch, error) {
 		return nil, nil
 	}
 	b := &batch{
-		requests: opts.Requests,
-		byID:     map[string]batchReply{}, byCase: map[string]batchReply{}, seen: map[string]bool{}, written: map[string]bool{},
+		requests: opts.Requests, failed: map[string]string{},
+		byID: map[string]batchReply{}, byCase: map[string]batchReply{}, seen: map[string]bool{}, written: map[string]bool{},
 	}
 	if opts.Record != nil && opts.Requests == nil {
 		if b.live = model; model.BaseURL == "" {
@@ -111,6 +112,14 @@ func (b *batch) begin(id string) error {
 		return fmt.Errorf("id %.40q is used twice, so its reply could not be told apart", id)
 	}
 	b.current, b.seen[id] = id, true
+	return b.failure()
+}
+
+// failure is what ends the run. A recording that lacks a reply must not replace one.
+func (b *batch) failure() error {
+	for id, why := range b.failed {
+		return fmt.Errorf("nothing is recorded, as the model did not answer %s (%s)", id, why)
+	}
 	return b.err
 }
 
@@ -175,14 +184,17 @@ func (b *batch) forward(w http.ResponseWriter, r *http.Request, id string, body 
 		resp, err = http.DefaultClient.Do(req)
 	}
 	if err != nil {
+		b.failed[id] = err.Error()
 		w.WriteHeader(http.StatusBadGateway)
 		return
 	}
 	defer resp.Body.Close()
 	reply := batchReply{CustomID: id}
+	b.failed[id] = resp.Status
 	if reply.Response.Body, err = io.ReadAll(resp.Body); err == nil && reply.answered() {
 		b.byID[id] = reply
 		b.use(reply)
+		delete(b.failed, id)
 	}
 	w.WriteHeader(resp.StatusCode)
 	_, _ = w.Write(reply.Response.Body)

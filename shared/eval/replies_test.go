@@ -2,6 +2,7 @@ package eval_test
 
 import (
 	"cmp"
+	"io"
 	"net/http"
 	"path/filepath"
 	"slices"
@@ -62,10 +63,21 @@ func TestOnlyStaleRepliesAreRecordedAgain(t *testing.T) {
 	if r := replay(changed, replies); r.Stale != nil || len(model.Requests()) != 3 || strings.Count(replies, "\n") != 2 {
 		t.Errorf("after %d calls in all, recorded\n%s", len(model.Requests()), replies)
 	}
+}
 
-	model.Reply(llmtest.Response{Status: http.StatusUnauthorized})
-	if got := record(changed+allergy, replies); got != replies {
-		t.Errorf("a failure was recorded:\n%s", got)
+func TestARecordingWithAReplyMissingIsRefused(t *testing.T) {
+	model := llmtest.New(t)
+	model.Reply(llmtest.Response{Status: http.StatusPaymentRequired})
+	for _, kind := range []string{"extract", "actions"} {
+		name := map[string]string{"extract": "extract-household", "actions": "actions"}[kind]
+		_, allButOne, _ := strings.Cut(testdata(t, name+"-replies.jsonl"), "\n")
+		_, err := eval.Scorers[kind](t.Context(), strings.NewReader(testdata(t, name+".jsonl")), eval.Options{
+			Vars:  map[string]string{"LLM_BASE_URL": model.URL, "LLM_MODEL": "m"},
+			Limit: 5, Replies: strings.NewReader(allButOne), Record: io.Discard,
+		})
+		if err == nil || !strings.Contains(err.Error(), "402") {
+			t.Errorf("%s: got %v", kind, err)
+		}
 	}
 }
 

@@ -57,7 +57,7 @@ func newRig(ctx context.Context, opts Options) (*rig, error) {
 			if opts.Record != nil {
 				b.err = cmp.Or(b.err, writeLines(opts.Record, b.used...))
 			}
-			return errors.Join(b.err, db.Close())
+			return errors.Join(b.failure(), db.Close())
 		}
 	}
 	now := new(clock)
