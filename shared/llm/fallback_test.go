@@ -3,6 +3,9 @@ package llm_test
 import (
 	"context"
 	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"testing"
 	"time"
 
@@ -78,4 +81,34 @@ func TestAProviderThatIsWritingIsNotGivenUp(t *testing.T) {
 			t.Errorf("got %v after %d requests to the second", err, len(second.Requests()))
 		}
 	})
+}
+
+func TestOnlyADeltaWithSomethingInItIsASignOfLife(t *testing.T) {
+	for delta, alive := range map[string]bool{
+		`{}`: false, `{"role":"assistant","content":"","reasoning_content":null,"tool_calls":[]}`: false,
+		`{"reasoning_content":"嗯"}`: true, `{"reasoning":"a"}`: true, `{"reasoning_details":[{"text":"a"}]}`: true,
+		`{"content":[{"type":"thinking"}]}`: true, `{"content":"a"}`: true,
+	} {
+		t.Run(delta, func(t *testing.T) {
+			t.Parallel()
+			provider := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+				w.Header().Set("Content-Type", "text/event-stream")
+				for range 40 {
+					fmt.Fprintf(w, "data: {\"choices\":[{\"delta\":%s}]}\n\n", delta)
+					w.(http.Flusher).Flush()
+					time.Sleep(20 * time.Millisecond)
+				}
+				fmt.Fprint(w, `data: {"choices":[{"delta":{"content":"好"},"finish_reason":"stop"}]}`+"\n\n")
+			}))
+			defer provider.Close()
+			m, err := llm.NewModel(llm.Config{BaseURL: provider.URL, Model: "m"})
+			if err != nil {
+				t.Fatal(err)
+			}
+			_, err = m.Generate(t.Context(), llm.Request{Messages: []llm.Message{{Role: llm.User, Content: "在吗"}}, Patience: 500 * time.Millisecond})
+			if answered := err == nil; answered != alive {
+				t.Errorf("got %v", err)
+			}
+		})
+	}
 }

@@ -146,7 +146,7 @@ func readFrame(frame []byte, a *answer) error {
 	if len(chunk.Choices) == 0 {
 		return nil
 	}
-	if a.onFrame != nil {
+	if a.onFrame != nil && (chunk.Choices[0].Delta.Content != "" || saysAnything(frame)) {
 		a.onFrame()
 	}
 	return a.add(chunk.Choices[0].Delta, chunk.Choices[0].FinishReason)

@@ -3,6 +3,7 @@ package llm
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
 )
@@ -23,6 +24,24 @@ type delta struct {
 	Content   text       `json:"content"`
 	Refusal   string     `json:"refusal"`
 	ToolCalls []wireCall `json:"tool_calls"`
+}
+
+// saysAnything reports whether a frame has any of the model's text, reasoning or calls, in
+// whatever form. A gateway may send frames with none for as long as the model hangs.
+func saysAnything(frame []byte) bool {
+	var chunk struct {
+		Choices []struct{ Delta map[string]json.RawMessage }
+	}
+	_ = json.Unmarshal(frame, &chunk) // it has been read as a completion
+	for _, choice := range chunk.Choices {
+		for field, value := range choice.Delta {
+			fromModel := field == "content" || field == "tool_calls" || field == "thinking" || strings.HasPrefix(field, "reasoning")
+			if fromModel && !slices.Contains([]string{`""`, "null", "[]"}, string(value)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // text is sent as a string, or as typed parts of which some may be reasoning.
