@@ -11,6 +11,7 @@ import (
 	"petlore/shared/alert"
 	"petlore/shared/care"
 	"petlore/shared/civil"
+	"petlore/shared/fault"
 	"petlore/shared/ids"
 	"petlore/shared/language"
 	"petlore/shared/memory"
@@ -151,6 +152,12 @@ func (w *dayWriter) rate(e Entry) error {
 	set(&c.Score, e.Score)
 	set(&c.Appetite, e.Appetite)
 	rescored, refed := c.Score != old.Score || c.Unscored != old.Unscored, c.Appetite != old.Appetite
+	if e.Score != nil || e.Unscored {
+		w.access.Reports(&c.Reporters.Score, rescored)
+	}
+	if e.Appetite != nil {
+		w.access.Reports(&c.Reporters.Appetite, refed)
+	}
 	if rescored && c.Unscored {
 		w.tell(w.say("noScore"))
 	} else if rescored {
@@ -225,6 +232,15 @@ func (r *Record) revertCheckin(ctx context.Context, change store.Changed[store.C
 	if err != nil {
 		return err
 	}
+	weighed := before.WeightKg != after.WeightKg || slices.ContainsFunc(facts, func(c memory.Change) bool { return c.After.Slot == memory.Weight })
+	by, was, left := &c.Reporters, before.Reporters, after.Reporters
+	if (before.Score != after.Score || before.Unscored != after.Unscored) && by.Score != left.Score ||
+		before.Appetite != after.Appetite && by.Appetite != left.Appetite || weighed && by.Weight != left.Weight {
+		return fault.Stale.At("", "someone else has reported on that since; change the check-in instead")
+	}
+	revert(&by.Score, was.Score, left.Score)
+	revert(&by.Appetite, was.Appetite, left.Appetite)
+	revert(&by.Weight, was.Weight, left.Weight)
 	note := r.access.OwnPart(c).Note
 	if !revert(&c.Score, before.Score, after.Score) || !revert(&c.Unscored, before.Unscored, after.Unscored) || c.Unscored && c.Score != 0 ||
 		!revert(&c.Appetite, before.Appetite, after.Appetite) || !revert(&note, before.Note, after.Note) ||
@@ -243,8 +259,7 @@ func (r *Record) revertCheckin(ctx context.Context, change store.Changed[store.C
 	} else {
 		r.tx.PutCheckin(pet, c)
 	}
-	weighed := slices.ContainsFunc(facts, func(c memory.Change) bool { return c.After.Slot == memory.Weight })
-	_, err = review(ctx, ledger, c.Date, weighed || before.WeightKg != after.WeightKg)
+	_, err = review(ctx, ledger, c.Date, weighed)
 	return err
 }
 

@@ -85,6 +85,7 @@ func (w *dayWriter) weigh(ctx context.Context, v memory.Value, e Entry) error {
 	}
 	shown := figuresOf(w.draft.Entries()).weight(w.day)
 	if fitted.Kg == shown.Amount {
+		w.access.Reports(&w.day.Reporters.Weight, false)
 		w.weighedIn, w.day.MemoryID = v.Unit, cmp.Or(shown.MemoryID, w.day.MemoryID)
 		return nil
 	}
@@ -112,6 +113,7 @@ func (w *dayWriter) weigh(ctx context.Context, v memory.Value, e Entry) error {
 			return err
 		}
 	}
+	w.access.Reports(&w.day.Reporters.Weight, true)
 	if w.day.WeightKg, w.day.MemoryID, w.weighed = 0, f.ID, true; f.ID == "" {
 		w.day.WeightKg = fitted.Kg
 	}

@@ -90,3 +90,15 @@ func TestExportedCheckinsAreWhole(t *testing.T) {
 		}
 	})
 }
+
+func TestTwoPeopleCanWriteTheSameNote(t *testing.T) {
+	ann := cat(t)
+	bob := apptest.CarerOf(ann)
+	apptest.Do[store.Profile](bob, "PUT /me", `{"nickname":"阿波"}`)
+	for _, o := range []apptest.Owner{ann, bob} {
+		apptest.CheckIn(o, 0, apptest.JSON{"note": "吐了一次"})
+	}
+	if got := apptest.CheckIn(ann, 0, apptest.JSON{"note": ""}); !slices.Equal(got.Notes, []store.Note{{Text: "吐了一次", By: "阿波"}}) {
+		t.Errorf("with hers removed: got %+v", got)
+	}
+}

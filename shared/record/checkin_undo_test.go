@@ -198,3 +198,28 @@ func TestACheckinLeavesAnotherPersonsReading(t *testing.T) {
 	CheckIn(o, 0, glucoses(8))
 	wantSeries(t, o, "血糖", 2.2, 8)
 }
+
+func TestUndoLeavesWhatASecondPersonAlsoReported(t *testing.T) {
+	for _, entry := range []JSON{{"appetite": "none"}, {"score": 20}, {"weightKg": 4.2}} {
+		ann := cat(t)
+		bob := CarerOf(ann)
+		hers := CheckIn(ann, 1, entry)
+		CheckIn(ann, 1, entry)
+		CheckIn(bob, 1, JSON{"note": "看过了"})
+		if code := undoCheckin(ann, hers); code != "" {
+			t.Errorf("%v, which only she reported: got %q", entry, code)
+		}
+
+		hers = CheckIn(ann, 0, entry)
+		CheckIn(bob, 0, entry)
+		CheckIn(ann, 0, entry)
+		slip := CheckIn(ann, 0, JSON{"appetite": "low", "score": 50, "weightKg": 4.3})
+		if code := undoCheckin(ann, slip); code != "" {
+			t.Errorf("a slip after %v: got %q", entry, code)
+		}
+		if code := undoCheckin(ann, hers); code != fault.Conflict || len(checkinsOf(bob)) != 2 {
+			t.Errorf("%v, which both reported: got %q and %+v", entry, code, checkinsOf(bob))
+		}
+		WantNotIn(t, BodyOf(bob, "/pets/{pet}/checkins"), "reporters")
+	}
+}

@@ -33,7 +33,25 @@ type Checkin struct {
 	Notes    []Note     `json:"notes,omitempty" doc:"Who wrote which part of note; absent if the caller wrote it all"`
 	MemoryID string     `json:"memoryId,omitempty"` // the fact that holds the weight
 
-	WrittenAt time.Time `json:"writtenAt,omitzero" hidden:"true"` // only in the stored row
+	// These are only in the stored row.
+	WrittenAt time.Time `json:"writtenAt,omitzero" hidden:"true"`
+	Reporters Reporters `json:"reporters,omitzero" hidden:"true"`
+}
+
+// Reporters says who has given each shared part of a check-in the value that it has.
+type Reporters struct {
+	Score    string `json:"score,omitempty"`
+	Appetite string `json:"appetite,omitempty"`
+	Weight   string `json:"weight,omitempty"`
+}
+
+// Reports adds the person to the reporters of a part. If they have changed it, they are the only one.
+func (a Access) Reports(reporters *string, changed bool) {
+	if me := cmp.Or(a.MemberID(), string(PetOwner)) + ";"; changed {
+		*reporters = me
+	} else if !strings.Contains(*reporters, me) {
+		*reporters += me
+	}
 }
 
 // OwnWeight returns the weight that the stored row holds in place of a fact, or 0.

@@ -32,15 +32,15 @@ func (a Access) answersFor(n Note) bool {
 }
 
 // WithNote returns c with text, or for "" nothing, as the person's own note, and
-// reports whether that is a change. Everyone else's stays. The whole of c's note,
-// sent back as it was read, is no change.
+// reports whether that is a change. Everyone else's stays. Several people's notes,
+// sent back as they were read, are no change.
 func (a Access) WithNote(c Checkin, text string) (_ Checkin, changed bool) {
 	notes := c.notes()
 	i := slices.IndexFunc(notes, a.answersFor)
 	if i < 0 {
 		i, notes = len(notes), append(notes, Note{})
 	}
-	if text = strings.TrimSpace(text); text == c.Note || text == notes[i].Text {
+	if text = strings.TrimSpace(text); len(c.Notes) > 1 && text == c.Note || text == notes[i].Text {
 		return c, false
 	}
 	notes[i] = Note{Text: text, Signature: a.noteSignature()}
@@ -67,7 +67,7 @@ func (a Access) OwnPart(c Checkin) Checkin {
 // unless they wrote them all.
 func (a Access) ViewCheckin(c Checkin) Checkin {
 	stored, others := c.notes(), false
-	c.Notes, c.WrittenAt = nil, time.Time{}
+	c.Notes, c.WrittenAt, c.Reporters = nil, time.Time{}, Reporters{}
 	for _, n := range stored {
 		view := Note{Text: n.Text, Yours: a.answersFor(n)}
 		if n.Signature != "" {
