@@ -282,6 +282,9 @@ func (r *Record) UndoLast(ctx context.Context, t Target) (Memory, error) {
 		if err != nil {
 			return f, "", err
 		}
+		if !r.access.SeesLogOf(last.At) {
+			return f, "", fault.New(fault.Forbidden, "only this pet's owner can undo a change from before you joined")
+		}
 		text := r.say("undone", "{what}", r.describe(f))
 		f, err = r.draft.Undo(f.ID, last)
 		return f, r.sentences(text, r.holdsNow(f)), err

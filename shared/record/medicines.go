@@ -112,7 +112,7 @@ type Stretch struct {
 	care.Schedule
 }
 
-// Reminders returns a pet's reminders, oldest first.
+// Reminders returns a pet's reminders, oldest first. That of a deleted medicine is listed only for the owner.
 func (s Service) Reminders(ctx context.Context, a store.Access) ([]Reminder, error) {
 	voice := s.speaker(a)
 	b, err := Book(ctx, s.Store, a, civil.DateOf(voice.now), civil.DateOf(voice.now))
@@ -121,7 +121,7 @@ func (s Service) Reminders(ctx context.Context, a store.Access) ([]Reminder, err
 	}
 	all := []Reminder{}
 	for _, p := range b.Plans {
-		if p.Reminds() {
+		if deleted := p.Medicine != nil && p.Medicine.Last() == nil; p.Reminds() && (!deleted || a.MemberID() == "") {
 			all = append(all, voice.reminder(b, p))
 		}
 	}

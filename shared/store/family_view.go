@@ -16,10 +16,10 @@ import (
 // wrote reports whether f rests on the person's own words.
 func (a Access) wrote(f *memory.Fact) bool { return f.MemberID == a.MemberID() }
 
-// Sees reports whether the person may know of f. A deleted fact is there only for
-// the pet's owner and for whoever wrote it.
+// Sees reports whether the person may know of f. One that was deleted, found to be
+// wrong or merged into another is there only for the pet's owner and for whoever wrote it.
 func (a Access) Sees(f *memory.Fact) bool {
-	return f.Status != memory.Deleted || a.MemberID() == "" || a.wrote(f)
+	return !f.Withdrawn() && f.OutdatedReason != memory.Merge || a.MemberID() == "" || a.wrote(f)
 }
 
 // Reach refuses a fact that the person asks for by its id and may not see. One
@@ -33,6 +33,11 @@ func (s *Store) Reach(ctx context.Context, a Access, f *memory.Fact) error {
 		return fault.New(fault.NotFound, "there is no such memory")
 	}
 	return err
+}
+
+// SeesLogOf reports whether the person's log reaches back to a moment. A member's begins when they joined.
+func (a Access) SeesLogOf(at time.Time) bool {
+	return a.MemberID() == "" || slices.ContainsFunc(a.Pet.sharing.family.Members, func(m member) bool { return m.ID == a.MemberID() && !at.Before(m.JoinedAt) })
 }
 
 // View returns a fact as the person sees it at a moment.
@@ -54,11 +59,9 @@ func (s *Store) ViewLog(ctx context.Context, a Access, factID string, p Paging, 
 		if err != nil {
 			return Page[LogEntry]{}, err
 		}
-		members := a.Members()
-		joined := members[slices.IndexFunc(members, func(m Member) bool { return m.You })].JoinedAt
 		sees = func(e LogEntry) bool {
 			f, _ := set.Get(e.MemoryID) // if it is newer than the set, the entry has it
-			return e.MemberID == a.MemberID() || !e.At.Before(joined) && a.Sees(&f) && a.Sees(&e.After)
+			return e.MemberID == a.MemberID() || a.SeesLogOf(e.At) && a.Sees(&f) && a.Sees(&e.After)
 		}
 	}
 	page, err := s.Log(ctx, a.Subject(), factID, p, func(e LogEntry) bool { return sees(e) && keep(e) })

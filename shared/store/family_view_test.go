@@ -60,6 +60,10 @@ func TestMembersCannotReadWhatWasTakenOut(t *testing.T) {
 		}
 	}
 
+	if r := carer.Send("POST "+path(edited)+"/undo?confirm=true", apptest.JSON{"version": 2}); r.Code != http.StatusForbidden {
+		t.Errorf("a carer's undo of an edit from before they joined: %s", r.Body)
+	}
+
 	// What a carer has deleted, they can bring back.
 	gone := apptest.Do[memory.View](carer, "DELETE "+path(edited)+"?confirm=true", nil)
 	if back := apptest.Do[memory.View](carer, "POST "+path(edited)+"/undo?confirm=true", apptest.JSON{"version": gone.Version}); back.Status != memory.Active {
@@ -86,4 +90,23 @@ func TestAQuoteIsSeenOnlyByWhoSaidIt(t *testing.T) {
 		wantSeen(t, who, o, "肿瘤", o == owner)
 		wantSeen(t, who, o, "失业", o == carer)
 	}
+}
+
+func TestWhatFollowedFromADeletedFactGoesWithIt(t *testing.T) {
+	w := apptest.New(t, tabletest.Bolt(t), apptest.NoModel)
+	owner := w.Owner("an")
+	medicine := apptest.Enter(owner, "medication", `{"name":"氟西汀","dose":"1片","perDay":1}`)
+	apptest.Do[apptest.JSON](owner, "POST /pets/{pet}/reminders", apptest.JSON{"memoryId": medicine.ID})
+	apptest.CheckIn(owner, 8, apptest.JSON{"weightKg": 5})
+	weight := apptest.CheckIn(owner, 0, apptest.JSON{"weightKg": 4.375}).MemoryID
+	for _, id := range []string{medicine.ID, weight} {
+		apptest.Do[apptest.JSON](owner, "DELETE /pets/{pet}/memories/"+id+"?confirm=true", nil)
+	}
+	w.Wait(time.Minute)
+	viewer := memberOf(owner, "bo", store.Viewer)
+	for _, text := range []string{"氟西汀", "4.375公斤"} {
+		wantSeen(t, "the owner", owner, text, true)
+		wantSeen(t, "a viewer", viewer, text, false, "/pets/{pet}/reminders", "/pets/{pet}/reminders.ics", "/me/today")
+	}
+	apptest.WantIn(t, apptest.BodyOf(owner, "/pets/{pet}/reminders"), "氟西汀")
 }
