@@ -34,3 +34,18 @@ func TestWhatWasErasedStaysErased(t *testing.T) {
 		})
 	}
 }
+
+func TestAnExportDoesNotBringBackWhatWasErasedWhereItCameFrom(t *testing.T) {
+	for _, route := range []string{"/pets/{pet}", "/me"} {
+		w := newWorld(t)
+		o := w.Owner("o")
+		export := exportOf(o, 100)
+		runClean(t, w, export...)
+		o.Send("DELETE "+route+"?confirm=true", nil)
+		w.Wait(time.Minute)
+		report := run(t, w, export...)
+		if o = w.Login("o"); len(report.Problems) == 0 || len(o.Access().Pets) > 0 || o.Access().Consent && route == "/me" {
+			t.Errorf("after DELETE %s: got %+v", route, report)
+		}
+	}
+}

@@ -14,6 +14,7 @@ import (
 	"petlore/shared/importer"
 	"petlore/shared/memory"
 	"petlore/shared/store"
+	"petlore/shared/store/table"
 	"petlore/shared/store/tabletest"
 )
 
@@ -61,11 +62,14 @@ func runClean(t testing.TB, w *apptest.World, files ...importer.File) {
 	}
 }
 
-// runIdle imports, and checks that not one row has changed.
+// runIdle imports, and checks that not one row has changed. Only marks of the import may be new.
 func runIdle(t testing.TB, w *apptest.World, files ...importer.File) {
 	t.Helper()
 	before := tabletest.Dump(t, w.Driver)
-	if r := run(t, w, files...); !reflect.DeepEqual(before, tabletest.Dump(t, w.Driver)) {
+	newMark := func(item table.Item) bool {
+		return strings.HasPrefix(item.Sort, "imported#") && !slices.ContainsFunc(before, func(old table.Item) bool { return old.Key == item.Key })
+	}
+	if r := run(t, w, files...); !reflect.DeepEqual(before, slices.DeleteFunc(tabletest.Dump(t, w.Driver), newMark)) {
 		t.Errorf("the import changed the store: %+v", r)
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"petlore/shared/account"
 	"petlore/shared/civil"
 	"petlore/shared/fault"
-	"petlore/shared/language"
 	records "petlore/shared/record"
 	"petlore/shared/store"
 )
@@ -91,10 +90,9 @@ func (w writer) account(ctx context.Context, o *owner) (store.Access, error) {
 			Timezone: &p.Timezone, Language: &p.Language, GuardianConsent: &p.GuardianConsent,
 		})
 	}
-	if err == nil && o.profile != nil && !known.Taken() { // an export may have no pet to show that it came
+	if err == nil && o.profile != nil { // an export may have no pet to show that it came
 		err = w.Records.Store.Update(ctx, store.Scope{OwnerID: here.ID}, func(tx *store.Tx) error {
-			tx.PutImported("", store.Imported{})
-			return nil
+			return tx.NoteImported(ctx, "", "")
 		})
 	}
 	if err == nil && w.Consent && (o.profile == nil || o.profile.Consents()) {
@@ -110,7 +108,8 @@ var errNoPetRow error = fault.New(fault.NotFound, "it has not been imported: giv
 
 // untouched reports whether p is as a first login leaves it, consent aside.
 func untouched(p store.Profile) bool {
-	return p == store.Profile{Role: store.Adult, Timezone: civil.Beijing.String(), Language: language.Chinese, Consent: p.Consent}
+	p.Consent = false
+	return p == store.FirstProfile()
 }
 
 // consent records the consent of an owner who has never given it here. One who
@@ -163,8 +162,10 @@ func (w writer) subject(ctx context.Context, a store.Access, s *subject) (err er
 // here already keeps its profile.
 func (w writer) pet(ctx context.Context, a store.Access, s *subject) (pet store.Pet, link store.Imported, err error) {
 	err = w.Records.Store.Update(ctx, store.Scope{OwnerID: a.ID}, func(tx *store.Tx) (err error) {
-		link, err = tx.Imported(ctx, s.formerID)
-		return err
+		if link, err = tx.Imported(ctx, s.formerID); err != nil || !slices.ContainsFunc(a.OwnPets(), func(p store.Pet) bool { return p.ID == s.formerID }) {
+			return err
+		}
+		return tx.NoteImported(ctx, s.formerID, s.formerID)
 	})
 	here, absent := a.Open(cmp.Or(link.PetID, s.formerID)) // an export may return to the store it came from
 	switch {

@@ -35,6 +35,15 @@ func (tx *Tx) PutImported(formerID string, i Imported) {
 	tx.put(table.Item{Key: tx.importedKey(formerID)}, i)
 }
 
+// NoteImported is PutImported for what was here before the import, unless that is noted already.
+func (tx *Tx) NoteImported(ctx context.Context, formerID, petID string) error {
+	_, noted, err := load[Imported](ctx, tx, tx.importedKey(formerID))
+	if !noted {
+		tx.PutImported(formerID, Imported{PetID: petID})
+	}
+	return err
+}
+
 // eraseImported marks the former ids of the scope's pet as erased, and reports
 // whether anything of the scope's owner was imported.
 func (tx *Tx) eraseImported(ctx context.Context) (imported bool, err error) {

@@ -28,6 +28,11 @@ type Profile struct {
 	ShareCorrections bool `json:"shareCorrections" doc:"Lets the operator export what the owner corrected, with their words. It goes off without consent, and for a child"`
 }
 
+// FirstProfile is what a first login leaves.
+func FirstProfile() Profile {
+	return Profile{Role: Adult, Timezone: civil.Beijing.String(), Language: language.Chinese}
+}
+
 // AgeGroup is the owner's time of life.
 type AgeGroup string
 
