@@ -82,7 +82,7 @@ func writeBackup(ctx context.Context, a *app.App, byOwner bool, to, stderr io.Wr
 	if byOwner {
 		err = a.Store.DumpByOwner(ctx, scanner, add)
 	} else {
-		done.lost, err = dumpSnapshot(ctx, scanner, add, stderr)
+		done.lost, err = dumpSnapshot(ctx, scanner, a.Store.Salvage(), add, stderr)
 	}
 	if err != nil {
 		return done, err
@@ -93,7 +93,7 @@ func writeBackup(ctx context.Context, a *app.App, byOwner bool, to, stderr io.Wr
 
 // dumpSnapshot is for a data file, whose scan is of one moment. It names each
 // damaged row that cannot be made again, and returns their number.
-func dumpSnapshot(ctx context.Context, scanner table.Scanner, emit func(table.Item) error, stderr io.Writer) (lost int, err error) {
+func dumpSnapshot(ctx context.Context, scanner table.Scanner, salvage store.Salvage, emit func(table.Item) error, stderr io.Writer) (lost int, err error) {
 	for item, err := range scanner.Scan(ctx, table.Names()...) {
 		if errors.Is(err, table.ErrDamagedRow) {
 			if !store.Derived(item.Key) {
@@ -103,13 +103,19 @@ func dumpSnapshot(ctx context.Context, scanner table.Scanner, emit func(table.It
 			continue
 		}
 		if err == nil {
+			salvage.Note(item)
 			err = emit(item)
 		}
 		if err != nil {
 			return lost, err
 		}
 	}
-	return lost, nil
+	if lost > 0 {
+		for _, item := range salvage.StandIns() {
+			err = cmp.Or(err, emit(item))
+		}
+	}
+	return lost, err
 }
 
 // writeWhole makes a file, for its user alone, that has its name only once it is

@@ -67,8 +67,10 @@ func TestABackupCannotSignForTheLiveServer(t *testing.T) {
 	}
 }
 
-func TestAnErasedAccountLeavesNoBytesInTheFile(t *testing.T) {
-	dir := releasedFolder(t)
+func TestAnErasedAccountLeavesNoBytesInTheFile(t *testing.T) { wantErasable(t, releasedFolder(t)) }
+
+func wantErasable(t *testing.T, dir string) {
+	t.Helper()
 	event := filepath.Join(t.TempDir(), "erase.json")
 	writeFile(t, []byte(`{"userInfo": {"openId": "an"}, "method": "DELETE", "path": "/me?confirm=true"}`), event)
 	wantSaid(t, dir, "invoke records -e "+event, true)
@@ -152,5 +154,31 @@ func TestRestoreFromAPipe(t *testing.T) {
 		if out, err := cmd.CombinedOutput(); err != nil || !bytes.Contains(out, []byte("Restored")) {
 			t.Errorf("%s: %v: %s", name, err, out)
 		}
+	}
+}
+
+func TestASalvagedAccountCanBeOpenedAndErased(t *testing.T) {
+	for _, row := range []string{"account#profile", "account#pet#", "account#consent", "identity#"} {
+		t.Run(row, func(t *testing.T) {
+			dir, into, file := releasedFolder(t), t.TempDir(), filepath.Join(t.TempDir(), "backup.gz")
+			wantSaid(t, dir, "health", true) // which notes the identity key, as any start does
+			damage(t, dir, row)
+			wantSaid(t, dir, "backup "+file, false, file+".salvaged")
+			wantSaid(t, into, "restore "+file+".salvaged", true)
+			p := startBare(t, into)
+			p.login(t, "an")
+			var export string
+			for _, r := range everyPage[store.Record](t, p, "/me/export?") {
+				export += string(r.Data)
+			}
+			if !strings.Contains(export, "对鸡肉过敏") || !strings.Contains(export, `"openId":"an"`) {
+				t.Error("the export lacks the allergy, or the openid to push to")
+			}
+			if err := p.call("POST /me/memories", `{"category":"state","content":"有点累"}`, new(struct{})); err != nil {
+				t.Error(err)
+			}
+			p.stop(t)
+			wantErasable(t, into)
+		})
 	}
 }

@@ -14,10 +14,8 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
-	"petlore/shared/civil"
 	"petlore/shared/fault"
 	"petlore/shared/ids"
-	"petlore/shared/language"
 	"petlore/shared/store"
 	"petlore/shared/wechat"
 )
@@ -93,10 +91,7 @@ func (s Sessions) Owner(ctx context.Context, openID string) (store.Owner, error)
 	if err := checkOpenID(openID); err != nil {
 		return store.Owner{}, err
 	}
-	owner := store.Owner{
-		ID: ids.New(), Identity: s.hash(openID), OpenID: openID, CreatedAt: s.Store.Now().UTC(),
-		Profile: store.Profile{Role: store.Adult, Timezone: civil.Beijing.String(), Language: language.Chinese},
-	}
+	owner := store.Owner{ID: ids.New(), Identity: s.hash(openID), OpenID: openID, CreatedAt: s.Store.Now().UTC(), Profile: store.FirstProfile()}
 	var known store.Identity
 	err := s.Store.Update(ctx, store.Scope{}, func(tx *store.Tx) (err error) {
 		if known, err = tx.Identity(ctx, owner.Identity); err != nil || known.Taken() {
@@ -113,7 +108,16 @@ func (s Sessions) Owner(ctx context.Context, openID string) (store.Owner, error)
 		return store.Owner{}, store.ErrDisabled
 	}
 	account, err := s.Store.Account(ctx, known.OwnerID)
-	return account.Owner, err
+	if err != nil || account.OpenID != "" {
+		return account.Owner, err
+	}
+	err = s.Store.Update(ctx, store.Scope{OwnerID: account.ID}, func(tx *store.Tx) (err error) { // a salvage could not know it
+		owner, err = tx.Owner(ctx)
+		owner.OpenID = openID
+		tx.PutOwner(owner)
+		return err
+	})
+	return owner, err
 }
 
 func checkOpenID(openID string) error {

@@ -188,3 +188,21 @@ func TestAFamilySurvivesABackup(t *testing.T) {
 	WantIn(t, BodyOf(carer.On(w), "/pets/{pet}/memories"), "牛肉", "小波")
 	WantFault(t, "an open invitation", Accept(w.Login("cy"), code), "")
 }
+
+func TestASalvageDoesNotBringBackWhatIsBeingErased(t *testing.T) {
+	for _, route := range []string{"DELETE /pets/{pet}?confirm=true", "DELETE /me?confirm=true"} {
+		w := New(t, tabletest.Bolt(t), NoModel)
+		o := w.Owner("ann")
+		o.Add("health", "对鸡肉过敏")
+		CheckIn(o, 0, JSON{"score": 80})
+		Do[JSON](o, route, nil)
+		salvage, unpurged := w.App.Store.Salvage(), false
+		for _, item := range tabletest.Dump(t, w.Driver) {
+			salvage.Note(item)
+			unpurged = unpurged || item.Table == table.Memories
+		}
+		if standIns := salvage.StandIns(); len(standIns) > 0 || !unpurged {
+			t.Errorf("%s: got %+v, with rows left to purge: %v", route, standIns, unpurged)
+		}
+	}
+}
