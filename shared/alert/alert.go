@@ -51,8 +51,10 @@ func (al Alert) covers(next Alert) bool {
 	case store.LowMood, store.Declining: // a run grows at both ends as check-ins come in
 		return next.From <= al.To && al.From <= next.To
 	case store.WeightLoss:
-		further := 100*care.Grams(next.Now) <= (100-care.LossPercent)*care.Grams(al.Now)
-		return next.From < al.To && !further
+		fell := func(from, to int) bool { return 100*to <= (100-care.LossPercent)*from }
+		was, now, nextWas, nextNow := care.Grams(al.Was), care.Grams(al.Now), care.Grams(next.Was), care.Grams(next.Now)
+		lighter, steeper := fell(now, nextNow), fell(now*nextWas, nextNow*was)
+		return next.From < al.To && !lighter && !steeper
 	case store.DangerousReading, store.DoubledDose: // a day can have several
 		return next.To == al.To && next.Count == al.Count
 	default:
@@ -92,6 +94,12 @@ var texts = embedded.JSON[struct {
 // careName names the vaccine or deworming that the alert is about.
 func (al Alert) careName(lang language.Lang) string {
 	return cmp.Or(al.Name, texts().Care[al.Care].In(lang))
+}
+
+// fact words the alert for the pet's record, which is in its owner's language whoever has raised it.
+func (al Alert) fact(a store.Access) string {
+	a.Language = a.OwnersLang()
+	return al.words(a).Fact
 }
 
 func (al Alert) words(a store.Access) wording[string] {

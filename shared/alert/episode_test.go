@@ -15,7 +15,7 @@ const (
 	firstDayOff  = "不吃东西，请今天联系兽医"
 	secondDayOff = "2天不吃东西，请马上联系兽医"
 	thirdDayOff  = "3天不吃东西，请马上联系兽医"
-	lowWeek      = "这周状态偏低，请多留意"
+	lowWeek      = "一周状态偏低，请多留意"
 )
 
 func TestEachFurtherLossIsTold(t *testing.T) {
@@ -80,6 +80,28 @@ func TestLossCorrectedToAWorseOneIsToldAfresh(t *testing.T) {
 	})
 }
 
+func TestALossThatAnEarlierWeightMakesWorseIsToldAfresh(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		o := w.Owner("ann")
+		apptest.CheckIn(o, 20, apptest.JSON{"weightKg": 5})
+		apptest.CheckIn(o, 1, apptest.JSON{"weightKg": 4.7})
+		if r := apptest.CheckIn(o, 10, apptest.JSON{"weightKg": 5.6}); len(r.Alerts) != 1 {
+			t.Errorf("got %+v, want an alert", r.Alerts)
+		}
+		apptest.WantAlerts(t, o, apptest.LossTitle(16))
+	})
+}
+
+func TestAnAlertsFactIsInTheOwnersLanguage(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		o := w.Owner("ann")
+		bob := apptest.CarerOf(o)
+		apptest.Do[store.Profile](bob, "PUT /me", `{"language":"en"}`)
+		apptest.CheckIn(bob, 0, apptest.JSON{"appetite": "none"})
+		apptest.WantFacts(t, o, "没有食欲，从2026-03-11起不吃东西")
+	})
+}
+
 func TestALossIsWordedInEachPersonsUnit(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		o := w.Owner("ann")
@@ -130,6 +152,7 @@ func TestLowWeekFilledInLate(t *testing.T) {
 			apptest.CheckIn(o, daysAgo, apptest.JSON{"score": 40})
 		}
 		apptest.WantAlerts(t, o, lowWeek)
+		apptest.WantIn(t, apptest.InboxOf(o)[0].Message, "2026-03-02", "2026-03-08")
 		apptest.WantInbox(t, apptest.DaysLater(o, 6), store.LowMood)
 	})
 }

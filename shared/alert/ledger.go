@@ -163,7 +163,7 @@ func (l *Ledger) hold() { l.tx.PutEpisodes(l.access.Subject(), l.episodes) }
 // There is none without consent, when memory is full, or when it repeats a known
 // fact; none of these holds up the alert.
 func (l *Ledger) remember(ctx context.Context, al Alert) (id string, err error) {
-	content := al.words(l.access).Fact
+	content := al.fact(l.access)
 	if content == "" || !l.access.Consents() {
 		return "", nil
 	}

@@ -37,7 +37,7 @@ func (l *Ledger) reviseFact(ctx context.Context, e *store.Episode, al Alert) err
 	}
 	if f, err := d.Get(e.MemoryID); err == nil {
 		settledByOwner := f.Status == memory.Deleted || f.Source != memory.Inferred
-		if settledByOwner || !e.Withdrawn && f.Content == al.words(l.access).Fact {
+		if settledByOwner || !e.Withdrawn && f.Content == al.fact(l.access) {
 			return nil
 		}
 		d.Retract(f.ID)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"petlore/shared/fault"
+	"petlore/shared/language"
 	"petlore/shared/store/table"
 )
 
@@ -124,6 +125,14 @@ func (a Access) Zone() *time.Location {
 		return a.Pet.sharing.owner.Zone()
 	}
 	return a.Profile.Zone()
+}
+
+// OwnersLang returns the language of the subject's owner.
+func (a Access) OwnersLang() language.Lang {
+	if a.MemberID() != "" {
+		return a.Pet.sharing.owner.Lang()
+	}
+	return a.Lang()
 }
 
 // Subject names the memory that a gives access to. A pet's lies with its owner.
