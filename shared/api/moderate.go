@@ -10,8 +10,10 @@ import (
 	"time"
 
 	"petlore/shared/chat"
+	"petlore/shared/extract"
 	"petlore/shared/fault"
 	"petlore/shared/observe"
+	"petlore/shared/reading"
 	"petlore/shared/store"
 	"petlore/shared/wechat"
 )
@@ -69,6 +71,13 @@ func moderate(ctx context.Context, moderator chat.Moderator, a store.Access, in 
 		}
 		for _, entry := range append(t.Memories, t.recordText) {
 			texts = append(texts, slices.DeleteFunc(entry.words(), isPassed)...)
+		}
+	}
+	if r, ok := in.(*body[extract.Request]); ok && slices.ContainsFunc(a.Pets, func(p store.Pet) bool { return p.Members > 0 }) {
+		for _, m := range r.Body.Messages { // which may be about any of their pets
+			if m.Role == reading.UserRole && m.Content != "" {
+				texts = append(texts, m.Content)
+			}
 		}
 	}
 	if len(texts) == 0 {

@@ -41,6 +41,7 @@ func TestTextThatOthersSeeIsModerated(t *testing.T) {
 		{owner, "PUT /pets/{pet}/memories/" + fact, `{"content":"爱吃TEXT"}`, ""},
 		{owner, "PUT /pets/{pet}/checkins/2026-03-11", `{"score":80,"note":"吃了TEXT"}`, ""},
 		{owner, "PUT /pets/{pet}/checkins/2026-03-10", `{"score":80,"measurements":[{"name":"TEXT","amount":1}]}`, ""},
+		{owner, "POST /functions/extractMemory", `{"petId":"` + owner.PetID + `","messages":[{"role":"user","content":"它对TEXT过敏"}]}`, ""},
 	} {
 		send := func(text string) apptest.Response {
 			return tt.who.Send(tt.route, strings.Replace(tt.body, "TEXT", text, 1))
@@ -62,9 +63,12 @@ func TestTextThatOthersSeeIsModerated(t *testing.T) {
 		t.Errorf("a refused emergency: %v", emergency)
 	}
 
+	alone := w.Owner("cy")
 	checks := wx.Calls(wechattest.Moderate)
 	apptest.Do[apptest.JSON](owner, "PUT /pets/{pet}", `{"name":"土豆","type":"cat","birthday":"2020-01-01"}`)
 	apptest.Do[apptest.JSON](owner, "POST /me/memories", `{"category":"state","content":"有点累"}`)
+	owner.Send("POST /functions/summarizeHistory", `{"messages":[{"role":"user","content":"你好"}]}`)
+	apptest.ExtractFrom(alone, apptest.Said("它对鸡肉过敏"))
 	if got := wx.Calls(wechattest.Moderate) - checks; got != 0 {
 		t.Errorf("text that is unchanged or private took %d checks", got)
 	}
