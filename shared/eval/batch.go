@@ -118,6 +118,7 @@ func (b *batch) begin(id string) error {
 // failure is what ends the run. A recording that lacks a reply must not replace one.
 func (b *batch) failure() error {
 	for id, why := range b.failed {
+		clear(b.failed) // so that it is said once
 		return fmt.Errorf("nothing is recorded, as the model did not answer %s (%s)", id, why)
 	}
 	return b.err
