@@ -84,7 +84,8 @@ func Open(pages Pages) *Book {
 		p := &Plan{Reminder: r}
 		if i := slices.IndexFunc(medicines, func(m *Medicine) bool { return m.Has(r.MemoryID) }); i >= 0 && r.Repeats() {
 			if first := b.PlanOf(r.MemoryID); first != nil {
-				first.absorb(r)
+				first.Reminder.Merge(r) // format 1 allowed several
+				first.twins = append(first.twins, r.ID)
 				continue
 			}
 			p.Medicine = medicines[i]
@@ -113,23 +114,21 @@ func (r *Reminder) rename(name string) {
 	r.Named = name
 }
 
-// absorb merges a second reminder for p's medicine into the first. Format 1 allowed several.
-func (p *Plan) absorb(r Reminder) {
-	mine := &p.Reminder
-	p.twins = append(p.twins, r.ID)
-	if mine.Until != "" && mine.Until < r.Date {
-		mine.Schedule, mine.Through = r.Schedule, r.Through // the first was over before this one began
+// Merge gives r the times and days of a second reminder for the same medicine.
+func (r *Reminder) Merge(other Reminder) {
+	if r.Until != "" && r.Until < other.Date {
+		r.Schedule, r.Through = other.Schedule, other.Through // the first was over before this one began
 		return
 	}
-	mine.Times = slices.Clone(mine.Times)
-	for _, clock := range r.Times {
-		if OtherHalf(mine.Times, []string{clock}) {
-			mine.Times = append(mine.Times, clock)
+	r.Times = slices.Clone(r.Times)
+	for _, clock := range other.Times {
+		if OtherHalf(r.Times, []string{clock}) {
+			r.Times = append(r.Times, clock)
 		}
 	}
-	slices.Sort(mine.Times)
-	if mine.Until != "" && (r.Until == "" || r.Until > mine.Until) {
-		mine.Until, mine.Through = r.Until, r.Through
+	slices.Sort(r.Times)
+	if r.Until != "" && (other.Until == "" || other.Until > r.Until) {
+		r.Until, r.Through = other.Until, other.Through
 	}
 }
 

@@ -113,17 +113,24 @@ func claimedBy(doses []Dose, m Mark) *Dose {
 	if !found || m.Extra {
 		return nil
 	}
-	if m.Marked() && m.MarkedAt.Before(doses[first].Plan.Reminder.Since) {
+	if m.Marked() && m.MarkedAt.Before(doses[first].Plan.Reminder.Since) && m.Of == len(doses[first].Times) {
 		m.Of = 0 // it was numbered among other times
 	}
-	return &doses[first+claim(doses[first].Times, m.Nth, m.Of, m.Time)-1]
+	if nth := claim(doses[first].Times, m.Nth, m.Of, m.Time); nth > 0 {
+		return &doses[first+nth-1]
+	}
+	return nil
 }
 
 // claim returns which of a day's times, from 1, stands for what was the nth of so many and
 // due at clock: the same one of them, or if their number has changed, the nearest.
+// It is 0 if that is in another part of the day, as the morning's dose is not the evening's.
 func claim(times []string, nth, of int, clock string) int {
-	if of == len(times) && 0 < nth && nth <= of {
+	switch {
+	case of == len(times) && 0 < nth && nth <= of:
 		return nth
+	case of != 0 && OtherHalf([]string{clock}, times):
+		return 0
 	}
 	return nearest(times, clock) + 1
 }

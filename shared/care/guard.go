@@ -2,6 +2,7 @@ package care
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"petlore/shared/civil"
@@ -68,6 +69,13 @@ func (b *Book) LastGiven(p *Plan) (last Mark, found bool) {
 		}
 	}
 	return last, found
+}
+
+// InUse reports whether someone goes by the medicine that has an entry with this id: it has a
+// reminder, or a mark in the log.
+func (b *Book) InUse(memoryID string) bool {
+	p := b.PlanOf(memoryID)
+	return p != nil && (p.Reminds() || slices.ContainsFunc(b.Log, func(m Mark) bool { return b.About(m) == p }))
 }
 
 // Reach returns how many days of the log, before and after a day, bear on it.

@@ -146,20 +146,18 @@ func (s *Stretch) keepRhythm(before Stretch) {
 }
 
 // changeDuringDay gives the day on which a prescription starts "now" a stretch of its
-// own. Doses that were over by then stay as they were, and count among the day's.
+// own. Doses that were over by then stay as they were, and count among the day's,
+// but not in the place of one that both prescriptions have still to come.
 func changeDuringDay(all []Stretch, next Stretch, day civil.Date, now time.Time) []Stretch {
 	over := func(s Slot) bool { return !day.At(s.Time, now.Location()).After(now.Add(-stillDue)) }
 	mixed := Stretch{Schedule: Schedule{Date: day}}
-	for _, slot := range slotsOn(all, day) {
-		if over(slot) {
+	before := slotsOn(all, day)
+	mixed.Slots = slices.DeleteFunc(slices.Clone(before), func(s Slot) bool { return !over(s) })
+	kept := len(mixed.Slots)
+	for i, slot := range next.Slots {
+		toCome := !over(slot) && len(next.Slots)-i <= len(before)-kept
+		if next.First(day) == day && (i >= kept || toCome) && (kept == 0 || slot.Time > mixed.Slots[kept-1].Time) {
 			mixed.Slots = append(mixed.Slots, slot)
-		}
-	}
-	if kept := len(mixed.Slots); len(next.Slots) > kept && next.First(day) == day {
-		for _, slot := range next.Slots[kept:] {
-			if kept == 0 || slot.Time > mixed.Slots[kept-1].Time {
-				mixed.Slots = append(mixed.Slots, slot)
-			}
 		}
 	}
 	for _, slot := range mixed.Slots {

@@ -269,6 +269,24 @@ func TestTheModelsReadingReplacesTheRules(t *testing.T) {
 	wantEqual(t, "the stored turn", statuses(storedReceipts(o, second)), "add done")
 }
 
+func TestAGuessedMedicineThatHasAReminderStays(t *testing.T) {
+	const told = "在吃贝那普利2.5mg，一天两次"
+	w := New(t, tabletest.Bolt(t))
+	o := w.Owner("a")
+	w.Model.Reply(modelDown)
+	o.Ask(told)
+	Do[JSON](o, "POST /pets/{pet}/reminders", JSON{"memoryId": o.Memories()[0].ID})
+	w.Drain()
+	var shown string
+	w.Model.Script(func(r llmtest.Request) llmtest.Response {
+		shown = r.Last()
+		return llmtest.Response{Text: Facts()}
+	})
+	w.Wait(time.Hour)
+	WantIn(t, shown, "m1 ") // so that the model keeps its name
+	wantEqual(t, "the doses", today(o), "08:00 open, 20:00 open")
+}
+
 func TestAGuessThatTheOwnerAcceptedStays(t *testing.T) {
 	w := New(t, tabletest.Bolt(t))
 	o := w.Owner("a")

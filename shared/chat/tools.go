@@ -225,6 +225,9 @@ func (b *toolbox) change(ctx context.Context, petID string, op func(*record.Reco
 	if err != nil {
 		return toolResult{}, err
 	}
+	if receipt.Undo != "" || receipt.Status != store.Done { // a mere repeat is no news
+		b.give(receipt)
+	}
 	about, _ := b.access.Open(petID) // the commit has just found it
 	for _, o := range outcomes {
 		if view := about.View(o.Fact, b.now); o.Action != memory.Renew {

@@ -65,7 +65,10 @@ func TestToolsAskWhatTheRoutesAsk(t *testing.T) {
 	o := w.Owner("a")
 	rabies := Enter(o, "vaccine_date", `{"kind":"rabies","date":"2026-03-01"}`)
 	w.Model.Reply(calls("searchMemory", JSON{"query": "狂犬"}), calls("removeMemory", JSON{"id": "m1", "quote": "狂犬那条删了吧"}), finalAnswer)
-	asked := o.Ask("狂犬那条删了吧").Remembered
+	r := o.Ask("狂犬那条删了吧")
+	wantEqual(t, "the receipts", statuses(r.Receipts), "delete asks")
+	WantIn(t, r.Reply, "要删除")
+	asked := r.Remembered
 	WantIn(t, BodyOf(o, "/pets/{pet}/due"), "2027-03-01")
 	Do[JSON](o, "POST /pets/{pet}/memories/"+asked[0].ID+"/confirm", nil)
 	if got := Reread(o, rabies).Status; got != memory.Deleted || len(o.Memories()) != 0 {

@@ -101,8 +101,8 @@ func markingOf(d reading.Mark, said time.Time) (record.Marking, error) {
 	m := record.Marking{Status: care.Status(d.Status), Dose: d.Dose, Note: d.Note, Extra: d.Extra, ByOther: d.ByOther}
 	today := civil.DateOf(said)
 	day := cmp.Or(d.Date, today)
-	if d.Date == "" && d.Time != "" && said.Sub(today.AddDays(-1).At(d.Time, said.Location())) < lastNight {
-		day = today.AddDays(-1) // "at eleven", told after midnight
+	if clock := cmp.Or(d.Time, d.Due); day == today && clock != "" && m.Status != care.Skipped && day.At(clock, said.Location()).Sub(said) > lastNight {
+		day = today.AddDays(-1) // "at eleven" or "tonight's", told after midnight
 	}
 	if day.IsMonth() || day > today && m.Status == care.Done {
 		return m, fault.InFuture.At("date", "a dose can be given only on one day that has come")

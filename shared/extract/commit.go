@@ -160,7 +160,7 @@ func standsIn(r store.Receipt) bool {
 }
 
 // retractGuesses takes back what the rules kept of the turns up to one, unless someone has
-// confirmed, changed or repeated it since.
+// confirmed, changed or repeated it since, or goes by it as a medicine.
 func (w *writer) retractGuesses(ctx context.Context, through int) error {
 	c := &w.conversation
 	var later []store.Guess
@@ -176,7 +176,8 @@ func (w *writer) retractGuesses(ctx context.Context, through int) error {
 		if r == nil {
 			continue
 		}
-		if f, _ := r.Fact(g.MemoryID); f.Version == g.Version {
+		b := w.chunk.books[g.PetID]
+		if f, _ := r.Fact(g.MemoryID); f.Version == g.Version && (b == nil || !b.InUse(f.ID)) {
 			r.Retract(g.MemoryID)
 			c.Learned = slices.DeleteFunc(c.Learned, func(l store.Learned) bool { return l.MemoryID == g.MemoryID })
 		}

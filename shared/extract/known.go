@@ -82,8 +82,8 @@ func (s Service) describe(ctx context.Context, about store.Access, ch *chunk, pe
 	shown := map[*care.Plan]string{} // of each medicine, the entry that its doses go under
 	for _, p := range b.Medicines() {
 		for _, pr := range p.Medicine.Prescriptions {
-			if (pr.To == "" || pr.To >= max(first, pr.From)) && !ch.guessed(pr.ID) {
-				ch.know(&pet.Known, *pr.Fact)
+			if (pr.To == "" || pr.To >= max(first, pr.From)) && (!ch.guessed(*pr.Fact) || b.InUse(pr.ID)) {
+				pet.Known = append(pet.Known, *pr.Fact)
 				shown[p] = cmp.Or(shown[p], pr.ID)
 			}
 		}
@@ -115,14 +115,14 @@ func (ch *chunk) related(set *memory.Set, q memory.Question, limit int) (facts [
 // model would take it for known and not say it.
 func (ch *chunk) know(known *[]memory.Fact, facts ...memory.Fact) {
 	for _, f := range facts {
-		if !ch.guessed(f.ID) && !slices.ContainsFunc(*known, func(k memory.Fact) bool { return k.ID == f.ID }) {
+		if !ch.guessed(f) && !slices.ContainsFunc(*known, func(k memory.Fact) bool { return k.ID == f.ID }) {
 			*known = append(*known, f)
 		}
 	}
 }
 
-func (ch *chunk) guessed(id string) bool {
-	return !ch.provisional && slices.ContainsFunc(ch.conversation.Guesses, func(g store.Guess) bool { return g.MemoryID == id })
+func (ch *chunk) guessed(f memory.Fact) bool {
+	return !ch.provisional && slices.ContainsFunc(ch.conversation.Guesses, func(g store.Guess) bool { return g.MemoryID == f.ID && g.Version == f.Version })
 }
 
 func wordsOf(messages []passage.Message) []string {

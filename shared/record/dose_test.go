@@ -20,9 +20,11 @@ type diabetic struct {
 	medicine, reminder string
 }
 
-func newDiabetic(t *testing.T) *diabetic {
+func newDiabetic(t *testing.T) *diabetic { return diabeticOf(t, cat(t)) }
+
+func diabeticOf(t *testing.T, o Owner) *diabetic {
 	t.Parallel()
-	d := &diabetic{T: t, Owner: cat(t)}
+	d := &diabetic{T: t, Owner: o}
 	d.carer = Joins(d.Owner, "bo", store.Carer)
 	d.medicine = d.prescribe("2026-03-01", `"dose":"2U","times":["08:00","20:00"]`).ID
 	d.reminder = Do[record.Reminder](d.Owner, "POST /pets/{pet}/reminders", JSON{"memoryId": d.medicine}).ID

@@ -44,12 +44,15 @@ func (r *Record) alter(ctx context.Context, kind string, t Target, op func(memor
 		if cmp.Or(t.Version, f.Version) != f.Version {
 			return "", fault.Stale.At("version", "version is stale: the memory is at version %d", f.Version)
 		}
+		medicines := len(r.medicines())
 		changes, err := r.draft.Step(func() (err error) {
 			f, text, err = op(f)
 			return err
 		})
 		if err == nil && slices.ContainsFunc(changes, renamesMedicine) {
-			err = r.dropTwins(ctx, f.ID)
+			if err = r.dropTwins(ctx, f.ID); len(r.medicines()) < medicines {
+				text = r.sentences(text, r.say("joined", "{name}", f.Value.Name))
+			}
 		}
 		return text, cmp.Or(err, r.permitted(changes, t.Confirmed))
 	})
@@ -232,7 +235,7 @@ func (r *Record) acceptEnd(f, old memory.Fact) (_ memory.Fact, err error) {
 // as if it had never been made.
 func (r *Record) Delete(ctx context.Context, t Target) (Memory, error) {
 	return r.alter(ctx, deleting, t, func(f memory.Fact) (_ memory.Fact, text string, err error) {
-		if r.told() && f.UpdatedAt.After(r.said) && f.Seq != r.draft.Event().Seq && f.Version > 1 {
+		if r.told() && r.changedAfter(f, r.said) {
 			return f, "", r.changedSince(f.Content)
 		}
 		phrase, held := "deleted", f.Holds(r.now)

@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"petlore/shared/care"
 	"petlore/shared/civil"
@@ -48,7 +49,7 @@ func hearsay(c memory.Claim) bool { return !stated(c.Source) }
 func (r *Record) correct(c memory.Claim, old memory.Fact) ([]memory.Claim, []memory.Outcome, error) {
 	renames := old.Slot == memory.Medication && c.Value.Name != "" && c.Value.Name != old.Value.Name
 	switch {
-	case c.SaidAt.Before(old.UpdatedAt) && old.Version > 1 && old.Seq != r.draft.Event().Seq:
+	case r.changedAfter(old, c.SaidAt):
 		return nil, nil, r.changedSince(old.Content)
 	case c.Proposed || renames || hearsay(c) && stated(old.Source):
 		c.Proposed = true
@@ -56,6 +57,11 @@ func (r *Record) correct(c memory.Claim, old memory.Fact) ([]memory.Claim, []mem
 	}
 	f, err := r.amend(old, c)
 	return nil, []memory.Outcome{{Action: memory.Edit, Fact: f}}, err
+}
+
+// changedAfter reports whether f has been changed since a moment, other than in this commit.
+func (r *Record) changedAfter(f memory.Fact, t time.Time) bool {
+	return f.UpdatedAt.After(t) && f.Version > 1 && f.Seq != r.draft.Event().Seq
 }
 
 func (r *Record) changedSince(what string) error {

@@ -97,8 +97,8 @@ func withoutDose(text, dose string) string {
 	return strings.TrimSpace(text)
 }
 
-// adopt has the reminder that was set for a medicine before that was on record follow it,
-// and returns what there is to say of that.
+// adopt has the reminders that were set for a medicine before that was on record follow it,
+// as one, and returns what there is to say of that.
 func (r *Record) adopt(ctx context.Context, entryID string) (text string, _ error) {
 	b, err := r.book(ctx, "", "")
 	if err != nil {
@@ -108,15 +108,26 @@ func (r *Record) adopt(ctx context.Context, entryID string) (text string, _ erro
 	if own == nil || own.Reminds() || len(own.Medicine.Prescriptions) != 1 || !own.Medicine.Prescriptions[0].Covers(r.today()) {
 		return "", nil
 	}
-	for _, p := range b.Plans {
-		if _, goesOn := b.Next(p, r.now); goesOn && p.Medicine == nil && r.medicineIn(b, p.Reminder) == entryID {
-			next, name := p.Reminder, own.Medicine.Name
-			next.MemoryID, next.Named = entryID, name
-			next.Text = cmp.Or(withoutDose(next.Text, own.Medicine.Last().Value.Dose), name)
-			return r.say("follows", "{what}", p.Reminder.Text), r.putReminder(b, &p.Reminder, &next)
-		}
+	set := slices.DeleteFunc(slices.Clone(b.Plans), func(p *care.Plan) bool {
+		_, goesOn := b.Next(p, r.now)
+		return !goesOn || p.Medicine != nil || r.medicineIn(b, p.Reminder) != entryID
+	})
+	if len(set) == 0 {
+		return "", nil
 	}
-	return "", nil
+	first, name := set[0].Reminder, own.Medicine.Name
+	next := first
+	for _, p := range set[1:] {
+		next.Merge(p.Reminder)
+		if err := r.putReminder(b, &p.Reminder, nil); err != nil {
+			return "", err
+		}
+		r.reminders.Former[p.Reminder.ID] = entryID // its marks are the medicine's
+		b = care.Open(pagesOf(r.access, b.Entries, *r.reminders))
+	}
+	next.MemoryID, next.Named = entryID, name
+	next.Text = cmp.Or(withoutDose(next.Text, own.Medicine.Last().Value.Dose), name)
+	return r.say("follows", "{what}", first.Text), r.putReminder(b, &first, &next)
 }
 
 // dropTwins deletes the reminder of a medicine that a new name has made one with another,
@@ -157,7 +168,9 @@ func (r *Record) medicineIn(b *care.Book, wanted care.Reminder) (id string) {
 			continue
 		}
 		agrees := wanted.EveryDays == 1 || wanted.SameRhythm(pr.Rhythm()) || !care.SaysWhen(pr.Value) && r.told()
-		if text := strings.ReplaceAll(withoutDose(wanted.Text, pr.Value.Dose), r.access.Pet.Name, ""); agrees && onlyGives(text, pr.Value.Name) {
+		text := strings.ReplaceAll(withoutDose(wanted.Text, pr.Value.Dose), r.access.Pet.Name, "")
+		justTold := r.told() && pr.Seq == r.draft.Event().Seq && len(wanted.Times) == pr.PerDay() // so it need not be named again
+		if agrees && (onlyGives(text, pr.Value.Name) || justTold && slices.ContainsFunc(anyMedicine, func(word string) bool { return onlyGives(text, word) })) {
 			if id != "" {
 				return ""
 			}
@@ -167,10 +180,23 @@ func (r *Record) medicineIn(b *care.Book, wanted care.Reminder) (id string) {
 	return id
 }
 
+var (
+	anyMedicine = []string{"药", "针", "pill", "tablet", "medicine", "medication", "meds"}
+	leadsUpTo   = regexp.MustCompile(`\w (before|after) `) // "feed before insulin" is about feeding
+)
+
+func withoutGiving(text string) string {
+	for _, m := range slices.Backward(language.Giving.Find(text)) {
+		text = text[:m.Start] + text[min(m.End, len(text)):]
+	}
+	return text
+}
+
 func onlyGives(text, name string) bool {
 	const (
 		shortestName = 3 // characters of a longer one that stand for it
-		mostOthers   = 3 // Chinese characters or English words
+		mostChars    = 3 // of Chinese beside the name
+		mostWords    = 4 // of English
 	)
 	text, name = language.Fold(text), language.Fold(name)
 	parts := strings.Fields(name)
@@ -184,11 +210,12 @@ func onlyGives(text, name string) bool {
 	}
 	for _, part := range slices.Concat([]string{name}, parts) {
 		if before, after, found := strings.Cut(text, part); found && part != "" && (part == name || len(part) > shortestName) {
-			rest := before + " " + after
+			rest := withoutGiving(before + " " + after)
 			if language.Detect(rest, language.English) == language.Chinese {
-				return utf8.RuneCountInString(language.Key(rest)) <= mostOthers && utf8.RuneCountInString(language.Key(after)) <= 1
+				ends := utf8.RuneCountInString(language.Key(after)) <= 1 || language.Key(withoutGiving(after)) == ""
+				return utf8.RuneCountInString(language.Key(rest)) <= mostChars && ends
 			}
-			return len(strings.Fields(rest)) <= mostOthers
+			return len(strings.Fields(rest)) <= mostWords && !leadsUpTo.MatchString(before)
 		}
 	}
 	return false

@@ -86,30 +86,32 @@ func earliest(a, b time.Time) time.Time { return slices.MinFunc([]time.Time{a, b
 // mark does to d what m says, and returns the text of the receipt.
 func (r *Record) mark(b *care.Book, d *care.Dose, m Marking, out *Marked) (string, error) {
 	if was := d.Mark; was.Marked() && was.Status == m.Status && m.Version == d.Version() && m.Note != "" { // they see the mark, and add to it
-		d.Mark.Note = m.Note
-		r.putMark(was, d.Mark)
-		return r.say("noted", "{what}", d.Label(r.access.Lang()), "{note}", m.Note), nil
+		return r.amendMark(b, d, Marking{Note: m.Note}, out), nil
 	}
-	if repeat, err := r.admitMark(*d, m); repeat || err != nil {
-		return r.sayAlready(*d), err
+	repeat, err := r.admitMark(*d, m)
+	if err != nil {
+		return "", err
 	}
-	if d.Status() == m.Status { // given once more
+	if !repeat && d.Status() == m.Status { // given once more
 		*d = d.Plan.Unscheduled(cmp.Or(m.At, r.moment()).In(r.now.Location()))
 	}
 	next := r.markOf(*d, m)
-	if other, soon := b.TooSoon(*d, next.GivenAt(b.Zone)); soon && m.Status == care.Done {
-		why := r.speaker().tooSoon(other)
-		switch again := !d.Scheduled() && !m.Extra && (m.ByOther || other.MarkedBy == r.signature()); {
-		case r.told() && again && next.GivenAt(b.Zone).Sub(other.GivenAt(b.Zone)).Abs() < sameTelling:
-			d.Mark, d.Due = other, other.GivenAt(b.Zone)
-			return r.sayAlready(*d), nil
-		case r.told():
-			next.Doubled = true
-			out.Urgent = &care.Warning{Reason: r.say("doubledReason"), Advice: r.say("doubledAdvice", "{why}", why)}
-		case !m.Confirmed:
-			return "", fault.TooSoon.At("", "%s gave a dose at %s, which is too close; if this one was given too, repeat with ?confirm=true",
-				r.speaker().who(other.MarkedBy), other.GivenAt(b.Zone).Format(time.RFC3339)).Saying(r.say("askTooSoon", "{why}", why))
-		}
+	other, soon := b.TooSoon(*d, next.GivenAt(b.Zone))
+	soon = soon && m.Status == care.Done
+	if soon && !repeat && r.told() && !d.Scheduled() && !m.Extra && (m.ByOther || other.MarkedBy == r.signature()) &&
+		next.GivenAt(b.Zone).Sub(other.GivenAt(b.Zone)).Abs() < sameTelling {
+		*d, repeat = b.DoseOf(other), true
+	}
+	switch {
+	case repeat && r.told() && d.Mark.Marked() && d.Mark.RequestID != m.RequestID && !touchedAfter(d.Mark, r.said):
+		return r.amendMark(b, d, m, out), nil
+	case repeat:
+		return r.sayAlready(*d), nil
+	case soon && r.told():
+		next.Doubled, out.Urgent = true, r.warnDoubled(other)
+	case soon && !m.Confirmed:
+		return "", fault.TooSoon.At("", "%s gave a dose at %s, which is too close; if this one was given too, repeat with ?confirm=true",
+			r.speaker().who(other.MarkedBy), other.GivenAt(b.Zone).Format(time.RFC3339)).Saying(r.say("askTooSoon", "{why}", r.speaker().tooSoon(other)))
 	}
 	phrase := string(m.Status)
 	if next.Extra && m.Status == care.Done {
@@ -122,6 +124,35 @@ func (r *Record) mark(b *care.Book, d *care.Dose, m Marking, out *Marked) (strin
 	r.putMark(d.Mark, next)
 	d.Mark = next
 	return r.sayOf(*d, phrase), nil
+}
+
+// amendMark lays over the mark of d what is now said of that same dose: how much, when, or a note.
+func (r *Record) amendMark(b *care.Book, d *care.Dose, m Marking, out *Marked) (text string) {
+	was, next := d.Mark, &d.Mark
+	if was.Status == care.Done && m.Dose != "" && !slices.Equal(figures(m.Dose), figures(was.Dose)) {
+		next.Dose, next.Text, next.TakenBack = m.Dose, d.Plan.Label(m.Dose, r.access.Lang()), was.TakeBack(r.signature(), r.moment()).TakenBack
+	}
+	if was.Status == care.Done && !m.At.IsZero() && m.At.Sub(was.GivenAt(b.Zone)).Abs() >= sameTelling/2 {
+		next.At = earliest(m.At, r.now).UTC()
+		if other, soon := b.TooSoon(*d, next.At); soon {
+			next.Doubled, out.Urgent = true, r.warnDoubled(other)
+		}
+	}
+	if next.Dose != was.Dose || !next.At.Equal(was.At) {
+		text = r.say("edited", "{what}", r.speaker().when(next.GivenAt(b.Zone))+" "+next.Text)
+	}
+	if m.Note != "" && (m.Note != was.Note || !r.told()) {
+		next.Note, text = m.Note, r.sentences(text, r.say("noted", "{what}", next.Text, "{note}", m.Note))
+	}
+	if text == "" {
+		return r.sayAlready(*d)
+	}
+	r.putMark(was, *next)
+	return text
+}
+
+func (r *Record) warnDoubled(other care.Mark) *care.Warning {
+	return &care.Warning{Reason: r.say("doubledReason"), Advice: r.say("doubledAdvice", "{why}", r.speaker().tooSoon(other))}
 }
 
 // admitMark says why m may not be done to d as it stands, or that it only repeats what is there.
@@ -140,7 +171,8 @@ func (r *Record) admitMark(d care.Dose, m Marking) (repeat bool, _ error) {
 		}
 		return false, fault.Stale.At("version", "version is stale: this has changed since; read it again").Saying(text)
 	case d.Status() == m.Status:
-		secondDose := m.Status == care.Done && d.Plan.Medicine != nil && (!r.told() || !mine && !m.ByOther)
+		later := m.Due.IsZero() && m.At.Sub(was.MarkedAt) >= sameTelling // than the mark, which cannot have been of this
+		secondDose := m.Status == care.Done && d.Plan.Medicine != nil && (!r.told() || !mine && !m.ByOther || later)
 		return !secondDose, nil
 	case r.told() && touchedAfter(was, r.said):
 		return false, r.changedSince(d.Label(r.access.Lang()))

@@ -119,17 +119,21 @@ func (r *Record) examinePrescription(c memory.Claim, answers Answers) (claims []
 		from, c.Date, c.Proposed = p.From, p.From, true
 	}
 	follows := state != care.Over && (from > p.From || from == p.From && !c.SaidAt.Before(p.CreatedAt)) // it is no history
+	before, taken := m.On(from)
+	oneDay := taken && c.Value.Until == from && before.To != from && from >= r.today() && len(m.After(from)) == 0 // as in "only 1 unit today"
 	switch over := c.Value.Until != "" && c.Value.Until.Last() < r.today(); {
 	case c.Value.Stopped && (follows || state == care.Upcoming && c.Date == ""):
 		return r.proposeStop(c, m), nil, nil
-	case follows && (over || hearsay(c) && stated(p.Source) && !within(c.Value, p.Value)):
+	case follows && oneDay && !r.told() && !answers.Confirmed:
+		return nil, nil, fault.Unlikely.At("value.until", "a prescription for one day ends the medicine; if that is meant, repeat with ?confirm=true").
+			Saying(r.say("askOneDay", "{name}", m.Name, "{date}", string(from)))
+	case follows && (over || r.told() && (oneDay || r.changedAfter(*p.Fact, c.SaidAt)) || hearsay(c) && stated(p.Source) && !within(c.Value, p.Value)):
 		c.Proposed = true
 	}
 	changed := c.Action == memory.Conflict
 	if c.Action, c.Target = "", ""; c.Proposed && p.Fact != nil {
 		c.Action, c.Target = memory.Conflict, p.ID
 	}
-	before, taken := m.On(from)
 	if c.Value.Stopped || !taken {
 		return []memory.Claim{c}, nil, nil
 	}
@@ -146,6 +150,7 @@ func (r *Record) succeed(c memory.Claim, old care.Prescription, changed bool, an
 		c.Value.Dose = old.Value.Dose
 	}
 	sameDay := cmp.Or(c.Date, civil.DateOf(c.SaidAt)) == old.Date
+	otherHalf := len(c.Value.Times.List()) == 1 && care.OtherHalf(c.Value.Times.List(), old.Value.Times.List())
 	switch vague := changed && c.Value.Dose == "" && c.Value.Doses == "" && within(c.Value, old.Value); {
 	case c.Told && !vague && within(c.Value, old.Value) && (c.Date == "" || sameDay) && (c.Value.Times == "" || c.Value.Times == old.Value.Times):
 		return nil, []memory.Outcome{{Action: memory.Renew, Fact: r.draft.Repeat(old.ID)}}, nil
@@ -154,10 +159,10 @@ func (r *Record) succeed(c memory.Claim, old care.Prescription, changed bool, an
 		next.Content = c.Content
 		f, err := r.edit(old.ID, next)
 		return nil, []memory.Outcome{{Action: memory.Edit, Fact: f}}, err
-	case sameDay && care.OtherHalf(c.Value.Times.List(), old.Value.Times.List()) && (answers.Both || !answers.Confirmed):
-		return r.joinHalves(c, old, answers)
+	case otherHalf && (sameDay || !changed && (old.To == "" || old.To >= r.today())) && (answers.Both || !answers.Confirmed):
+		return r.joinHalves(c, old, sameDay, answers)
 	case c.Told && !vague && c.Value.Dose == "" && c.Value.Doses == "":
-		c.Value.Dose = old.Value.Dose
+		c.Value = withDoseOf(old.Value, c.Value)
 	}
 	if c.Told && !care.SaysWhen(c.Value) { // words on the dose alone do not make a course longer
 		c.Value.Until = cmp.Or(c.Value.Until, old.Value.Until)
@@ -165,13 +170,29 @@ func (r *Record) succeed(c memory.Claim, old care.Prescription, changed bool, an
 	return []memory.Claim{c}, nil, nil
 }
 
-// joinHalves takes a second prescription of one day that is for another part of it, as
+// withDoseOf gives words that name no dose the one that held, or the one for each time if they keep as many times.
+func withDoseOf(old, v memory.Value) memory.Value {
+	switch n, times := len(old.Doses.List()), v.Times.List(); {
+	case n == 0:
+		v.Dose = old.Dose
+	case !care.SaysWhen(v):
+		return v.Or(old)
+	case cmp.Or(len(times), v.PerDay, n) == n:
+		v.Doses, v.Times = old.Doses, cmp.Or(memory.TimesOf(care.Paired(old.Times.List(), times)...), old.Times)
+	}
+	return v
+}
+
+// joinHalves takes a second prescription that is for another part of the day, as
 // in "2 units in the morning" and then "1 unit in the evening".
-func (r *Record) joinHalves(c memory.Claim, old care.Prescription, answers Answers) (_ []memory.Claim, _ []memory.Outcome, err error) {
+func (r *Record) joinHalves(c memory.Claim, old care.Prescription, sameDay bool, answers Answers) (_ []memory.Claim, _ []memory.Outcome, err error) {
 	together := old.Seq == r.draft.Event().Seq // in one message or batch
+	if together && !sameDay {                  // the steps of a taper
+		return []memory.Claim{c}, nil, nil
+	}
 	if !answers.Both && !together && !r.told() {
 		question := r.say("askBoth", "{old}", r.describe(*old.Fact), "{new}", describe(memory.Fact{Slot: c.Slot, Value: c.Value, Content: c.Content}, r.access))
-		return nil, nil, fault.New(fault.ConfirmationRequired, "a prescription of the same date is for other times of day; "+
+		return nil, nil, fault.New(fault.ConfirmationRequired, "the prescription in force is for other times of day; "+
 			"repeat with ?both=true if both are meant, or with ?confirm=true to replace it").Saying(question)
 	}
 	var times, doses []string
@@ -192,6 +213,10 @@ func (r *Record) joinHalves(c memory.Claim, old care.Prescription, answers Answe
 	}
 	c.Content, c.Action, c.Target = reword(*old.Fact, c.Value, care.Note(*old.Fact), r.access.Lang()), memory.Correct, old.ID
 	c.Proposed = c.Proposed || !answers.Both && !together
+	if !sameDay { // the days before stay as they were
+		c.Action = memory.Conflict
+		return []memory.Claim{c}, nil, nil
+	}
 	return r.correct(c, *old.Fact)
 }
 

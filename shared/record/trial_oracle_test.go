@@ -143,12 +143,14 @@ func (s *sheet) schedule(day civil.Date, zone *time.Location) (doses []sheetDose
 		if !e.startsNow || !before.runsOn(e.date) || e.everyDays != before.everyDays {
 			first = e.date // else every other day stays on the same days
 		}
+		had := len(doses)
 		doses = slices.DeleteFunc(doses, func(d sheetDose) bool {
 			return e.stop || !e.startsNow || e.date != day || e.entered.Sub(d.due) < 90*time.Minute
 		})
 		kept := len(doses)
 		for i, clock := range e.times {
-			if e.runsOn(day) && e.fallsOn(day, first) && i >= kept && (kept == 0 || clock > doses[kept-1].clock) {
+			stillOwed := e.entered.Sub(instant(day, clock, zone)) < 90*time.Minute && len(e.times)-i <= had-kept
+			if e.runsOn(day) && e.fallsOn(day, first) && (i >= kept || stillOwed) && (kept == 0 || clock > doses[kept-1].clock) {
 				doses = append(doses, sheetDose{place: place{date: day, clock: clock}, entry: e, amount: e.amounts[i], due: instant(day, clock, zone)})
 			}
 		}
@@ -175,7 +177,10 @@ func (p place) among(doses []sheetDose) int {
 	off := func(d sheetDose) time.Duration {
 		return instant(p.date, p.clock, time.UTC).Sub(instant(p.date, d.clock, time.UTC)).Abs()
 	}
-	return slices.MinFunc(doses, func(a, b sheetDose) int { return cmp.Compare(off(a), off(b)) }).nth - 1
+	if d := slices.MinFunc(doses, func(a, b sheetDose) int { return cmp.Compare(off(a), off(b)) }); off(d) < 4*time.Hour {
+		return d.nth - 1
+	}
+	return -1
 }
 
 // doses returns those of the days from one to another with their marks, in order of time.

@@ -84,13 +84,14 @@ func (r *Record) revertMark(ctx context.Context, c store.Changed[care.Mark]) err
 		return memory.ErrChanged
 	}
 	now := b.Log[i]
-	if now.Status != c.After.Status || !now.MarkedAt.Equal(c.After.MarkedAt) || !now.PutOff.Equal(c.After.PutOff) || now.Note != c.After.Note {
+	if now.Status != c.After.Status || !now.MarkedAt.Equal(c.After.MarkedAt) || !now.PutOff.Equal(c.After.PutOff) ||
+		now.Note != c.After.Note || now.Dose != c.After.Dose || !now.At.Equal(c.After.At) {
 		return memory.ErrChanged
 	}
 	var was care.Mark
 	set(&was, c.Before)
 	restored := now
-	if !was.MarkedAt.Equal(now.MarkedAt) { // a note that is taken back leaves no trace
+	if !was.MarkedAt.Equal(now.MarkedAt) { // an amendment that is taken back leaves no trace of its own
 		restored = now.TakeBack(r.signature(), r.now)
 	}
 	if restored.PutOff = was.PutOff; was.Marked() {
