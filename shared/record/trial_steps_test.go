@@ -217,6 +217,7 @@ func (tr *trial) move(s *sheet) {
 	old := tr.standing(s).times
 	tr.needs(s.reminder.id != "" && old != nil)
 	times := tr.times(len(old))
+	tr.needs(!passesMidnight(old, times) && !passesMidnight(times, old))
 	a := tr.must("PUT /pets/{pet}/reminders/"+s.reminder.id, JSON{"times": times})
 	tr.write(s, a, func() {
 		for _, e := range s.from(tr.today()) {
@@ -236,6 +237,13 @@ func (tr *trial) move(s *sheet) {
 			}
 		}
 	})
+}
+
+// passesMidnight reports whether the last of some times may have become the first of others.
+// The sheet knows a dose only by its place in the day, so follow_test.go has those moves.
+func passesMidnight(from, to []string) bool {
+	const day = "2026-01-01"
+	return len(from) > 1 && instant(day, to[0], time.UTC).Add(Day).Sub(instant(day, from[len(from)-1], time.UTC)) <= 6*time.Hour
 }
 
 func (tr *trial) cancel(s *sheet) {
