@@ -22,6 +22,9 @@ func (h *Household) Undo(ctx context.Context, token string) (store.Receipt, erro
 		return store.Receipt{}, err
 	}
 	return r.do(ctx, undoing, func() (string, error) {
+		if err := r.checkUntouched(ctx, u.Facts); err != nil {
+			return "", err
+		}
 		changes, err := r.draft.Step(func() error { return r.draft.Revert(u.Facts) })
 		if err == nil {
 			err = r.permitted(changes, true)
@@ -44,6 +47,21 @@ func (h *Household) Undo(ctx context.Context, token string) (store.Receipt, erro
 		}
 		return r.say("undone", "{what}", u.Text), err
 	})
+}
+
+// checkUntouched refuses to take back a fact that someone else has since repeated or confirmed.
+func (r *Record) checkUntouched(ctx context.Context, changes []memory.Change) error {
+	for _, c := range changes {
+		if f, _ := r.draft.Get(c.After.ID); f.Version > c.After.Version && f.RenewedAt.After(c.After.RenewedAt) {
+			last, err := r.store.Event(ctx, r.access.Subject(), f.Seq)
+			if err != nil {
+				return err
+			} else if last.MemberID != r.access.MemberID() {
+				return memory.ErrChanged
+			}
+		}
+	}
+	return nil
 }
 
 func (r *Record) revertReminder(ctx context.Context, c store.Changed[care.Reminder]) error {

@@ -140,3 +140,15 @@ func TestAnUnlikelyWeightIsQuestionedByEveryName(t *testing.T) {
 	Do[JSON](o, "POST /pets/{pet}/memories?confirm=true", `{"slot":"weight","value":{"kg":42}}`)
 	WantIn(t, BodyOf(o, "/pets/{pet}/measurements"), `"amount":42`)
 }
+
+func TestUndoLeavesWhatAnotherHasSaidToo(t *testing.T) {
+	o := cat(t)
+	carer := Joins(o, "bo", store.Carer)
+	const chicken, beef = `{"slot":"allergy","value":{"name":"鸡肉"}}`, `{"slot":"allergy","value":{"name":"牛肉"}}`
+	shared, own := post(o, chicken), post(o, beef)
+	post(carer, chicken)
+	post(o, beef)
+	WantFault(t, "what the carer has said too", o.Send("POST /me/undo", JSON{"token": shared.Receipt.Undo}), fault.Conflict)
+	takeBack(o, own.Receipt)
+	WantContents(t, o.Memories(), "对鸡肉过敏")
+}
