@@ -7,14 +7,13 @@ import (
 
 	"petlore/shared/language"
 	"petlore/shared/memory"
-	"petlore/shared/reading/passage"
 )
 
 const maxThings = 50 // in one text; more is no list
 
 // Fill returns c with the slot and value that its words give. A slot that c has stays.
 func Fill(c memory.Claim) memory.Claim {
-	if c.Category.Subject() == memory.Owner || othersAnimal(c) {
+	if c.Category.Subject() == memory.Owner || ofAnother(c) {
 		return c
 	}
 	slot, value := ReadSlot(c.Slot, c.Content, c.SaidAt)
@@ -48,7 +47,7 @@ func Claims(c memory.Claim) []memory.Claim {
 // words. It returns c alone if c holds one thing, if its value already says
 // which, or if it is unsure. A claim that has a slot gives only things of that slot.
 func Things(c memory.Claim) []memory.Claim {
-	if c.Value.Name != "" || c.Value.Kind != "" || c.Category.Subject() == memory.Owner || othersAnimal(c) {
+	if c.Value.Name != "" || c.Value.Kind != "" || c.Category.Subject() == memory.Owner || ofAnother(c) {
 		return []memory.Claim{c}
 	}
 	var parts []memory.Claim
@@ -107,15 +106,4 @@ func Name(slot memory.Slot, v memory.Value, content string, said time.Time) (_ m
 		}
 	}
 	return v, risk && v.Name == "" && isVague(content)
-}
-
-// othersAnimal reports whether a claim with no slot opens by telling of an animal that is
-// someone else's, as 邻居家的猫对鱼过敏 does.
-func othersAnimal(c memory.Claim) bool {
-	clauses := language.Clauses(c.Content)
-	if c.Slot != "" || len(clauses) == 0 || !partyWords.has(clauses[0], language.Species()...) {
-		return false
-	}
-	who, _ := newTalk(&passage.Passage{Chat: -1}).partyOf(clauses[0])
-	return who == otherAnimal && slotOf(clauses[0]) != ""
 }

@@ -127,3 +127,28 @@ func TestANoteOnAnotherAnimalFillsNoSlot(t *testing.T) {
 		}
 	}
 }
+
+func TestANoteFillsOnlyThePetsOwnSlots(t *testing.T) {
+	home := chat("").Household()
+	home[0].Nicknames = []string{"妹妹"}
+	for want, notes := range map[string][]string{
+		"note": {"它妈妈对牛肉过敏", "His mother is allergic to beef", "我对猫毛过敏", "我对青霉素过敏", "豆豆对鱼过敏", "Rex is allergic to beef and corn", "我老公有糖尿病", "Rex很老了，有糖尿病", "Rex在吃速诺"},
+		"鱼": {"对鱼过敏", "薯条对鱼过敏", "妹妹对鱼过敏", "豆豆和薯条都对鱼过敏", "跟豆豆一样，对鱼过敏", "和豆豆一样对鱼过敏", "我发现它对鱼过敏", "以前是流浪猫，对鱼过敏", "我家猫对鱼过敏",
+			"偷吃了豆豆的罐头，对鱼过敏", "我发现薯条对鱼过敏", "我们去医院查出对鱼过敏", "跟它妈妈一样对鱼过敏"},
+		"note 鱼":  {"它妈妈对牛肉过敏，薯条对鱼过敏", "对鱼过敏，豆豆对牛肉过敏", "我对猫毛过敏，它对鱼过敏"},
+		"insulin": {"I give insulin twice a day"},
+	} {
+		for _, note := range notes {
+			var got []string
+			for _, c := range Note(memory.Claim{Category: memory.Health, Content: note}, home, "1") {
+				if c.Slot == "" && c.Content == note {
+					c.Value.Name = "note"
+				}
+				got = append(got, c.Value.Name)
+			}
+			if strings.Join(got, " ") != want {
+				t.Errorf("%s: got %q, want %s", note, got, want)
+			}
+		}
+	}
+}

@@ -163,8 +163,8 @@ func (t *turn) judge() {
 }
 
 var (
-	// comparedPattern matches a time that the present is compared with, and so dates nothing.
-	comparedPattern = pattern(`比[上昨前去]|\bthan `)
+	// comparedPattern matches a time that the present is compared with or that comes round, and so dates nothing.
+	comparedPattern = pattern(`比[上昨前去]|\bthan |\bevery \w+day`)
 	untilPattern    = pattern(`(?i)[吃用]到|\buntil `)
 )
 

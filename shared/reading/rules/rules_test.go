@@ -358,6 +358,7 @@ func FuzzRead(f *testing.F) {
 func BenchmarkLongMessage(b *testing.B) {
 	for name, unit := range map[string]string{
 		"species": "猫", "denials": "不过敏没有药", "questions": "的猫需要", "allergens": "对鸡，", "facts": "它吐了两次，", "english": "my cat is not on pill 5 ",
+		"figures": "血糖只有2.1，现在3 4 5，", "doses": "在吃速诺，一天两次，一周一次，",
 	} {
 		for _, size := range []int{1000, 4000} {
 			p := chat("K:对鸡肉过敏|A:它有过敏吗？|" + language.Clip(strings.Repeat(unit, size), size))
@@ -365,6 +366,7 @@ func BenchmarkLongMessage(b *testing.B) {
 				for b.Loop() {
 					HasPriority(p.Messages[0])
 					Read(p)
+					Readings(p)
 				}
 			})
 		}

@@ -42,10 +42,16 @@ func isVague(text string) bool {
 	})
 }
 
-// plainPrescription reports whether text gives a medicine's dose and end in words that
-// can be read only one way, or gives neither.
-func plainPrescription(text string) bool {
+// plainPrescription reports whether text gives a medicine's dose, schedule and end in words
+// that can be read only one way, or gives none of them.
+func plainPrescription(text string, said time.Time) bool {
 	clauses := clausesOf(text)
+	at := slices.IndexFunc(clauses, func(c slotClause) bool { return len(c.named("medication"))+len(c.doses()) > 0 })
+	if at >= 0 {
+		if _, whole := (parsed{clauses: clauses, said: said}).prescription(at); !whole {
+			return false
+		}
+	}
 	doses := dosesIn(clauses)
 	if len(doses) == 0 && courseDays(clauses) == 0 && !endsOnPattern().MatchString(text) {
 		return true

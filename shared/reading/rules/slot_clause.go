@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -24,12 +25,12 @@ type slotClause struct {
 type span struct{ from, to int }
 
 // clausesOf splits content into clauses, also before each "but". A list of
-// allergens stays whole.
+// allergens stays whole, and so do a measurement and its figure.
 func clausesOf(content string) []slotClause {
 	var clauses []slotClause
 	add := func(from, to int) {
 		c, last := clauseAt(content, from, to), len(clauses)-1
-		if last >= 0 && c.goesOnListing(clauses[last]) {
+		if last >= 0 && (c.goesOnListing(clauses[last]) || c.answers(clauses[last])) {
 			clauses[last] = clauseAt(content, clauses[last].from, to)
 		} else if language.Key(c.text) != "" {
 			clauses = append(clauses, c)
@@ -54,6 +55,9 @@ func clausesOf(content string) []slotClause {
 	return clauses
 }
 
+// bloodCountPattern matches a line of a blood count, whichever cells it is of: NEU%, LYM#.
+var bloodCountPattern = pattern(`\b[A-Z]{3,5}[%#]`)
+
 func clauseAt(content string, from, to int) slotClause {
 	text := content[from:to]
 	c := slotClause{
@@ -61,6 +65,11 @@ func clauseAt(content string, from, to int) slotClause {
 		names: nameWords().Find(text), grammar: slotWords().Find(text), negations: language.Negation.Find(text), amounts: language.FindAmounts(text),
 		// A fact leaves out its subject, and "is neutered" asks nothing.
 		unsure: language.Hedge.In(text) || language.Hypothetical.In(text) || language.IsQuestion("it "+text),
+	}
+	if strings.ContainsAny(text, "%#") {
+		for _, at := range bloodCountPattern().FindAllStringIndex(text, -1) {
+			c.names = append(c.names, language.Match{Group: "measurement", Start: at[0], End: at[1]})
+		}
 	}
 	small := c.words("plain", "regimen", "turn", "stopped", "next", "once", "no_longer")
 	for _, m := range slices.Concat(c.names, c.negations, small) {
@@ -76,6 +85,33 @@ func (c slotClause) mask(from, to int) {
 	for at := from; at < to; at++ {
 		c.masked[at] = true
 	}
+}
+
+// masking returns c with the matches of some patterns masked too.
+func (c slotClause) masking(patterns ...func() *regexp.Regexp) slotClause {
+	c.masked = slices.Clone(c.masked)
+	for _, p := range patterns {
+		for _, at := range p().FindAllStringIndex(c.text, -1) {
+			c.mask(at[0], at[1])
+		}
+	}
+	return c
+}
+
+// unmasked returns the text between two offsets, with spaces for what is masked.
+func (c slotClause) unmasked(from, to int) string {
+	text := []byte(c.text[from:max(from, to)])
+	for i := range text {
+		if c.masked[from+i] {
+			text[i] = ' '
+		}
+	}
+	return string(text)
+}
+
+// covers reports whether a lies within one of a pattern's matches.
+func covers(matches [][]int, a language.Amount) bool {
+	return slices.ContainsFunc(matches, func(at []int) bool { return at[0] <= a.Start && a.End <= at[1] })
 }
 
 func inGroups(found []language.Match, groups []string) []language.Match {

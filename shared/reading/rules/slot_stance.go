@@ -123,7 +123,7 @@ func (t parsed) stance(r slotReader, i int) stance {
 	case len(names) > 0 && names[0].Group == "intact", t.hint != "" && language.Key(c.text) == "false" || t.hint != "" && language.Key(c.text) == "否":
 		return deniesAll
 	case r.slot == memory.Medication && c.has("stopped", "unable"):
-		if len(c.negations) == 0 && !c.has("planned") && c.beside(c.words("stopped"), subject) { // not 一直没停药
+		if len(c.negations) == 0 && !c.has("planned") && c.beside(c.words("stopped"), subject) && !cyclePattern().MatchString(c.text) { // not 一直没停药
 			return deniesSome
 		}
 	case r.slot == memory.DietBrand && c.has("stopped"), (r.slot == memory.Allergy || r.slot == memory.ChronicDisease) && t.cleared(i):
@@ -142,6 +142,9 @@ func (t parsed) stance(r slotReader, i int) stance {
 	}
 	return silent
 }
+
+// cyclePattern matches days on and days off, which stop nothing: 吃一天停一天.
+var cyclePattern = anyCase(numeral + `(?:天|周|星期|月)停` + numeral + `|days? on.+days? off`)
 
 // cleared reports whether clause i, or the result that follows it, says that a
 // risk is over or was never there.

@@ -56,8 +56,10 @@ func (t parsed) statements(content string) []statement {
 		var curve []statement // 血糖8点18.2，|12点3.4
 		if things := h.things(h.slotClause); h.slot == memory.Measurement && len(things) == 1 {
 			for _, point := range language.Clauses(after) {
-				if text := h.text[things[0].from:things[0].to] + point; readingClockPattern().MatchString(point) && slotOf(text) == h.slot {
-					curve, after = append(curve, statement{h.slot, text}), strings.Replace(after, point, "", 1)
+				if name := h.text[things[0].from:things[0].to]; isFurther(name, point) && slotOf(renamed(name, point)) == h.slot {
+					curve, after = append(curve, statement{h.slot, renamed(name, point)}), strings.Replace(after, point, "", 1)
+				} else if len(nameWords().Find(point)) > 0 {
+					break
 				}
 			}
 		}
@@ -242,7 +244,7 @@ func (c slotClause) oneOfEach(kinds []string) []span {
 func (c slotClause) measured() []span {
 	var found []span
 	for _, m := range c.named("measurement") {
-		if _, ok := c.figure(m); ok {
+		if _, ok := c.figure(span{m.Start, m.End}); ok {
 			found = append(found, span{m.Start, m.End})
 		}
 	}

@@ -44,6 +44,7 @@ func (t *turn) statements() []passage.Entry {
 			i++
 			c = t.join(c, t.clauses[i])
 		}
+		c = t.withLateDetails(c, t.clauses[i+1:])
 		for _, e := range t.ofPet(c) {
 			entries = append(entries, slices.DeleteFunc(t.about(c.subject, e), func(e passage.Entry) bool { return t.overreaches(c, e) })...)
 		}
@@ -73,9 +74,10 @@ func (t *turn) join(c, next clause) clause {
 }
 
 // completes reports whether next belongs with c, because together they fill a
-// slot differently: 开了速诺，吃一周 and 查了心脏病，结果是阴性.
+// slot differently: 开了速诺，吃一周 and 查了心脏病，结果是阴性. So does a remark on a
+// medicine or a reading that is no fact by itself: 必须饭后吃, 空腹测的.
 func (t *turn) completes(c, next clause) bool {
-	if next.sentence != c.sentence || next.used || next.doubt > mere || !slices.Equal(c.pets, next.pets) || next.party != ourPets || len(c.text) > 2*longestClause {
+	if next.sentence != c.sentence && (!isDetail(next.text) || slotOf(c.content()) != memory.Medication) || next.used || next.doubt > mere || !slices.Equal(c.pets, next.pets) || next.party != ourPets || len(c.text) > 2*longestClause {
 		return false
 	}
 	read := func(c clause) (slot memory.Slot, value memory.Value, things int) {
@@ -87,11 +89,12 @@ func (t *turn) completes(c, next clause) bool {
 	}
 	was, oldValue, oldThings := read(c)
 	now, newValue, newThings := read(t.join(c, next))
-	if was == now && oldValue == newValue && oldThings == newThings {
-		return false
-	}
 	own, ownValue, ownThings := read(next)
 	switch {
+	case was == now && oldValue == newValue && oldThings == newThings:
+		remark := own == "" && !next.named && !language.IsFiller(next.text) && !clauseAt(next.text, 0, len(next.text)).strays() &&
+			!matterWords.has(next.text, "health", "personality", "events", "move", "like", "dislike", "death")
+		return remark && (was == memory.Medication && !oldValue.Stopped && !oldValue.None || was == memory.Measurement)
 	case was != "":
 		return own == "" || own == memory.Medication && was == own && ownValue.Name == ""
 	case next.doubt != sure:
@@ -100,7 +103,21 @@ func (t *turn) completes(c, next clause) bool {
 		gainsName := ownThings <= 1 && ownValue.Name == "" && newValue.Name != ""
 		return newThings > ownThings || gainsName || Unnamed(memory.Claim{Content: next.content()})
 	}
-	return now == memory.Medication && own == ""
+	return (now == memory.Medication || now == memory.Measurement) && own == "" || own == memory.Medication && isDetail(c.content())
+}
+
+// withLateDetails extends a medicine's clause to a detail that its sentence gives after
+// another matter, and that may be of either: 开了速诺，吐了就停，连吃5天.
+func (t *turn) withLateDetails(c clause, later []clause) clause {
+	for _, next := range later {
+		if next.sentence != c.sentence || next.named || next.end-c.start > 2*longestClause || slotOf(c.content()) != memory.Medication || slotOf(next.text) != "" {
+			break
+		}
+		if isDetail(next.text) {
+			c = t.join(c, next)
+		}
+	}
+	return c
 }
 
 // ofPet returns the entries for a sure clause about one or more pets. One with
@@ -119,6 +136,11 @@ func (t *turn) ofPet(c clause) []passage.Entry {
 	}
 	var entries []passage.Entry
 	for _, part := range Things(memory.Claim{Content: e.Content, SaidAt: t.Time}) {
+		if part.Slot == memory.Measurement { // a point of a curve is of the day last named
+			if e.Date = cmp.Or(part.Value.Date, e.Date); grammarWords.has(part.Content, "present") {
+				e.Date = ""
+			}
+		}
 		e := e
 		e.Content = part.Content
 		e.Slot, e.Value = ReadSlot(part.Slot, e.Content, t.Time)
@@ -129,7 +151,7 @@ func (t *turn) ofPet(c clause) []passage.Entry {
 			e.Value.Date = cmp.Or(e.Value.Date, e.Date)
 			e.Date = e.Value.Date
 		}
-		e.Proposed = e.Slot == memory.Medication && !plainPrescription(e.Content)
+		e.Proposed = e.Slot == memory.Medication && !plainPrescription(e.Content, t.Time)
 		if e.Category == memory.Health && c.vet {
 			e.Source = memory.VetConfirmed
 		}

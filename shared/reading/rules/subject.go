@@ -206,7 +206,7 @@ func (k *talk) partyOf(text string) (who party, named bool) {
 			return otherAnimal, true
 		case m.Group == "person", m.Group == "he":
 			who, named = otherPerson, true
-		case m.Group == "i" && !named && !language.Correction.In(text):
+		case m.Group == "i" && !named && !language.Correction.In(text), (m.Word == "我的" || m.Word == "my") && opensWithMeasurement(text[m.End:]):
 			who, named = theOwner, true
 		case species:
 			if kind, ok := k.speciesParty(m, text, owned, pet < len(text)); ok {
@@ -218,6 +218,10 @@ func (k *talk) partyOf(text string) (who party, named bool) {
 		return ourPets, true
 	}
 	return who, named
+}
+
+func opensWithMeasurement(text string) bool {
+	return slices.ContainsFunc(nameWords().Find(strings.TrimSpace(text)), func(m language.Match) bool { return m.Group == "measurement" && m.Start == 0 })
 }
 
 // speciesParty reads a word such as 猫 or "dog". owned says that a "my" leads to
