@@ -202,14 +202,14 @@ func (w *dayWriter) receiptText() (text string) {
 	return text
 }
 
-// readNote has a note read into memory at once, if it has priority. Its 昨天 counts
+// readNote has a note read into memory at once, if it has priority or a reading. Its 昨天 counts
 // from the day of the check-in, however late that is filled in.
 func (r *Record) readNote(day civil.Date, text string) {
 	said := r.now
 	if day < r.today() {
 		said = day.Start(r.access.Zone())
 	}
-	if !rules.HasPriority(passage.Message{Text: text, Time: said}) {
+	if !rules.HasPriority(passage.Message{Text: text, Time: said}) && readingsIn(r.access, text, said) == nil {
 		return
 	}
 	c := store.Conversation{ID: ids.At(r.now), PetID: r.access.Pet.ID, Origin: memory.FromCheckin, CreatedAt: r.now.UTC(), Pressing: 1}

@@ -13,6 +13,8 @@ import (
 	"petlore/shared/fault"
 	"petlore/shared/language"
 	"petlore/shared/memory"
+	"petlore/shared/reading/passage"
+	"petlore/shared/reading/rules"
 	"petlore/shared/store"
 	"petlore/shared/triage"
 )
@@ -68,9 +70,23 @@ func (s Service) emergency(a store.Access, known *memory.Set, date civil.Date, e
 		return reading
 	}
 	note := language.Clip(*e.Note, maxNote)
-	noted := (*care.Warning)(triage.Assess(note, a.Patient(a.Pet, known, now), language.Detect(note, a.Lang())).Urgent)
+	lang := language.Detect(note, a.Lang())
+	found := triage.Assess(note, a.Patient(a.Pet, known, now), lang)
+	noted := (*care.Warning)(found.Urgent)
+	if day == civil.DateOf(now) && !found.Firm {
+		for _, v := range readingsIn(a, note, now) {
+			reading = cmp.Or(reading, care.Warn(v, a.Pet.Species(), lang))
+		}
+	}
 	if noted == nil || reading == nil {
 		return cmp.Or(noted, reading)
 	}
 	return &care.Warning{Reason: s.speaker(a).list([]string{noted.Reason, reading.Reason}), Advice: noted.Advice + "\n" + reading.Advice}
+}
+
+// readingsIn returns the figures that a note gives for its own day.
+func readingsIn(a store.Access, note string, said time.Time) []memory.Value {
+	p := passage.Of(a.Household(), a.Pet.ID)
+	p.Messages = []passage.Message{{Text: note, Time: said}}
+	return rules.Readings(p)
 }

@@ -117,7 +117,7 @@ func (r *Record) claims(m NewMemory) (_ []memory.Claim, err error) {
 		return nil, err
 	}
 	if m.Value == nil {
-		return rules.Claims(c), nil
+		return rules.Note(c, r.access.Household(), r.access.Pet.ID), nil
 	}
 	if c.Value = *m.Value; m.Content != "" {
 		c, err = r.fit(c)
@@ -330,7 +330,7 @@ func (r *Record) reread(old memory.Fact, next memory.Claim) []memory.Claim {
 			next.Date = old.Date // the course began when it began
 		}
 	}
-	claims := rules.Claims(next)
+	claims := rules.Note(next, r.access.Household(), r.access.Pet.ID)
 	first := &claims[0]
 	if first.Slot == memory.Medication && old.Slot == memory.Medication && !first.Value.None {
 		kept := memory.Value{Name: old.Value.Name}
