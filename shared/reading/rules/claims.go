@@ -9,7 +9,10 @@ import (
 	"petlore/shared/memory"
 )
 
-const maxThings = 50 // in one text; more is no list
+const (
+	maxThings  = 50            // in one text; more is no list
+	maxClauses = 4 * maxThings // the cost of parting a text grows with their square
+)
 
 // Fill returns c with the slot and value that its words give. A slot that c has stays.
 func Fill(c memory.Claim) memory.Claim {
@@ -50,8 +53,12 @@ func Things(c memory.Claim) []memory.Claim {
 	if c.Value.Name != "" || c.Value.Kind != "" || c.Category.Subject() == memory.Owner || ofAnother(c) {
 		return []memory.Claim{c}
 	}
+	t := parse(c.Slot, c.Content, c.SaidAt)
+	if len(t.clauses) > maxClauses {
+		return []memory.Claim{c}
+	}
 	var parts []memory.Claim
-	for _, s := range parse(c.Slot, c.Content, c.SaidAt).statements(c.Content) {
+	for _, s := range t.statements(c.Content) {
 		part := c
 		part.Content = strings.TrimRight(strings.TrimSpace(s.text), ",，、;；")
 		if part.Slot, part.Value = ReadSlot(s.slot, part.Content, c.SaidAt); part.Slot == "" {

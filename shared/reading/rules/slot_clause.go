@@ -24,6 +24,12 @@ type slotClause struct {
 // A span is a range of bytes.
 type span struct{ from, to int }
 
+func (s span) covers(a language.Amount) bool { return s.from <= a.Start && a.End <= s.to }
+
+func anyCovers(spans []span, a language.Amount) bool {
+	return slices.ContainsFunc(spans, func(s span) bool { return s.covers(a) })
+}
+
 // clausesOf splits content into clauses, also before each "but". A list of
 // allergens stays whole, and so do a measurement and its figure.
 func clausesOf(content string) []slotClause {
@@ -87,15 +93,12 @@ func (c slotClause) mask(from, to int) {
 	}
 }
 
-// masking returns c with the matches of some patterns masked too.
-func (c slotClause) masking(patterns ...func() *regexp.Regexp) slotClause {
-	c.masked = slices.Clone(c.masked)
-	for _, p := range patterns {
-		for _, at := range p().FindAllStringIndex(c.text, -1) {
-			c.mask(at[0], at[1])
-		}
+// matches returns where a pattern matches within a part of c.
+func (c slotClause) matches(p func() *regexp.Regexp, within span) (all []span) {
+	for _, at := range p().FindAllStringIndex(c.text[within.from:within.to], -1) {
+		all = append(all, span{within.from + at[0], within.from + at[1]})
 	}
-	return c
+	return all
 }
 
 // unmasked returns the text between two offsets, with spaces for what is masked.
@@ -107,11 +110,6 @@ func (c slotClause) unmasked(from, to int) string {
 		}
 	}
 	return string(text)
-}
-
-// covers reports whether a lies within one of a pattern's matches.
-func covers(matches [][]int, a language.Amount) bool {
-	return slices.ContainsFunc(matches, func(at []int) bool { return at[0] <= a.Start && a.End <= at[1] })
 }
 
 func inGroups(found []language.Match, groups []string) []language.Match {

@@ -40,28 +40,38 @@ type figure struct {
 // figures returns those that follow the name of a measurement, as far as the next thing that
 // has a number of its own. Of 从18降到2.1 only the second counts.
 func (c slotClause) figures(name span) (all []figure) {
-	end := len(c.text)
-	if at := rangePattern().FindStringIndex(c.text[name.to:]); at != nil {
-		end = name.to + at[0]
+	about := span{name.to, len(c.text)}
+	if next := slices.IndexFunc(c.names, func(m language.Match) bool {
+		return m.Start >= name.to && (m.Group == "measurement" || m.Group == "weight")
+	}); next >= 0 {
+		about.to = c.names[next].Start
 	}
-	c = c.masking(timeWordPattern, changePattern)
+	for _, normal := range c.matches(rangePattern, about) {
+		about.to = min(about.to, normal.from)
+	}
+	c.masked = slices.Clone(c.masked)
+	for _, s := range slices.Concat(c.matches(timeWordPattern, about), c.matches(changePattern, about)) {
+		c.mask(s.from, s.to)
+	}
 	for _, m := range c.words("except", "checked") {
 		c.mask(m.Start, m.End)
 	}
-	others := notFigurePattern().FindAllStringIndex(c.text, -1)
+	others := c.matches(notFigurePattern, about)
 	for _, a := range c.amounts {
-		unit := unitPattern().FindStringSubmatch(c.text[a.Start:])
-		if a.Start < name.to || a.Start >= end || unit == nil || unit[1] == "" && (a.Unit != "" || covers(others, a) || hourAtPattern().MatchString(c.text[:a.End])) {
+		if !about.covers(a) {
+			continue
+		}
+		unit, lead := unitPattern().FindStringSubmatch(c.text[a.Start:]), c.text[name.to:a.Start]
+		if unit == nil || unit[1] == "" && (a.Unit != "" || anyCovers(others, a) || hourAtPattern().MatchString(c.text[name.from:a.End])) {
 			continue
 		}
 		if c.claimed(name, a) {
 			break
 		}
-		f, to := figure{Amount: a}, 0
-		f.Unit = unit[1]
-		f.bound, to = boundBefore(c.text[:a.Start])
-		f.lead, f.unknown = c.text[name.to:max(name.to, to)], length(c.unmasked(name.to, to))
-		changed := newestPattern().MatchString(c.text[:a.Start])
+		bound, at := boundBefore(lead)
+		to, changed := name.to+at, newestPattern().MatchString(lead)
+		a.Unit = unit[1]
+		f := figure{a, bound, lead, length(c.unmasked(name.to, to))}
 		if changed && len(all) > 0 {
 			all = all[:len(all)-1]
 		}
@@ -78,7 +88,7 @@ func (c slotClause) figures(name span) (all []figure) {
 // claimed reports whether a belongs to something that is named after name, as in 血糖高胰岛素2.5.
 func (c slotClause) claimed(name span, a language.Amount) bool {
 	return slices.ContainsFunc(c.names, func(m language.Match) bool {
-		return m.Start >= name.to && m.End <= a.Start && (m.Group == "measurement" || m.Group == "weight" || c.bare(m.End, a.Start) && !c.has("setting"))
+		return m.Start >= name.to && m.End <= a.Start && c.bare(m.End, a.Start) && !c.has("setting")
 	})
 }
 
@@ -103,9 +113,8 @@ func (c slotClause) figure(name span) (figure, bool) {
 func further(name, text string) []figure {
 	c := clauseAt(renamed(name, text), 0, len(renamed(name, text)))
 	return slices.DeleteFunc(c.figures(span{0, len(name)}), func(f figure) bool {
-		before := c.text[len(name):f.Start]
-		given := c.beside(c.words("once"), span{f.Start, f.End}) || coursePattern().MatchString(before) || c.has("regimen") && newestPattern().MatchString(before)
-		return f.Unit == "" && given || !c.standsAlone(f) && !timeWordPattern().MatchString(before)
+		given := c.beside(c.words("once"), span{f.Start, f.End}) || coursePattern().MatchString(f.lead) || c.has("regimen") && newestPattern().MatchString(f.lead)
+		return f.Unit == "" && given || !c.standsAlone(f) && !timeWordPattern().MatchString(f.lead)
 	})
 }
 

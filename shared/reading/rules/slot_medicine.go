@@ -176,17 +176,18 @@ func (c slotClause) unread(read bool, perDay int) (dose, schedule bool) {
 			lengths = append(lengths, hoursPerDay)
 		}
 	}
-	dates, times := datePattern().FindAllStringIndex(c.text, -1), len(clocksOf(c.text, time.Time{}).found.Times)
+	all := span{0, len(c.text)}
+	dates, times := c.matches(datePattern, all), len(clocksOf(c.text, time.Time{}).found.Times)
 	periods := len(periodPattern().FindAllString(language.Fold(c.text), -1))
 	schedule = !read && c.has(frequencies...) || len(dates) > 1 && !endsOnPattern().MatchString(c.text) || times > 0 && times != perDay || periods > max(perDay, 1) ||
 		c.has("weekly") && strings.Contains(strings.ToLower(c.text), "day")
-	skipped := slices.Concat(dates, clockPattern().FindAllStringIndex(c.text, -1))
+	skipped := slices.Concat(dates, c.matches(clockPattern, all))
 	for _, m := range c.names {
-		skipped = append(skipped, []int{m.Start, m.End})
+		skipped = append(skipped, span{m.Start, m.End})
 	}
 	for _, a := range c.amounts {
 		switch at := slices.Index(lengths, a.Hours()); {
-		case covers(skipped, a), a.Value == 1 && (a.Unit == "" && c.text[a.Start] != '1' || a.Unit == "times" && read), read && c.isDose(a):
+		case anyCovers(skipped, a), a.Value == 1 && (a.Unit == "" && c.text[a.Start] != '1' || a.Unit == "times" && read), read && c.isDose(a):
 		case a.Hours() > 0 && at >= 0:
 			lengths[at] = 0
 		case a.Hours() > 0:
