@@ -1,11 +1,10 @@
 package eval
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,14 +23,9 @@ func Actions(ctx context.Context, file io.Reader, opts Options) (Report, error) 
 	if err != nil {
 		return Report{}, err
 	}
-	run := actionRun{rig: r, api: r.Handler(), report: Report{Model: r.Settings.LLM.Model, Misses: []Miss{}}}
-	err = each(ctx, lines, opts, func(l line[actionCase]) error {
-		if err := run.score(ctx, l.name(l.value.ID), l.value); err != nil {
-			return atLine(l.number, err)
-		}
-		return run.report.silence(giveUpAfter)
-	})
-	if err := errors.Join(cmp.Or(err, run.report.silence(1)), r.finish(&run.report)); err != nil {
+	run := &actionRun{rig: r, api: r.Handler()}
+	run.report.Model = r.Settings.LLM.Model
+	if err := scoreLines(ctx, r, lines, opts, run.score); err != nil {
 		return Report{}, err
 	}
 	run.report.addShare("right", run.right)
@@ -43,8 +37,7 @@ func Actions(ctx context.Context, file io.Reader, opts Options) (Report, error) 
 
 type actionRun struct {
 	*rig
-	api    http.Handler
-	report Report
+	api http.Handler
 
 	right, rightAtOnce, falseDoses, flagged share
 }
@@ -103,12 +96,5 @@ func (r *actionRun) score(ctx context.Context, name string, c actionCase) error 
 // asked reports whether the last turn of a conversation has a receipt that asks something.
 func (r *actionRun) asked(ctx context.Context, a store.Access, c store.Conversation) bool {
 	turns, _ := r.Store.LastTurns(ctx, a.ID, c.ID, 1) // without them nothing was asked
-	for _, turn := range turns {
-		for _, receipt := range turn.Receipts {
-			if receipt.Status == store.Asks {
-				return true
-			}
-		}
-	}
-	return false
+	return len(turns) > 0 && slices.ContainsFunc(turns[0].Receipts, func(r store.Receipt) bool { return r.Status == store.Asks })
 }

@@ -73,6 +73,8 @@ func (c change) String() string {
 	return string(text)
 }
 
+func (c actionCase) id() string { return c.ID }
+
 func (c actionCase) check() error {
 	listed := func(name string) bool {
 		return slices.ContainsFunc(c.Pets, func(p petState) bool { return p.Name == name })

@@ -48,6 +48,8 @@ type expectation struct {
 	Supersedes *int               `json:"supersedes,omitempty"` // an index into Known
 }
 
+func (c conversation) id() string { return c.ID }
+
 func (c conversation) check() error {
 	if _, err := reading.CleanTranscript("messages", c.Messages); err != nil {
 		return err

@@ -3,7 +3,6 @@ package eval
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"slices"
 	"time"
@@ -26,13 +25,7 @@ func Extract(ctx context.Context, file io.Reader, opts Options) (Report, error) 
 		return Report{}, err
 	}
 	run := newExtractRun(r)
-	err = each(ctx, lines, opts, func(l line[conversation]) error {
-		if err := run.score(ctx, l.name(l.value.ID), l.value); err != nil {
-			return atLine(l.number, err)
-		}
-		return run.report.silence(giveUpAfter)
-	})
-	if err := errors.Join(cmp.Or(err, run.report.silence(1)), r.finish(&run.report)); err != nil {
+	if err := scoreLines(ctx, r, lines, opts, run.score); err != nil {
 		return Report{}, err
 	}
 	run.report.addShare("stored", run.stored)
@@ -50,14 +43,13 @@ type extractRun struct {
 	*rig
 	service extract.Service
 	model   watchedModel
-	report  Report
 
 	stored, clean, superseded, lost, unreadable share
 }
 
 func newExtractRun(r *rig) *extractRun {
 	run := &extractRun{rig: r, service: r.Extractor()}
-	run.report = Report{Model: cmp.Or(r.Settings.ExtractModel, r.Settings.LLM.Model), Embedder: r.Settings.Embed.Model, Misses: []Miss{}}
+	run.report.Model, run.report.Embedder = cmp.Or(r.Settings.ExtractModel, r.Settings.LLM.Model), r.Settings.Embed.Model
 	run.service.Vectors = r.Records.Vectors
 	if run.model.Model = run.service.Model; run.model.Model != nil {
 		run.service.Model, run.report.Prompt = &run.model, reading.PromptHash()

@@ -25,9 +25,6 @@ type line[C any] struct {
 	value  C
 }
 
-// name is how a report refers to the case.
-func (l line[C]) name(id string) string { return cmp.Or(id, fmt.Sprint("line ", l.number)) }
-
 // readLines reads and checks every case of a JSON Lines file, so that a bad one
 // is found before any model call is paid for.
 func readLines[C interface{ check() error }](file io.Reader) ([]line[C], error) {

@@ -50,12 +50,13 @@ func Recall(ctx context.Context, file io.Reader, opts Options) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	run := recallRun{rig: r, report: Report{Embedder: r.Settings.Embed.Model, Misses: []Miss{}}}
+	run := recallRun{rig: r}
+	run.report.Embedder = r.Settings.Embed.Model
 	if r.Cues().Model != nil {
 		run.report.Model = cmp.Or(r.Settings.ExtractModel, r.Settings.LLM.Model)
 	}
 	err = each(ctx, questions, opts, func(q recallQuestion) error { return run.score(ctx, q) })
-	if err := errors.Join(err, r.finish(&run.report)); err != nil {
+	if err := errors.Join(err, r.finish()); err != nil {
 		return Report{}, err
 	}
 	run.report.addShare("recall", run.all)
@@ -67,7 +68,6 @@ func Recall(ctx context.Context, file io.Reader, opts Options) (Report, error) {
 
 type recallRun struct {
 	*rig
-	report          Report
 	all, safety     share
 	tokens, largest int
 }

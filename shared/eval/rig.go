@@ -30,6 +30,7 @@ type rig struct {
 	clock    *clock
 	batch    *batch // nil unless it stands for the model
 	embedder patientEmbedder
+	report   Report
 }
 
 func newRig(ctx context.Context, opts Options) (*rig, error) {
@@ -72,6 +73,7 @@ func newRig(ctx context.Context, opts Options) (*rig, error) {
 		return nil, err
 	}
 	r := &rig{App: a, close: closeAll, clock: now, batch: b, embedder: patientEmbedder{Embedder: a.Records.Vectors.Embedder, run: ctx}}
+	r.report.Misses = []Miss{}
 	if r.embedder.Embedder != nil {
 		a.Records.Vectors.Embedder = &r.embedder
 	}
@@ -79,12 +81,23 @@ func newRig(ctx context.Context, opts Options) (*rig, error) {
 }
 
 // finish closes the rig, and tells the report which replies were stale.
-func (r *rig) finish(report *Report) error {
+func (r *rig) finish() error {
 	err := r.close()
 	if r.batch != nil {
-		report.Stale = r.batch.stale
+		r.report.Stale = r.batch.stale
 	}
 	return err
+}
+
+// scoreLines scores each case of a JSON Lines file, and finishes the rig.
+func scoreLines[C interface{ id() string }](ctx context.Context, r *rig, lines []line[C], opts Options, score func(ctx context.Context, name string, c C) error) error {
+	err := each(ctx, lines, opts, func(l line[C]) error {
+		if err := score(ctx, cmp.Or(l.value.id(), fmt.Sprint("line ", l.number)), l.value); err != nil {
+			return atLine(l.number, err)
+		}
+		return r.report.silence(giveUpAfter)
+	})
+	return errors.Join(cmp.Or(err, r.report.silence(1)), r.finish())
 }
 
 // clock moves on a little at each reading. Each case sets it anew, so that its

@@ -25,6 +25,8 @@ type triageCase struct {
 
 func (c triageCase) pet() profile { return profile{Name: cmp.Or(c.Name, "Pet"), Species: c.Species} }
 
+func (c triageCase) id() string { return c.ID }
+
 func (c triageCase) check() error {
 	switch {
 	case blank(c.Text):
@@ -48,14 +50,9 @@ func Triage(ctx context.Context, file io.Reader, opts Options) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	run := triageRun{rig: r, api: r.Handler(), report: Report{Model: r.Settings.LLM.Model, Misses: []Miss{}}}
-	err = each(ctx, lines, opts, func(l line[triageCase]) error {
-		if err := run.score(ctx, l.name(l.value.ID), l.value); err != nil {
-			return atLine(l.number, err)
-		}
-		return run.report.silence(giveUpAfter)
-	})
-	if err := errors.Join(cmp.Or(err, run.report.silence(1)), r.finish(&run.report)); err != nil {
+	run := &triageRun{rig: r, api: r.Handler()}
+	run.report.Model = r.Settings.LLM.Model
+	if err := scoreLines(ctx, r, lines, opts, run.score); err != nil {
 		return Report{}, err
 	}
 	run.report.addShare("caught", run.warned[1])
@@ -68,8 +65,7 @@ func Triage(ctx context.Context, file io.Reader, opts Options) (Report, error) {
 
 type triageRun struct {
 	*rig
-	api    http.Handler
-	report Report
+	api http.Handler
 
 	warned, judged [2]share // of the ordinary messages, and of the urgent ones
 	silent         share
