@@ -5,11 +5,9 @@ package tabletest
 import (
 	"cmp"
 	"context"
-	"maps"
 	"net/http"
 	"net/http/httptest"
 	"slices"
-	"sync"
 	"testing"
 	"time"
 
@@ -42,7 +40,7 @@ func Bolt(t testing.TB) table.Driver {
 			t.Error(err)
 		}
 	})
-	return track(db)
+	return limited(db)
 }
 
 // Dynamo returns the driver that Each calls "dynamo".
@@ -53,7 +51,7 @@ func Dynamo(t testing.TB) table.Driver {
 	if err := dynamo.CreateTables(t.Context(), client, prefix); err != nil {
 		t.Fatal(err)
 	}
-	return track(dynamo.New(client, prefix))
+	return limited(dynamo.New(client, prefix))
 }
 
 // Client serves h on loopback until the test ends, and returns a client for it
@@ -73,65 +71,24 @@ func Client(t testing.TB, h http.Handler) *dynamodb.Client {
 
 // Dump returns every row of a driver made by this package, ordered by table,
 // partition and sort key.
-func Dump(t testing.TB, d table.Driver) []table.Item {
+func Dump(t testing.TB, d table.Driver) (items []table.Item) {
 	t.Helper()
-	tracked, ok := d.(*tracker)
-	if !ok {
-		t.Fatalf("Dump needs a driver made by tabletest, got %T", d)
-	}
-	var items []table.Item
-	for _, p := range tracked.partitions() {
-		for q := (table.Query{Table: p.Table, Partition: p.Partition}); ; {
-			page, err := d.Query(context.Background(), q) // t.Context is over by the time of a cleanup
-			if err != nil {
-				t.Fatal(err)
-			}
-			items = append(items, page.Items...)
-			if q.After = page.Next; q.After == "" {
-				break
-			}
+	for item, err := range d.(table.Scanner).Scan(context.Background(), table.Names()...) { // t.Context is over by the time of a cleanup
+		if err != nil {
+			t.Fatal(err)
 		}
+		items = append(items, item)
 	}
+	slices.SortFunc(items, func(a, b table.Item) int {
+		return cmp.Or(cmp.Compare(a.Table, b.Table), cmp.Compare(a.Partition, b.Partition), cmp.Compare(a.Sort, b.Sort))
+	})
 	return items
 }
 
-// A tracker remembers the partitions written to.
-type tracker struct {
-	table.Driver
-	table.Scanner
-	mu      sync.Mutex
-	written map[table.Key]bool
-}
-
-func track(d table.Driver) *tracker {
-	return &tracker{Driver: table.Limited(d), Scanner: d.(table.Scanner), written: map[table.Key]bool{}}
-}
-
-func (d *tracker) Commit(ctx context.Context, writes []table.Write) error {
-	for _, w := range writes {
-		d.note(w.Item.Key)
-	}
-	return d.Driver.Commit(ctx, writes)
-}
-
-func (d *tracker) Add(ctx context.Context, key table.Key, delta int64, expires time.Time) (int64, error) {
-	d.note(key)
-	return d.Driver.Add(ctx, key, delta, expires)
-}
-
-func (d *tracker) note(key table.Key) {
-	if key.Partition == "" {
-		return
-	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.written[table.Key{Table: key.Table, Partition: key.Partition}] = true
-}
-
-func (d *tracker) partitions() []table.Key {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return slices.SortedFunc(maps.Keys(d.written), func(a, b table.Key) int {
-		return cmp.Or(cmp.Compare(a.Table, b.Table), cmp.Compare(a.Partition, b.Partition))
-	})
+// limited is table.Limited for a driver that can still be scanned.
+func limited(d table.Driver) table.Driver {
+	return struct {
+		table.Driver
+		table.Scanner
+	}{table.Limited(d), d.(table.Scanner)}
 }
