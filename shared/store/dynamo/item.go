@@ -59,11 +59,11 @@ func encodeKey(k table.Key) attributes {
 func encodeItem(it table.Item) (attributes, error) {
 	dec := json.NewDecoder(bytes.NewReader(it.Data))
 	dec.UseNumber()
-	data, err := readValue(dec)
-	if err != nil {
+	var value any
+	if err := dec.Decode(&value); err != nil {
 		return nil, fmt.Errorf("encode an item of %s: %w", it.Table, err)
 	}
-	attrs := encodeKey(it.Key)
+	attrs, data := encodeKey(it.Key), attributeOf(value)
 	attrs[attrVersion] = text(it.Version)
 	attrs[attrFormat] = number(table.Format)
 	if fields, ok := data.(*types.AttributeValueMemberM); ok && it.Counter {
@@ -103,53 +103,31 @@ func decodeItem(name table.Name, attrs attributes) (table.Item, error) {
 	return it, nil
 }
 
-// readValue turns the next JSON value into an attribute. Numbers stay text, so
+// attributeOf turns a decoded JSON value into an attribute. Numbers stay text, so
 // no digit is lost.
-func readValue(dec *json.Decoder) (types.AttributeValue, error) {
-	token, err := dec.Token()
-	switch v := token.(type) {
+func attributeOf(value any) types.AttributeValue {
+	switch v := value.(type) {
 	case string:
-		return text(v), nil
+		return text(v)
 	case json.Number:
-		return &types.AttributeValueMemberN{Value: string(v)}, nil
+		return &types.AttributeValueMemberN{Value: string(v)}
 	case bool:
-		return &types.AttributeValueMemberBOOL{Value: v}, nil
-	case json.Delim:
-		if v == '[' {
-			return readList(dec)
+		return &types.AttributeValueMemberBOOL{Value: v}
+	case []any:
+		list := make([]types.AttributeValue, len(v))
+		for i, element := range v {
+			list[i] = attributeOf(element)
 		}
-		return readMap(dec)
+		return &types.AttributeValueMemberL{Value: list}
+	case map[string]any:
+		fields := make(attributes, len(v))
+		for name, field := range v {
+			fields[name] = attributeOf(field)
+		}
+		return &types.AttributeValueMemberM{Value: fields}
 	default:
-		return &types.AttributeValueMemberNULL{Value: true}, err
+		return &types.AttributeValueMemberNULL{Value: true}
 	}
-}
-
-func readList(dec *json.Decoder) (types.AttributeValue, error) {
-	list := []types.AttributeValue{}
-	for dec.More() {
-		v, err := readValue(dec)
-		if err != nil {
-			return nil, err
-		}
-		list = append(list, v)
-	}
-	_, err := dec.Token()
-	return &types.AttributeValueMemberL{Value: list}, err
-}
-
-func readMap(dec *json.Decoder) (types.AttributeValue, error) {
-	fields := attributes{}
-	for dec.More() {
-		name, err := readValue(dec)
-		if err == nil {
-			fields[textOf(name)], err = readValue(dec)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	_, err := dec.Token()
-	return &types.AttributeValueMemberM{Value: fields}, err
 }
 
 // appendValue writes an attribute as JSON. It is the hot path of a cold start.
