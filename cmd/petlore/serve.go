@@ -15,6 +15,7 @@ import (
 	"petlore/shared/api"
 	"petlore/shared/app"
 	"petlore/shared/demo"
+	"petlore/shared/jobs"
 	"petlore/shared/observe"
 )
 
@@ -24,6 +25,7 @@ const (
 	shutdownGrace = 30 * time.Second
 	expireEvery   = time.Hour
 	scrubEvery    = 12 * time.Hour
+	fileUpkeep    = "upkeep of the data file" // what the log calls those two
 )
 
 func serve(ctx context.Context, c *call) (err error) {
@@ -76,9 +78,9 @@ func serve(ctx context.Context, c *call) (err error) {
 	var work sync.WaitGroup
 	work.Go(func() { a.Work(workCtx) })
 	work.Go(func() {
-		every(workCtx, expireEvery, func(context.Context) error { _, err := db.Expire(time.Now()); return err })
+		jobs.Every(workCtx, expireEvery, fileUpkeep, func(context.Context) error { _, err := db.Expire(time.Now()); return err })
 	})
-	work.Go(func() { every(workCtx, scrubEvery, db.Scrub) })
+	work.Go(func() { jobs.Every(workCtx, scrubEvery, fileUpkeep, db.Scrub) })
 	defer work.Wait()
 	defer stopWork()
 
@@ -114,18 +116,4 @@ func serveUntil(ctx context.Context, listener net.Listener, server *http.Server)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
 	defer cancel()
 	return server.Shutdown(ctx)
-}
-
-// every does a chore on the data file now and after each period, until ctx ends.
-func every(ctx context.Context, period time.Duration, chore func(context.Context) error) {
-	for tick := time.Tick(period); ; {
-		if err := chore(ctx); err != nil && ctx.Err() == nil {
-			slog.Error("upkeep of the data file failed", "error", err)
-		}
-		select {
-		case <-tick:
-		case <-ctx.Done():
-			return
-		}
-	}
 }

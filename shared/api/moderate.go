@@ -4,21 +4,16 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"log/slog"
 	"slices"
 	"strings"
-	"time"
 
 	"petlore/shared/chat"
 	"petlore/shared/extract"
 	"petlore/shared/fault"
-	"petlore/shared/observe"
 	"petlore/shared/reading"
 	"petlore/shared/store"
 	"petlore/shared/wechat"
 )
-
-const moderationTimeout = 3 * time.Second
 
 // shownText is the fields of any request's body that other people get to read. A
 // route is moderated by giving its fields these names.
@@ -84,14 +79,7 @@ func moderate(ctx context.Context, moderator chat.Moderator, a store.Access, in 
 		return nil
 	}
 
-	ctx, cancel := context.WithTimeout(ctx, moderationTimeout)
-	defer cancel()
-	allowed, err := moderator.Allowed(ctx, a.OpenID, strings.Join(texts, "\n"))
-	if err != nil {
-		slog.ErrorContext(ctx, "moderation gave no verdict", "error", err)
-		observe.Emit(ctx, observe.Count("ModerationFailed", 1))
-	}
-	switch {
+	switch allowed, err := chat.Moderate(ctx, moderator, a.OpenID, strings.Join(texts, "\n")); {
 	case allowed, err != nil && len(names) == 0:
 		return nil
 	case err == nil:

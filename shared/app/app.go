@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"petlore/shared/account"
+	"petlore/shared/chat"
 	"petlore/shared/embedding"
 	"petlore/shared/jobs"
 	"petlore/shared/llm"
@@ -28,16 +29,17 @@ type App struct {
 	Sessions account.Sessions
 	Records  account.Records
 
-	opts    Options
-	model   llm.Model       // nil for none
-	reader  llm.Model       // the one that extracts; nil for the rules
-	vision  llm.Model       // the one that reads a photo into text; nil for none
-	speech  llm.Transcriber // nil for none
-	wechat  *wechat.Client  // nil for none
-	fields  wechat.Fields
-	vectors embedding.Service
-	quota   quota.Meter
-	pool    *jobs.Pool
+	opts      Options
+	model     llm.Model       // nil for none
+	reader    llm.Model       // the one that extracts; nil for the rules
+	vision    llm.Model       // the one that reads a photo into text; nil for none
+	speech    llm.Transcriber // nil for none
+	wechat    *wechat.Client  // nil for none
+	fields    wechat.Fields
+	moderator chat.Moderator // nil for none
+	vectors   embedding.Service
+	quota     quota.Meter
+	pool      *jobs.Pool
 }
 
 // Options are what differs between a Lambda, a laptop and a test.
@@ -84,6 +86,9 @@ func (a *App) connect() (err error) {
 	s := a.Settings
 	if s.WeChat.AppID != "" {
 		a.wechat = wechat.New(s.WeChatConfig())
+	}
+	if s.WeChat.Moderation {
+		a.moderator = a.wechat
 	}
 	if a.fields, err = s.WeChat.Fields(); err != nil {
 		return err
@@ -142,7 +147,7 @@ func (a *App) connectModels() error {
 
 // startJob starts a job that has just been committed. If that fails, the sweep will.
 func (a *App) startJob(ctx context.Context, job store.Job) {
-	if err := a.dispatch(ctx, job); err != nil {
+	if err := a.Dispatch(ctx, job); err != nil {
 		slog.WarnContext(ctx, "job left to the sweep", "kind", job.Kind, "error", err)
 	}
 }

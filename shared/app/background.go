@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"maps"
 	"slices"
 	"sync"
@@ -21,8 +20,8 @@ const (
 	sweepEvery = 10 * time.Second // in a process of our own; on AWS a rule fires each minute
 )
 
-// dispatch hands a job to the function it belongs to.
-func (a *App) dispatch(ctx context.Context, job store.Job) error {
+// Dispatch hands a job to the function it belongs to.
+func (a *App) Dispatch(ctx context.Context, job store.Job) error {
 	if a.pool != nil {
 		return a.pool.Dispatch(ctx, job)
 	}
@@ -51,8 +50,8 @@ func (a *App) workFor(kind store.JobKind) (work, error) {
 	return w, nil
 }
 
-func (a *App) sweep(ctx context.Context, _ time.Time) error {
-	return jobs.Sweep(ctx, a.Store, slices.Sorted(maps.Keys(a.workByKind())), a.dispatch)
+func (a *App) sweep(ctx context.Context) error {
+	return jobs.Sweep(ctx, a.Store, slices.Sorted(maps.Keys(a.workByKind())), a.Dispatch)
 }
 
 // Work does in this process what asynchronous invocations and EventBridge do on
@@ -63,16 +62,7 @@ func (a *App) Work(ctx context.Context) {
 	if a.pool != nil {
 		pool.Go(func() { a.pool.Work(ctx, workers, a.runJob) })
 	}
-	for tick := time.Tick(sweepEvery); ; {
-		if err := a.Tick(ctx); err != nil && ctx.Err() == nil {
-			slog.ErrorContext(ctx, "schedule failed", "error", err)
-		}
-		select {
-		case <-tick:
-		case <-ctx.Done():
-			return
-		}
-	}
+	jobs.Every(ctx, sweepEvery, "schedule", a.Tick)
 }
 
 // Tick runs the schedules once, as of now.

@@ -13,7 +13,6 @@ import (
 	"petlore/shared/jobs"
 	"petlore/shared/notify"
 	"petlore/shared/quota"
-	"petlore/shared/record"
 	"petlore/shared/store"
 	"petlore/shared/upkeep"
 )
@@ -48,10 +47,7 @@ func (a *App) ask(name string, specialty chat.Specialty, persona string) Functio
 		Role: specialty, Persona: strings.TrimSpace(persona), Store: a.Store, Quota: a.quota, Vectors: a.vectors,
 		Model: quota.Counted(a.model, store.ForReplies), Reader: a.Extractor(),
 		Tools: a.Settings.LLMTools, Vision: a.Settings.LLMVision, Verdict: a.Settings.LLMVerdict, Chance: a.opts.Chance,
-		MemoryTokens: a.Settings.MemoryTokens,
-	}
-	if a.Settings.WeChat.Moderation {
-		advisor.Moderator = a.wechat
+		MemoryTokens: a.Settings.MemoryTokens, Moderator: a.moderator,
 	}
 	return Function{Name: name, routes: []api.Routes{api.Ask(name, advisor)}}
 }
@@ -77,10 +73,7 @@ func (a *App) summarizer() chat.Summarizer {
 
 // Transcribe turns speech, or the writing in a photo, into text.
 func (a *App) Transcribe() Function {
-	transcriber := chat.Transcriber{Speech: a.speech, Vision: quota.Counted(a.vision, store.ForPhotos), Quota: a.quota}
-	if a.Settings.WeChat.Moderation {
-		transcriber.Allowed = a.wechat.Allowed
-	}
+	transcriber := chat.Transcriber{Speech: a.speech, Vision: quota.Counted(a.vision, store.ForPhotos), Quota: a.quota, Moderator: a.moderator}
 	return Function{Name: "transcribe", routes: []api.Routes{api.Transcribe(transcriber)}}
 }
 
@@ -114,8 +107,8 @@ func (a *App) Login() Function {
 func (a *App) OwnRecords() Function {
 	return Function{Name: "records", routes: []api.Routes{
 		api.Records(a.Records),
-		api.Checkins(record.Service(a.Records)),
-		api.Reminders(record.Service(a.Records)),
+		api.Checkins(a.Memories()),
+		api.Reminders(a.Memories()),
 		api.About(a.routes),
 		api.Page(),
 		api.TextFile(a.Settings.WeChat.verifyFile()),
@@ -129,8 +122,8 @@ func (a *App) Cues() upkeep.CueWriter {
 
 // Upkeep sweeps for overdue jobs and does those that belong to no other function.
 func (a *App) Upkeep() Function {
-	return Function{Name: "upkeep", schedule: func(ctx context.Context, at time.Time) error {
-		return errors.Join(a.sweep(ctx, at), upkeep.Service{Store: a.Store}.EnsurePublished(ctx))
+	return Function{Name: "upkeep", schedule: func(ctx context.Context, _ time.Time) error {
+		return errors.Join(a.sweep(ctx), upkeep.Service{Store: a.Store}.EnsurePublished(ctx))
 	}}
 }
 

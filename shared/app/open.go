@@ -48,6 +48,3 @@ func (a *App) ready(ctx context.Context, scanner table.Scanner, source string) e
 
 // Driver returns the driver that the app was given.
 func (a *App) Driver() table.Driver { return a.opts.Driver }
-
-// Dispatch starts a job that another process has committed.
-func (a *App) Dispatch(ctx context.Context, job store.Job) error { return a.dispatch(ctx, job) }

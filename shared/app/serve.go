@@ -46,16 +46,12 @@ func (a *App) routes() []api.Routes {
 }
 
 func (a *App) apiConfig() api.Config {
-	var writable func() error
-	if file, ok := a.opts.Driver.(interface{ Writable() error }); ok {
-		writable = file.Writable
-	}
 	cfg := api.Config{
-		Sessions: a.Sessions, Timeout: a.Settings.AnswerTimeout, Origins: a.Settings.origins(), Writable: writable,
+		Sessions: a.Sessions, Timeout: a.Settings.AnswerTimeout, Origins: a.Settings.origins(), Moderator: a.moderator,
 		Media: api.Media{Photos: a.Settings.LLMVision, Speech: a.speech != nil},
 	}
-	if a.Settings.WeChat.Moderation {
-		cfg.Moderator = a.wechat
+	if file, ok := a.opts.Driver.(interface{ Writable() error }); ok {
+		cfg.Writable = file.Writable
 	}
 	return cfg
 }

@@ -20,14 +20,14 @@ type Moderator interface {
 // refused reports whether moderation turns the owner's message away. If it
 // cannot be reached the message goes on: the reply has its own check to pass.
 func (t *turn) refused(ctx context.Context) bool {
-	allowed, err := t.moderate(ctx, t.Message)
+	allowed, err := Moderate(ctx, t.Moderator, t.access.OpenID, t.Message)
 	return err == nil && !allowed
 }
 
 // withhold reports whether a model's text has not passed moderation, and if so
 // tells the owner why. Text that could not be checked has not passed.
 func (t *turn) withhold(ctx context.Context, text string) bool {
-	switch allowed, err := t.moderate(ctx, text); {
+	switch allowed, err := Moderate(ctx, t.Moderator, t.access.OpenID, text); {
 	case errors.Is(err, wechat.ErrAway):
 		t.withoutModel(phrases().Away)
 	case err != nil:
@@ -40,13 +40,18 @@ func (t *turn) withhold(ctx context.Context, text string) bool {
 	return true
 }
 
-func (t *turn) moderate(ctx context.Context, text string) (bool, error) {
-	if t.Moderator == nil {
-		return true, nil
-	}
+// Moderate asks m, which may be nil, for its verdict, and waits only briefly.
+func Moderate(ctx context.Context, m Moderator, openID, text string) (allowed bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, moderationTimeout)
 	defer cancel()
-	allowed, err := t.Moderator.Allowed(ctx, t.access.OpenID, text)
+	return askModerator(ctx, m, openID, text)
+}
+
+func askModerator(ctx context.Context, m Moderator, openID, text string) (bool, error) {
+	if m == nil {
+		return true, nil
+	}
+	allowed, err := m.Allowed(ctx, openID, text)
 	if err != nil {
 		slog.ErrorContext(ctx, "moderation gave no verdict", "error", err)
 		observe.Emit(ctx, observe.Count("ModerationFailed", 1))

@@ -11,7 +11,6 @@ import (
 	"petlore/shared/fault"
 	"petlore/shared/language"
 	"petlore/shared/llm"
-	"petlore/shared/observe"
 	"petlore/shared/quota"
 	"petlore/shared/reading"
 	"petlore/shared/store"
@@ -33,11 +32,10 @@ var errMediaRefused = fault.Moderated.At("", "what was sent did not pass the con
 // Transcriber turns speech, or the writing in a photo, into text for the owner
 // to correct and send.
 type Transcriber struct {
-	Speech llm.Transcriber // nil for none
-	Vision llm.Model       // nil for none
-	Quota  quota.Meter
-	// Allowed says whether a model's text may be shown. It is nil if all may.
-	Allowed func(ctx context.Context, openID, text string) (bool, error)
+	Speech    llm.Transcriber // nil for none
+	Vision    llm.Model       // nil for none
+	Quota     quota.Meter
+	Moderator Moderator // nil for none
 }
 
 // MediaRequest is one recording or one photo.
@@ -98,8 +96,11 @@ func (t Transcriber) read(ctx context.Context, a store.Access, url string) (Medi
 	if err != nil {
 		return MediaResult{}, err
 	}
-	if err := t.moderate(ctx, a.OpenID, result.Text); err != nil {
-		return MediaResult{}, err
+	switch allowed, err := askModerator(ctx, t.Moderator, a.OpenID, result.Text); {
+	case err != nil:
+		return MediaResult{}, fault.New(fault.Unavailable, "the content check is unavailable, so the text cannot be shown")
+	case !allowed:
+		return MediaResult{}, errMediaRefused
 	}
 	return result, nil
 }
@@ -131,19 +132,4 @@ func untranscribed(err error) error {
 		return fault.New(fault.Invalid, "the model's provider does not take this file")
 	}
 	return fault.New(fault.Unavailable, "the model could not transcribe it; try again")
-}
-
-func (t Transcriber) moderate(ctx context.Context, openID, text string) error {
-	if t.Allowed == nil {
-		return nil
-	}
-	switch allowed, err := t.Allowed(ctx, openID, text); {
-	case err != nil:
-		slog.ErrorContext(ctx, "moderation gave no verdict", "error", err)
-		observe.Emit(ctx, observe.Count("ModerationFailed", 1))
-		return fault.New(fault.Unavailable, "the content check is unavailable, so the text cannot be shown")
-	case !allowed:
-		return errMediaRefused
-	}
-	return nil
 }

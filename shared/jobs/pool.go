@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"sync"
+	"time"
 
 	"petlore/shared/store"
 )
@@ -74,5 +75,19 @@ func (p *Pool) Drain(ctx context.Context, run Handler) {
 func runLogged(ctx context.Context, job store.Job, run Handler) {
 	if err := run(ctx, job); err != nil && ctx.Err() == nil {
 		slog.ErrorContext(ctx, "job not run", "kind", job.Kind, "error", err)
+	}
+}
+
+// Every does a chore now and after each period, until ctx ends. It logs a failure under name.
+func Every(ctx context.Context, period time.Duration, name string, chore func(context.Context) error) {
+	for tick := time.Tick(period); ; {
+		if err := chore(ctx); err != nil && ctx.Err() == nil {
+			slog.ErrorContext(ctx, name+" failed", "error", err)
+		}
+		select {
+		case <-tick:
+		case <-ctx.Done():
+			return
+		}
 	}
 }
