@@ -13,13 +13,10 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"petlore/shared/app"
 	"petlore/shared/eval"
 )
-
-const progressEvery = 2 * time.Second
 
 func evaluate(ctx context.Context, c *call) error {
 	asJSON := c.Bool("json", false, "print the report as JSON, which --compare reads")
@@ -53,7 +50,9 @@ func evaluate(ctx context.Context, c *call) error {
 	defer file.Close()
 
 	logLevel.Set(slog.LevelWarn)
-	opts := eval.Options{Vars: app.Environment(), Limit: *limit, Progress: evalProgress(c.stderr)}
+	progress := progress{out: c.stderr} // which prints its first line at once
+	opts := eval.Options{Vars: app.Environment(), Limit: *limit}
+	opts.Progress = func(done, total int) { progress.say(done == total, "%d of %d", done, total) }
 	if err := files.connect(&opts); err != nil {
 		return err
 	}
@@ -80,16 +79,6 @@ func evaluate(ctx context.Context, c *call) error {
 	out := json.NewEncoder(c.stdout)
 	out.SetIndent("", "  ")
 	return out.Encode(result)
-}
-
-func evalProgress(w io.Writer) func(done, total int) {
-	var shown time.Time
-	return func(done, total int) {
-		if done == total || time.Since(shown) >= progressEvery {
-			shown = time.Now()
-			fmt.Fprintf(w, "%d of %d\n", done, total)
-		}
-	}
 }
 
 // readReport returns the run saved at path, or nil for "".

@@ -7,18 +7,9 @@ import (
 	"petlore/shared/store"
 )
 
-// Erase hides a pet, or without one a whole account, at once and for good, as its
-// owner. A job then removes its rows. A disabled owner may erase their account too.
-func (r Records) Erase(ctx context.Context, subject store.Subject, confirmed bool) error {
-	return r.erase(ctx, store.Scope{OwnerID: subject.OwnerID, PetID: subject.PetID}, confirmed)
-}
-
-// ErasePet is Erase at the request of someone who may not be the pet's owner.
-func (r Records) ErasePet(ctx context.Context, a store.Access, confirmed bool) error {
-	return r.erase(ctx, a.Scope(), confirmed)
-}
-
-func (r Records) erase(ctx context.Context, scope store.Scope, confirmed bool) error {
+// Erase hides the scope's pet, or without one a whole account, at once and for good. A job
+// then removes its rows. Only an owner may, and a disabled one may erase their account too.
+func (r Records) Erase(ctx context.Context, scope store.Scope, confirmed bool) error {
 	return r.Store.Update(ctx, scope, func(tx *store.Tx) error {
 		if err := tx.Erase(ctx); err != nil || confirmed {
 			return err

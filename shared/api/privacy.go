@@ -27,11 +27,11 @@ func privacyRoutes(r *router, records account.Records) {
 	}
 	private(r, route{"DELETE /pets/{id}", "Erase a pet and all that is stored about it", http.StatusAccepted},
 		func(ctx context.Context, a store.Access, in *eraseInput) (erasure, error) {
-			return erasure{"erasing"}, records.ErasePet(ctx, a, in.Confirm)
+			return erasure{"erasing"}, records.Erase(ctx, a.Scope(), in.Confirm)
 		})
 	// Not private, which would refuse a disabled owner.
 	public(r, r.authenticated(route{"DELETE /me", "Erase the account and all that is stored about it", http.StatusAccepted}),
 		func(ctx context.Context, in *eraseInput) (erasure, error) {
-			return erasure{"erasing"}, records.Erase(ctx, store.Subject{OwnerID: visitorOf(ctx).OwnerID}, in.Confirm)
+			return erasure{"erasing"}, records.Erase(ctx, store.Scope{OwnerID: visitorOf(ctx).OwnerID}, in.Confirm)
 		})
 }

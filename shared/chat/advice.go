@@ -130,7 +130,7 @@ func likeliest(turns []oldTurn, question string) (best []oldTurn) {
 // which the model must not be shown again.
 func (t *turn) isWithdrawn(ctx context.Context, old oldTurn) (bool, error) {
 	told := func(f *memory.Fact) bool {
-		return (f.Status == memory.Deleted || f.OutdatedReason == memory.Correct) &&
+		return f.Withdrawn() &&
 			(f.Quote != "" && strings.Contains(language.Key(old.Message), language.Key(f.Quote)) || language.Covers(old.Message+"\n"+old.Reply, f.Content))
 	}
 	petIDs := []string{"", old.of.Pet.ID}

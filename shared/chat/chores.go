@@ -35,7 +35,7 @@ func (t *turn) chores(ctx context.Context) {
 	}
 	err := errors.Join(
 		t.countMentions(ctx),
-		NoteMessage(ctx, t.Store, t.access.Account, t.Message),
+		noteMessage(ctx, t.Store, t.access.Account, t.Message),
 		t.Vectors.Backfill(ctx, store.Subject{OwnerID: t.access.ID}, t.owner))
 	for _, p := range t.pets() {
 		err = errors.Join(err, t.Vectors.Backfill(ctx, p.subject, p.memory))

@@ -48,8 +48,8 @@ func NoteSignal(ctx context.Context, st *store.Store, account store.Account, kin
 	})
 }
 
-// NoteMessage counts a short message late at night. Any other costs nothing.
-func NoteMessage(ctx context.Context, st *store.Store, account store.Account, message string) error {
+// noteMessage counts a short message late at night. Any other costs nothing.
+func noteMessage(ctx context.Context, st *store.Store, account store.Account, message string) error {
 	// Seen from the start of the night, midnight does not split it in two.
 	shifted := st.Now().In(account.Zone()).Add(-nightStarts * time.Hour)
 	night := civil.DateOf(shifted)

@@ -44,7 +44,7 @@ func TestThreeLateNightsMakeAHabit(t *testing.T) {
 			must(err)
 			now, err = time.ParseInLocation("2006-01-02T15:04", "2026-03-"+at, civil.Beijing)
 			must(err)
-			must(NoteMessage(ctx, st, account, tt.message))
+			must(noteMessage(ctx, st, account, tt.message))
 		}
 		set, err := st.Memory(ctx, store.Subject{OwnerID: "ann"})
 		must(err)

@@ -127,6 +127,16 @@ func (b *toolbox) search(ctx context.Context, args searchArgs) (toolResult, erro
 
 func shortID(index int) string { return "m" + strconv.Itoa(index+1) }
 
+// named returns the fact that a search has given this short id.
+func (b *toolbox) named(id string) (memory.Fact, bool) {
+	for i, f := range b.found {
+		if shortID(i) == id {
+			return f, true
+		}
+	}
+	return memory.Fact{}, false
+}
+
 func (b *toolbox) save(ctx context.Context, arguments string) (toolResult, error) {
 	e, ok := reading.ParseEntry(arguments)
 	if !ok {
@@ -134,10 +144,7 @@ func (b *toolbox) save(ctx context.Context, arguments string) (toolResult, error
 	}
 	p, target := b.passage(), e.Target
 	e.Target = ""
-	for i, f := range b.found {
-		if shortID(i) != target {
-			continue
-		}
+	if f, ok := b.named(target); ok {
 		if f.Subject == memory.Owner {
 			p.Owner = []memory.Fact{f}
 		} else {
@@ -172,23 +179,21 @@ func (b *toolbox) remove(ctx context.Context, args removeArgs) (toolResult, erro
 	if !quotesClause(b.Message, args.Quote) {
 		return toolResult{}, errors.New("the quote must be a whole clause of the owner's message")
 	}
-	for i, f := range b.found {
-		if shortID(i) != args.ID {
-			continue
-		}
-		if !sharesTerm(f.Content, b.passage().Messages[0].Before+"\n"+b.Message) {
-			return toolResult{}, errors.New("the owner has not spoken of this fact; ask them which they mean")
-		}
-		petID := b.focus.ID
-		if f.Subject == memory.Owner {
-			petID = ""
-		}
-		return b.change(ctx, petID, func(r *record.Record) (store.Receipt, []memory.Outcome, error) {
-			m, err := r.Forget(ctx, f.ID, args.Quote)
-			return m.Receipt, []memory.Outcome{{Action: memory.Delete, Fact: m.Fact}}, err
-		})
+	f, ok := b.named(args.ID)
+	if !ok {
+		return toolResult{}, errors.New("no search has returned this id")
 	}
-	return toolResult{}, errors.New("no search has returned this id")
+	if !sharesTerm(f.Content, b.passage().Messages[0].Before+"\n"+b.Message) {
+		return toolResult{}, errors.New("the owner has not spoken of this fact; ask them which they mean")
+	}
+	petID := b.focus.ID
+	if f.Subject == memory.Owner {
+		petID = ""
+	}
+	return b.change(ctx, petID, func(r *record.Record) (store.Receipt, []memory.Outcome, error) {
+		m, err := r.Forget(ctx, f.ID, args.Quote)
+		return m.Receipt, []memory.Outcome{{Action: memory.Delete, Fact: m.Fact}}, err
+	})
 }
 
 // quotesClause reports whether quote is from message, and holds one of its clauses whole.

@@ -185,13 +185,9 @@ func (p *plan) petOf(r record) (*subject, error) {
 	case formerID == "":
 		return nil, errors.New("petId is empty")
 	case s == nil && openID == "":
-		return nil, unknownPet(formerID)
+		return nil, fmt.Errorf("petId %.40q is not among this run's pets: give the pets file too, even if it was imported before", formerID)
 	case s != nil:
 		openID = cmp.Or(openID, s.owner.openID)
 	}
 	return p.addPet(r.at, openID, formerID, nil)
-}
-
-func unknownPet(formerID string) error {
-	return fmt.Errorf("petId %.40q is not among this run's pets: give the pets file too, even if it was imported before", formerID)
 }

@@ -16,10 +16,7 @@ const (
 )
 
 func readCSV(text string, columns []string) (table, error) {
-	known := map[string]bool{}
-	for _, c := range columns {
-		known[columnKey(c)] = true
-	}
+	known := keysOf(columns)
 	var line, offset int
 	for candidate := range strings.Lines(text) {
 		if line++; line > headerWithin {

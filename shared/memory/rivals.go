@@ -120,7 +120,7 @@ func (d *Draft) withdrawn(f *Fact, c Claim) bool {
 		among = d.set.removedReadings()
 	}
 	return slices.ContainsFunc(among, func(gone *Fact) bool {
-		if gone.Status != Deleted && gone.OutdatedReason != Correct || gone.UpdatedAt.Before(c.SaidAt) {
+		if !gone.Withdrawn() || gone.UpdatedAt.Before(c.SaidAt) {
 			return false
 		}
 		if gone.Status == Deleted && gone.Version == 1 {

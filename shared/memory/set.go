@@ -117,7 +117,7 @@ func (s *Set) Unembedded(model string, limit int) []Fact {
 		if len(out) == limit {
 			break
 		}
-		if s.vectors[pos].Model != model && f.Status != Deleted && f.OutdatedReason != Correct {
+		if s.vectors[pos].Model != model && !f.Withdrawn() {
 			out = append(out, *f)
 		}
 	}

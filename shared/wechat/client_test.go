@@ -63,7 +63,7 @@ func TestLogin(t *testing.T) {
 
 func TestWrongSettings(t *testing.T) {
 	s := wechattest.New(t)
-	wantKind(t, "right", s.Client().Check(t.Context()), nil)
+	wantKind(t, "right", s.Client().Prepare(t.Context()), nil)
 	for name, cfg := range map[string]wechat.Config{
 		"secret": {AppID: wechattest.AppID, Secret: "wrong", BaseURL: s.URL},
 		"path":   {AppID: wechattest.AppID, Secret: wechattest.Secret, BaseURL: s.URL + "/v1"},
@@ -72,7 +72,7 @@ func TestWrongSettings(t *testing.T) {
 		c := wechat.New(cfg)
 		_, err := c.Login(t.Context(), s.Code(openID))
 		wantKind(t, name, err, wechat.ErrSetup)
-		wantKind(t, name, c.Check(t.Context()), wechat.ErrSetup)
+		wantKind(t, name, c.Prepare(t.Context()), wechat.ErrSetup)
 		wantKind(t, name, c.Send(t.Context(), notice()), wechat.ErrSetup)
 	}
 }

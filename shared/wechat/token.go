@@ -15,14 +15,6 @@ type token struct {
 	expires time.Time
 }
 
-// Check reports whether WeChat accepts the app id and secret from this address.
-func (c *Client) Check(ctx context.Context) error {
-	if _, err := c.fetchToken(ctx); err != nil {
-		return fmt.Errorf("wechat check: %w", err)
-	}
-	return nil
-}
-
 // doWithToken repeats the call once if its token is refused, which WeChat does
 // before acting on it.
 func (c *Client) doWithToken(ctx context.Context, call call) error {

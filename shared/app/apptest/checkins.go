@@ -47,7 +47,6 @@ func LossTitle(percent int) string { return fmt.Sprintf("体重下降%d%%，请�
 // CarerOf has bob join the family of o's pet.
 func CarerOf(o Owner) Owner {
 	carer := o.World.Owner("bob")
-	invite := Do[struct{ Code string }](o, "POST /pets/{pet}/invites", `{"role":"carer"}`)
-	carer.PetID = Do[store.Pet](carer, "POST /me/invites/accept", JSON{"code": invite.Code}).ID
+	carer.PetID = Do[store.Pet](carer, "POST /me/invites/accept", JSON{"code": Invite(o, store.Carer)}).ID
 	return carer
 }

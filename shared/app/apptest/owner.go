@@ -3,6 +3,7 @@ package apptest
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -109,9 +110,7 @@ func (o Owner) Add(category, content string, more ...JSON) memory.View {
 	o.World.t.Helper()
 	req := JSON{"category": category, "content": content}
 	for _, fields := range more {
-		for name, value := range fields {
-			req[name] = value
-		}
+		maps.Copy(req, fields)
 	}
 	return Do[memory.View](o, "POST /pets/{pet}/memories", req)
 }

@@ -33,9 +33,7 @@ func AboutOwner(category string) JSON { return JSON{"subject": "owner", "categor
 func Claim(quote, content string, more ...JSON) JSON {
 	c := JSON{"quote": quote, "subject": "pet", "category": "health", "content": content, "confidence": 95}
 	for _, fields := range more {
-		for name, value := range fields {
-			c[name] = value
-		}
+		maps.Copy(c, fields)
 	}
 	return c
 }
