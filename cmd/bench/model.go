@@ -33,7 +33,7 @@ type modelServer struct {
 	mu      sync.Mutex
 	vectors map[string][]float32
 	usage   usage
-	onChat  func() // if set, hears of each chat request as it arrives
+	onChat  func(openai.ChatCompletionRequest) // if set, hears of each chat request as it arrives
 }
 
 // usage is what the chat model has been sent and has said, in tokens.
@@ -95,7 +95,7 @@ func (m *modelServer) takeUsage() (u usage) {
 	return u
 }
 
-func (m *modelServer) listen(onChat func()) {
+func (m *modelServer) listen(onChat func(openai.ChatCompletionRequest)) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.onChat = onChat
@@ -148,7 +148,7 @@ func (m *modelServer) count(req openai.ChatCompletionRequest, reply string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.onChat != nil {
-		m.onChat()
+		m.onChat(req)
 	}
 	m.usage.calls++
 	m.usage.completion += language.Tokens(reply)

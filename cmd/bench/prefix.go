@@ -1,13 +1,9 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"io"
-	"net/http"
-	"net/http/httptest"
 	"path/filepath"
+	"strings"
 
 	"github.com/sashabaranov/go-openai"
 
@@ -81,34 +77,20 @@ func paid(prompt string, seen []string) float64 {
 }
 
 // prompts returns all that the model is sent in each of some turns about p.
-func (b *bench) prompts(ctx context.Context, p pet, turns int) ([]string, error) {
-	sent := make(chan string, 1)
-	provider := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var req openai.ChatCompletionRequest
-		var body, prompt bytes.Buffer
-		_ = json.NewDecoder(io.TeeReader(r.Body, &body)).Decode(&req) // the model refuses a bad one
-		for _, m := range req.Messages {
-			prompt.WriteString(m.Role + "\n" + m.Content + "\n")
-		}
-		sent <- prompt.String()
-		r.Body = io.NopCloser(&body)
-		b.model.chat(w, r)
-	}))
-	defer provider.Close()
-
-	var prompts []string
-	err := b.withWorld(ctx, p, false, func(w *world) error {
-		w.vars["LLM_BASE_URL"] = provider.URL
-		if err := w.restart(ctx); err != nil {
-			return err
-		}
-		for range turns {
-			if err := w.ask(ctx, w.next()); err != nil {
-				return err
+func (b *bench) prompts(ctx context.Context, p pet, turns int) (prompts []string, err error) {
+	err = b.withWorld(ctx, p, false, func(w *world) (err error) {
+		b.model.listen(func(req openai.ChatCompletionRequest) {
+			var prompt strings.Builder
+			for _, m := range req.Messages {
+				prompt.WriteString(m.Role + "\n" + m.Content + "\n")
 			}
-			prompts = append(prompts, <-sent)
+			prompts = append(prompts, prompt.String())
+		})
+		defer b.model.listen(nil)
+		for i := 0; i < turns && err == nil; i++ {
+			err = w.ask(ctx, w.next())
 		}
-		return nil
+		return err
 	})
 	return prompts, err
 }

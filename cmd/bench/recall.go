@@ -35,17 +35,13 @@ func (b *bench) recallLatency(ctx context.Context) error {
 	}
 	for _, embed := range []bool{true, false} {
 		err := b.withWorld(ctx, p, embed, func(w *world) error {
-			warm, err := sample(len(task.Questions), func(i int) (time.Duration, error) { return w.timeRecall(ctx, i) })
+			recall := func(i int) (time.Duration, error) { return w.timeRecall(ctx, i) }
+			warm, err := sample(len(task.Questions), recall)
 			if err != nil {
 				return err
 			}
 			report("Petlore"+embedder(embed), warm[len(p.Questions):])
-			cold, err := sample(coldSamples, func(i int) (time.Duration, error) {
-				if err := w.restart(ctx); err != nil {
-					return 0, err
-				}
-				return w.timeRecall(ctx, i)
-			})
+			cold, err := w.sampleCold(ctx, coldSamples, recall)
 			if err == nil {
 				report("Petlore"+embedder(embed)+", cold cache", cold)
 			}

@@ -18,12 +18,7 @@ func (b *bench) todayGrowth(ctx context.Context) error {
 			open := func(int) (time.Duration, error) {
 				return timed(func() error { return w.call(ctx, "GET /me/today", nil, nil) })
 			}
-			colds, err := sample(21, func(i int) (time.Duration, error) {
-				if err := w.restart(ctx); err != nil {
-					return 0, err
-				}
-				return open(i)
-			})
+			colds, err := w.sampleCold(ctx, 21, open)
 			if err != nil {
 				return err
 			}

@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	openai "github.com/sashabaranov/go-openai"
+
 	"petlore/shared/chat"
 )
 
@@ -33,12 +35,7 @@ func (b *bench) growth(ctx context.Context) error {
 				if err := w.checkpoint(ctx); err != nil { // those turns were many days' worth
 					return err
 				}
-				colds, err := sample(15, func(i int) (time.Duration, error) {
-					if err := w.restart(ctx); err != nil {
-						return 0, err
-					}
-					return ask(i)
-				})
+				colds, err := w.sampleCold(ctx, 15, ask)
 				if err != nil {
 					return err
 				}
@@ -112,7 +109,7 @@ func (b *bench) waits(ctx context.Context, w *world, c waitCase) (rounds []int64
 	slow := &slowDriver{Driver: w.db}
 	w.driver = slow
 	var before atomic.Int64
-	b.model.listen(func() { before.Store(slow.rounds.Load()) })
+	b.model.listen(func(openai.ChatCompletionRequest) { before.Store(slow.rounds.Load()) })
 	defer b.model.listen(nil)
 	waits, err = sample(1+c.samples, func(i int) (time.Duration, error) {
 		if c.cold || i == 0 {

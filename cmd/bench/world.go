@@ -60,36 +60,28 @@ type dispatched struct {
 	job      store.Job
 }
 
-// newWorld stores p. The caller closes the world's db.
-func (b *bench) newWorld(ctx context.Context, p pet, embed bool) (w *world, err error) {
-	w = &world{pet: p, clock: time.Until(today), stored: map[string]string{}, vars: map[string]string{
+// withWorld stores p for the length of one function.
+func (b *bench) withWorld(ctx context.Context, p pet, embed bool, use func(*world) error) (err error) {
+	w := &world{pet: p, clock: time.Until(today), stored: map[string]string{}, vars: map[string]string{
 		"TOKEN_SECRET": tokenSecret, "DAILY_MODEL_LIMIT": "1000000", "LLM_BASE_URL": b.model.URL, "LLM_MODEL": "instant",
 	}}
 	if embed {
 		w.vars["EMBED_BASE_URL"], w.vars["EMBED_MODEL"] = b.model.URL, "minilm"
 		if err := b.model.prepare(ctx, p); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if w.db, err = bolt.OpenTemp(); err != nil {
-		return nil, err
+		return err
 	}
+	defer func() { err = errors.Join(err, w.db.Close()) }()
 	w.driver = w.db
 	for _, step := range []func(context.Context) error{w.restart, w.adopt, w.remember, w.runJobs, w.checkpoint} {
 		if err := step(ctx); err != nil {
-			return nil, errors.Join(err, w.db.Close())
+			return err
 		}
 	}
-	return w, nil
-}
-
-// withWorld is newWorld for the length of one function.
-func (b *bench) withWorld(ctx context.Context, p pet, embed bool, use func(*world) error) error {
-	w, err := b.newWorld(ctx, p, embed)
-	if err != nil {
-		return err
-	}
-	return errors.Join(use(w), w.db.Close())
+	return use(w)
 }
 
 // restart replaces the instance with one whose cache is cold.
@@ -98,6 +90,16 @@ func (w *world) restart(context.Context) (err error) {
 		w.handler = w.Handler()
 	}
 	return err
+}
+
+// sampleCold is [sample] with a restart before each measurement.
+func (w *world) sampleCold(ctx context.Context, n int, measure func(i int) (time.Duration, error)) ([]time.Duration, error) {
+	return sample(n, func(i int) (time.Duration, error) {
+		if err := w.restart(ctx); err != nil {
+			return 0, err
+		}
+		return measure(i)
+	})
 }
 
 func (w *world) newApp() (*app.App, error) {
