@@ -13,6 +13,8 @@ import (
 // This file tells the whole family of an emergency in the record. Whoever entered it
 // may have been warned, but it may be someone else who gives the next dose.
 
+const nightsEnd = "06:00"
+
 // reviewDangers settles the dangerous readings and doubled doses of the last week. Those of
 // yesterday are still raised, as the evening's dose may be told after midnight.
 func (s Service) reviewDangers(ctx context.Context, l *Ledger) ([]Notice, error) {
@@ -48,7 +50,7 @@ func (s Service) reviewDangers(ctx context.Context, l *Ledger) ([]Notice, error)
 }
 
 // dangerousReadings returns an alert for each run of readings past a limit, from a day on.
-// One that was filled in on a later day is history.
+// One that was filled in after the night that followed it is history.
 func dangerousReadings(entries memory.Entries, from civil.Date, a store.Access) (all []Alert) {
 	for _, series := range care.AllReadings(entries) {
 		var last Alert // of the run so far; it has no reading once the run is over
@@ -59,7 +61,7 @@ func dangerousReadings(entries memory.Entries, from civil.Date, a store.Access) 
 			switch {
 			case !care.Dangerous(f.Value, a.Pet.Species()):
 				last.Reading = memory.Value{}
-			case last.Reading == memory.Value{} && f.Origin != memory.FromImport && civil.DateOf(f.CreatedAt.In(a.Zone())) == f.Date:
+			case last.Reading == memory.Value{} && f.Origin != memory.FromImport && f.CreatedAt.Before(f.Date.AddDays(1).At(nightsEnd, a.Zone())):
 				last.Reading, last.Count = f.Value, last.Count+1
 				all = append(all, last)
 			}

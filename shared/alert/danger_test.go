@@ -62,6 +62,9 @@ func TestTheFamilyHearsOfADangerousReading(t *testing.T) {
 		wantDangers(t, carer, "血糖过低：3 mmol/L", "血糖过低：2.4 mmol/L")
 		Do[JSON](o, "POST /me/undo", JSON{"token": again.Receipt.Undo})
 		wantDangers(t, carer, "血糖过低：2.4 mmol/L")
+		w.Advance(14*time.Hour + 10*time.Minute) // past midnight
+		add(glucose(2, "23:55"), "2026-03-11")
+		wantDangers(t, carer, "血糖过低：2 mmol/L", "血糖过低：2.4 mmol/L")
 		if slices.ContainsFunc(o.Memories(), func(f memory.View) bool { return f.Source == memory.Inferred }) {
 			t.Error("the reading is remembered twice")
 		}

@@ -43,16 +43,24 @@ func (b *Book) TooSoon(d Dose, at time.Time) (other Mark, found bool) {
 	return other, found
 }
 
-// gapTo narrows the usual gap between d and another dose if the schedule itself puts the two
-// close, as 08:00 and 12:00, and did so when that one was marked. It never goes below half,
-// since 08:30 may be a slip for 20:30.
+// gapTo narrows the usual gap between d and another dose that it is prescribed to follow closely.
+// The last dose of a taper's step keeps that step's gap. Times such as 08:00 and 12:00 need half
+// of what lies between them, if they stood so when the other was marked, but never under half
+// the usual gap, since 08:30 may be a slip for 20:30.
 func (d Dose) gapTo(m Mark, usual time.Duration) time.Duration {
-	if !d.Scheduled() || m.Nth == 0 || m.Times != memory.TimesOf(d.Times...) || m.Date == d.Date && m.Nth == d.Nth {
+	if !d.Scheduled() || m.Nth == 0 || m.Date == d.Date && m.Nth == d.Nth {
 		return usual
 	}
+	gap := usual
+	if m.Times == memory.TimesOf(d.Times...) {
+		planned := d.Date.At(d.Time, time.UTC).Sub(m.Date.At(d.Times[m.Nth-1], time.UTC)).Abs()
+		gap = max(planned/2, usual/2)
+	}
+	if _, taken := d.Plan.Medicine.On(m.Date); taken && m.Date < d.Date {
+		gap = min(gap, d.Plan.gap(m.Date))
+	}
 	pr, _ := d.Plan.Medicine.Standing(d.Date)
-	planned := d.Date.At(d.Time, time.UTC).Sub(m.Date.At(d.Times[m.Nth-1], time.UTC)).Abs()
-	return max(planned/2, usual/2, pr.minGap())
+	return max(gap, pr.minGap())
 }
 
 // Strays reports whether a moment is too far from d to be when that dose of a medicine was

@@ -29,6 +29,7 @@ type Mark struct {
 	Dose     string    `json:"dose,omitempty"`
 	At       time.Time `json:"at,omitzero"` // when it was given
 	Note     string    `json:"note,omitempty"`
+	ByOther  bool      `json:"byOther,omitempty"`  // whoever marked it did not give it
 	Doubled  bool      `json:"doubled,omitempty"`  // it was told although it came too soon
 	MarkedBy string    `json:"markedBy,omitempty"` // a member's id, or the owner's
 	MarkedAt time.Time `json:"markedAt,omitzero"`
@@ -81,7 +82,7 @@ func (m Mark) TakeBack(by string, now time.Time) Mark {
 		m.TakenBack = append(kept, Trace{m.Status, m.Dose, m.MarkedBy, m.MarkedAt, by, now.UTC()}) //nolint:gocritic // kept has no room, so this copies
 	}
 	m.Status, m.Dose, m.Note, m.MarkedBy, m.At, m.MarkedAt = Unmarked, "", "", "", time.Time{}, time.Time{}
-	m.Doubled = false
+	m.ByOther, m.Doubled = false, false
 	return m
 }
 

@@ -155,7 +155,7 @@ func changeDuringDay(all []Stretch, next Stretch, day civil.Date, now time.Time)
 	mixed.Slots = slices.DeleteFunc(slices.Clone(before), func(s Slot) bool { return !over(s) })
 	kept := len(mixed.Slots)
 	for i, slot := range next.Slots {
-		toCome := !over(slot) && len(next.Slots)-i <= len(before)-kept
+		toCome := !over(slot) && len(next.Slots)-i <= len(before)-kept && kept > 0 && OtherHalf([]string{slot.Time}, []string{mixed.Slots[kept-1].Time})
 		if next.First(day) == day && (i >= kept || toCome) && (kept == 0 || slot.Time > mixed.Slots[kept-1].Time) {
 			mixed.Slots = append(mixed.Slots, slot)
 		}

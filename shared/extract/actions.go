@@ -97,21 +97,26 @@ func (w *writer) decline(a reading.Action) store.Receipt {
 
 // markingOf gives the days and times of a mark their moments.
 func markingOf(d reading.Mark, said time.Time) (record.Marking, error) {
-	const lastNight = 12 * time.Hour
 	m := record.Marking{Status: care.Status(d.Status), Dose: d.Dose, Note: d.Note, Extra: d.Extra, ByOther: d.ByOther}
 	today := civil.DateOf(said)
 	day := cmp.Or(d.Date, today)
-	if clock := cmp.Or(d.Time, d.Due); day == today && clock != "" && m.Status != care.Skipped && day.At(clock, said.Location()).Sub(said) > lastNight {
-		day = today.AddDays(-1) // "at eleven" or "tonight's", told after midnight
-	}
 	if day.IsMonth() || day > today && m.Status == care.Done {
 		return m, fault.InFuture.At("date", "a dose can be given only on one day that has come")
 	}
+	// In the small hours, "today" is still the day that the owner got up on.
+	const smallHours, lastNight = 4 * time.Hour, 12 * time.Hour
+	moment := func(clock string, unslept bool) time.Time {
+		if at := day.At(clock, said.Location()); day != today || !unslept || at.Sub(said) <= smallHours {
+			return at
+		}
+		return today.AddDays(-1).At(clock, said.Location())
+	}
+	night := said.Sub(today.Start(said.Location())) < smallHours
 	if d.Time != "" && m.Status == care.Done {
-		m.At = day.At(d.Time, said.Location())
+		m.At = moment(d.Time, night || day.At(d.Time, said.Location()).Sub(said) > lastNight)
 	}
 	if d.Due != "" || day != today && m.At.IsZero() {
-		m.Due = day.At(cmp.Or(d.Due, said.Format(civil.Clock)), said.Location())
+		m.Due = moment(cmp.Or(d.Due, said.Format(civil.Clock)), night || !m.At.IsZero() && civil.DateOf(m.At) < day)
 	}
 	return m, nil
 }

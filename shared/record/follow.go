@@ -115,10 +115,15 @@ func (r *Record) adopt(ctx context.Context, entryID string) (text string, _ erro
 	if len(set) == 0 {
 		return "", nil
 	}
+	if giving := slices.DeleteFunc(slices.Clone(set), func(p *care.Plan) bool { return !language.Giving.In(p.Reminder.Text) }); len(giving) > 0 {
+		set = giving // beside which "take the insulin out" is something else
+	}
 	first, name := set[0].Reminder, own.Medicine.Name
 	next := first
 	for _, p := range set[1:] {
-		next.Merge(p.Reminder)
+		if next.Merge(p.Reminder); p.Reminder.Text != first.Text {
+			next.Text = ""
+		}
 		if err := r.putReminder(b, &p.Reminder, nil); err != nil {
 			return "", err
 		}
@@ -169,8 +174,9 @@ func (r *Record) medicineIn(b *care.Book, wanted care.Reminder) (id string) {
 		}
 		agrees := wanted.EveryDays == 1 || wanted.SameRhythm(pr.Rhythm()) || !care.SaysWhen(pr.Value) && r.told()
 		text := strings.ReplaceAll(withoutDose(wanted.Text, pr.Value.Dose), r.access.Pet.Name, "")
-		justTold := r.told() && pr.Seq == r.draft.Event().Seq && len(wanted.Times) == pr.PerDay() // so it need not be named again
-		if agrees && (onlyGives(text, pr.Value.Name) || justTold && slices.ContainsFunc(anyMedicine, func(word string) bool { return onlyGives(text, word) })) {
+		justTold := r.told() && pr.Seq == r.draft.Event().Seq && len(wanted.Times) == pr.PerDay() && // so it need not be named again
+			(pr.Value.Times == "" || pr.Value.Times == memory.TimesOf(wanted.Times...))
+		if agrees && (onlyGives(text, pr.Value.Name) || justTold && slices.Contains(anyMedicine, language.Key(withoutGiving(text)))) {
 			if id != "" {
 				return ""
 			}
@@ -181,7 +187,7 @@ func (r *Record) medicineIn(b *care.Book, wanted care.Reminder) (id string) {
 }
 
 var (
-	anyMedicine = []string{"药", "针", "pill", "tablet", "medicine", "medication", "meds"}
+	anyMedicine = []string{"药", "针", "pill", "pills", "tablet", "tablets", "medicine", "medication", "meds"}
 	leadsUpTo   = regexp.MustCompile(`\w (before|after) `) // "feed before insulin" is about feeding
 )
 
@@ -215,7 +221,8 @@ func onlyGives(text, name string) bool {
 				ends := utf8.RuneCountInString(language.Key(after)) <= 1 || language.Key(withoutGiving(after)) == ""
 				return utf8.RuneCountInString(language.Key(rest)) <= mostChars && ends
 			}
-			return len(strings.Fields(rest)) <= mostWords && !leadsUpTo.MatchString(before)
+			words := len(strings.Fields(rest))
+			return (words <= mostWords/2 || words <= mostWords && language.Giving.In(text)) && !leadsUpTo.MatchString(before)
 		}
 	}
 	return false

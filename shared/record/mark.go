@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -18,7 +19,6 @@ import (
 const (
 	maxDoseText = 80              // characters
 	clockSkew   = 5 * time.Minute // by which a phone may be ahead
-	sameTelling = time.Hour       // an unscheduled dose that is told again within it is the same one
 )
 
 // Marking is what a person did about a dose or another reminder.
@@ -88,28 +88,24 @@ func (r *Record) mark(b *care.Book, d *care.Dose, m Marking, out *Marked) (strin
 	if was := d.Mark; was.Marked() && was.Status == m.Status && m.Version == d.Version() && m.Note != "" { // they see the mark, and add to it
 		return r.amendMark(b, d, Marking{Note: m.Note}, out), nil
 	}
-	repeat, err := r.admitMark(*d, m)
-	if err != nil {
-		return "", err
+	if same, found := r.retold(b, *d, m); found {
+		if *d = same; same.Mark.RequestID == m.RequestID || touchedAfter(same.Mark, r.said) {
+			return r.sayAlready(same), nil
+		}
+		return r.amendMark(b, d, m, out), nil
 	}
-	if !repeat && d.Status() == m.Status { // given once more
-		*d = d.Plan.Unscheduled(cmp.Or(m.At, r.moment()).In(r.now.Location()))
+	if repeat, err := r.admitMark(*d, m); repeat || err != nil {
+		return r.sayAlready(*d), err
+	}
+	if d.Status() == m.Status { // given once more
+		*d = d.Plan.Unscheduled(earliest(cmp.Or(m.At, m.Due, r.moment()), r.moment()).In(r.now.Location()))
 	}
 	next := r.markOf(*d, m)
-	other, soon := b.TooSoon(*d, next.GivenAt(b.Zone))
-	soon = soon && m.Status == care.Done
-	if soon && !repeat && r.told() && !d.Scheduled() && !m.Extra && (m.ByOther || other.MarkedBy == r.signature()) &&
-		next.GivenAt(b.Zone).Sub(other.GivenAt(b.Zone)).Abs() < sameTelling {
-		*d, repeat = b.DoseOf(other), true
-	}
-	switch {
-	case repeat && r.told() && d.Mark.Marked() && d.Mark.RequestID != m.RequestID && !touchedAfter(d.Mark, r.said):
-		return r.amendMark(b, d, m, out), nil
-	case repeat:
-		return r.sayAlready(*d), nil
-	case soon && r.told():
+	switch other, soon := b.TooSoon(*d, next.GivenAt(b.Zone)); {
+	case !soon || m.Status != care.Done:
+	case r.told():
 		next.Doubled, out.Urgent = true, r.warnDoubled(other)
-	case soon && !m.Confirmed:
+	case !m.Confirmed:
 		return "", fault.TooSoon.At("", "%s gave a dose at %s, which is too close; if this one was given too, repeat with ?confirm=true",
 			r.speaker().who(other.MarkedBy), other.GivenAt(b.Zone).Format(time.RFC3339)).Saying(r.say("askTooSoon", "{why}", r.speaker().tooSoon(other)))
 	}
@@ -129,10 +125,10 @@ func (r *Record) mark(b *care.Book, d *care.Dose, m Marking, out *Marked) (strin
 // amendMark lays over the mark of d what is now said of that same dose: how much, when, or a note.
 func (r *Record) amendMark(b *care.Book, d *care.Dose, m Marking, out *Marked) (text string) {
 	was, next := d.Mark, &d.Mark
-	if was.Status == care.Done && m.Dose != "" && !slices.Equal(figures(m.Dose), figures(was.Dose)) {
+	if otherAmount(m.Dose, was.Dose) {
 		next.Dose, next.Text, next.TakenBack = m.Dose, d.Plan.Label(m.Dose, r.access.Lang()), was.TakeBack(r.signature(), r.moment()).TakenBack
 	}
-	if was.Status == care.Done && !m.At.IsZero() && m.At.Sub(was.GivenAt(b.Zone)).Abs() >= sameTelling/2 {
+	if !m.At.IsZero() && m.At.Sub(was.GivenAt(b.Zone)).Abs() >= sameTelling/2 {
 		next.At = earliest(m.At, r.now).UTC()
 		if other, soon := b.TooSoon(*d, next.At); soon {
 			next.Doubled, out.Urgent = true, r.warnDoubled(other)
@@ -141,14 +137,26 @@ func (r *Record) amendMark(b *care.Book, d *care.Dose, m Marking, out *Marked) (
 	if next.Dose != was.Dose || !next.At.Equal(was.At) {
 		text = r.say("edited", "{what}", r.speaker().when(next.GivenAt(b.Zone))+" "+next.Text)
 	}
-	if m.Note != "" && (m.Note != was.Note || !r.told()) {
-		next.Note, text = m.Note, r.sentences(text, r.say("noted", "{what}", next.Text, "{note}", m.Note))
+	if m.Note != "" && (!r.told() || !strings.Contains(was.Note, m.Note)) {
+		if next.Note = m.Note; r.told() && was.Note != "" {
+			next.Note = language.Clip(r.speaker().list([]string{was.Note, m.Note}), maxText)
+		}
+		text = r.sentences(text, r.say("noted", "{what}", next.Text, "{note}", m.Note))
 	}
-	if text == "" {
+	if r.told() && was.ByOther && !m.ByOther { // it is now known who gave it
+		next.MarkedBy, next.ByOther = r.signature(), false
+	} else if text == "" {
 		return r.sayAlready(*d)
 	}
 	r.putMark(was, *next)
-	return text
+	return cmp.Or(text, r.sayOf(*d, "done"))
+}
+
+// otherAmount reports whether a dose that is told differs from one on record by more than its spelling.
+func otherAmount(told, known string) bool {
+	return told != "" && !slices.EqualFunc(language.FindAmounts(told), language.FindAmounts(known), func(a, b language.Amount) bool {
+		return a.Value == b.Value && (a.Unit == b.Unit || a.Unit == "" || b.Unit == "")
+	})
 }
 
 func (r *Record) warnDoubled(other care.Mark) *care.Warning {
@@ -171,9 +179,7 @@ func (r *Record) admitMark(d care.Dose, m Marking) (repeat bool, _ error) {
 		}
 		return false, fault.Stale.At("version", "version is stale: this has changed since; read it again").Saying(text)
 	case d.Status() == m.Status:
-		later := m.Due.IsZero() && m.At.Sub(was.MarkedAt) >= sameTelling // than the mark, which cannot have been of this
-		secondDose := m.Status == care.Done && d.Plan.Medicine != nil && (!r.told() || !mine && !m.ByOther || later)
-		return !secondDose, nil
+		return m.Status != care.Done || d.Plan.Medicine == nil, nil // or it is a second dose
 	case r.told() && touchedAfter(was, r.said):
 		return false, r.changedSince(d.Label(r.access.Lang()))
 	case was.Status == care.Done && m.Status == care.Skipped && (!r.told() || !mine):
@@ -206,7 +212,7 @@ func (r *Record) markOf(d care.Dose, m Marking) care.Mark {
 		return row
 	}
 	row.Status, row.MarkedBy, row.MarkedAt, row.Note = m.Status, r.signature(), r.moment().UTC(), m.Note
-	row.Dose = cmp.Or(m.Dose, d.Dose)
+	row.Dose, row.ByOther = cmp.Or(m.Dose, d.Dose), m.ByOther
 	row.Text = d.Plan.Label(row.Dose, r.access.Lang())
 	switch {
 	case m.Status != care.Done:

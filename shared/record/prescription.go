@@ -120,14 +120,14 @@ func (r *Record) examinePrescription(c memory.Claim, answers Answers) (claims []
 	}
 	follows := state != care.Over && (from > p.From || from == p.From && !c.SaidAt.Before(p.CreatedAt)) // it is no history
 	before, taken := m.On(from)
-	oneDay := taken && c.Value.Until == from && before.To != from && from >= r.today() && len(m.After(from)) == 0 // as in "only 1 unit today"
+	brief := taken && from >= r.today() && cutsShort(before, from, c.Value.Until)
 	switch over := c.Value.Until != "" && c.Value.Until.Last() < r.today(); {
 	case c.Value.Stopped && (follows || state == care.Upcoming && c.Date == ""):
 		return r.proposeStop(c, m), nil, nil
-	case follows && oneDay && !r.told() && !answers.Confirmed:
-		return nil, nil, fault.Unlikely.At("value.until", "a prescription for one day ends the medicine; if that is meant, repeat with ?confirm=true").
-			Saying(r.say("askOneDay", "{name}", m.Name, "{date}", string(from)))
-	case follows && (over || r.told() && (oneDay || r.changedAfter(*p.Fact, c.SaidAt)) || hearsay(c) && stated(p.Source) && !within(c.Value, p.Value)):
+	case follows && brief && !r.told() && !answers.Confirmed:
+		return nil, nil, fault.Unlikely.At("value.until", "a prescription for a day or two ends the medicine; if that is meant, repeat with ?confirm=true").
+			Saying(r.say("askBrief", "{name}", m.Name, "{date}", string(c.Value.Until)))
+	case follows && (over || r.told() && (brief || r.changedAfter(*p.Fact, c.SaidAt)) || hearsay(c) && stated(p.Source) && !within(c.Value, p.Value)):
 		c.Proposed = true
 	}
 	changed := c.Action == memory.Conflict
@@ -138,6 +138,12 @@ func (r *Record) examinePrescription(c memory.Claim, answers Answers) (claims []
 		return []memory.Claim{c}, nil, nil
 	}
 	return r.succeed(c, before, changed, answers)
+}
+
+// cutsShort reports whether a prescription for a day or two, as in "only 1 unit today", would
+// leave its medicine with none on the day after, when the one before would have gone on.
+func cutsShort(before care.Prescription, from, until civil.Date) bool {
+	return (until == from || until == from.AddDays(1)) && before.Covers(until.AddDays(1))
 }
 
 var errTimesPerDay = fault.Contradicts.At("value.times", "value.times has more times than value.perDay")
@@ -195,6 +201,13 @@ func (r *Record) joinHalves(c memory.Claim, old care.Prescription, sameDay bool,
 		return nil, nil, fault.New(fault.ConfirmationRequired, "the prescription in force is for other times of day; "+
 			"repeat with ?both=true if both are meant, or with ?confirm=true to replace it").Saying(question)
 	}
+	days := func(v memory.Value) memory.Value {
+		return memory.Value{EveryDays: v.EveryDays, Weekdays: v.Weekdays, MinHours: v.MinHours, Until: v.Until}
+	}
+	if !within(days(c.Value), old.Value) { // one prescription has one set of days
+		return nil, nil, fault.Contradicts.At("value", "the two prescriptions are for different days; give one with both times").Saying(r.say("otherDays", "{old}", r.describe(*old.Fact)))
+	}
+	c.Value = days(old.Value).Or(c.Value)
 	var times, doses []string
 	for _, v := range []memory.Value{old.Value, c.Value} {
 		for i, clock := range v.Times.List() {

@@ -78,6 +78,8 @@ func (s speaker) question(m *care.Medicine) string {
 		return ""
 	case m.Question.Proposes == memory.Delete:
 		return s.say("askDelete", "{old}", m.Name)
+	case m.Question.Risk() && m.Question.Value.Until != "":
+		return s.say("askLast", "{name}", m.Name, "{new}", describe(*m.Question, s.access))
 	case m.Question.Risk():
 		return s.say("askChange", "{name}", m.Name, "{new}", describe(*m.Question, s.access))
 	}

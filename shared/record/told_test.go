@@ -76,8 +76,77 @@ func TestTonightsDoseToldAfterMidnightIsLastNights(t *testing.T) {
 	d.tells(d.Owner, "今晚的胰岛素打过了", JSON{"due": "20:00"})
 	d.wantDay(12, "08:00 2U open", "20:00 2U done")
 	d.wantDay(13, "08:00 2U open", "20:00 2U open")
+	d.tells(d.Owner, "早上的胰岛素没打", JSON{"due": "08:00", "status": "skipped"})
+	d.wantDay(12, "08:00 2U skipped", "20:00 2U done")
+
+	d.at("03-13 07:00")
 	d.tells(d.Owner, "今晚的胰岛素不打了", JSON{"due": "20:00", "status": "skipped"})
 	d.wantDay(13, "08:00 2U open", "20:00 2U skipped")
+	d.tells(d.Owner, "今晚的胰岛素照常", JSON{"due": "20:00", "status": "open"})
+	d.wantDay(13, "08:00 2U open", "20:00 2U open")
+	d.at("03-14 00:30")
+	d.tells(d.Owner, "晚上的胰岛素12点10分打了", JSON{"due": "20:00", "time": "00:10"})
+	d.wantDay(13, "08:00 2U open", "20:00 2U done")
+}
+
+func TestAnotherAmountHoursLaterIsAnotherDose(t *testing.T) {
+	d := diabeticOf(t, catWithModel(t))
+	d.give("08:00")
+	d.at("03-12 16:30")
+	d.tells(d.Owner, "刚打了3U胰岛素", JSON{"dose": "3U"})
+	WantIn(t, d.row("20:00").TooSoon, "16:30")
+	d.at("03-12 16:40")
+	d.tells(d.Owner, "说错了，是3ml", JSON{"dose": "3ml", "note": "挣扎了"})
+	d.tells(d.Owner, "16点半补的那针漏了", JSON{"extra": true, "time": "16:30", "note": "漏了"})
+	d.wantGiven("08:00 2U", "16:30 3ml 挣扎了；漏了")
+}
+
+func TestTwoPeopleTellOfOneDose(t *testing.T) {
+	d := diabeticOf(t, catWithModel(t))
+	d.tells(d.Owner, "我老公打过胰岛素了", JSON{"byOther": true})
+	d.at("03-12 09:30")
+	d.tells(d.carer, "早上的胰岛素我打了", JSON{"due": "08:00"})
+	d.wantGiven("08:00 2U")
+
+	d.at("03-12 20:00")
+	d.give("20:00")
+	d.at("03-12 21:30")
+	if r := d.tells(d.carer, "晚上的胰岛素我打了", JSON{"due": "20:00"}); r.Urgent == nil {
+		t.Errorf("no warning in %+v", r)
+	}
+	d.at("03-12 23:30")
+	d.tells(d.carer, "说过了，晚上的胰岛素我打了", JSON{"due": "20:00"})
+	d.wantGiven("08:00 2U", "20:00 2U", "20:00 2U")
+}
+
+func TestTheNextStepOfATaperIsNotTooSoon(t *testing.T) {
+	d := newDiabetic(t)
+	d.prescribe("2026-03-13", `"dose":"2U","times":["07:30"]`)
+	d.at("03-12 20:00")
+	d.give("20:00")
+	d.at("03-13 07:30")
+	d.give("07:30")
+}
+
+func TestOnceADayAfterTheMorningsDoseAsksForNoMore(t *testing.T) {
+	d := newDiabetic(t)
+	d.give("08:00")
+	d.at("03-12 09:45")
+	d.prescribe("", `"dose":"4U","times":["09:00"]`)
+	d.wantDay(12, "08:00 2U done")
+}
+
+func TestJoinedHalvesKeepTheirDays(t *testing.T) {
+	d := newDiabetic(t)
+	d.prescribe("2026-03-13", `"dose":"2U","times":["08:00"],"everyDays":2,"until":"2026-03-16"`)
+	evening := func(more string) Response {
+		return d.Send("POST /pets/{pet}/memories?both=true", `{"slot":"medication","date":"2026-03-13","value":{"name":"甘精胰岛素","dose":"1U","times":["20:00"]`+more+`}}`)
+	}
+	WantFault(t, "another end", evening(`,"until":"2026-03-30"`), fault.Invalid)
+	WantFault(t, "the same days", evening(""), "")
+	d.wantDay(14)
+	d.wantDay(15, "08:00 2U open", "20:00 1U open")
+	d.wantDay(17)
 }
 
 func TestFewerDosesADayKeepTonights(t *testing.T) {
@@ -101,9 +170,10 @@ func TestWhatWouldEndDosesUnseenIsAskedAbout(t *testing.T) {
 		return `{"slot":"medication","date":"` + date + `","value":{"name":"甘精胰岛素",` + value + `}}`
 	}
 	WantFault(t, "one day's dose", d.Send(add, dose("2026-03-13", `"dose":"1U","until":"2026-03-13"`)), fault.ConfirmationRequired)
-	once := medicine("甘精胰岛素", "1U")
-	once.Value.Until = "2026-03-12"
-	if r := tell(t, d.Owner, once).Receipt; r.Status != store.Asks {
+	d.prescribe("2026-03-20", `"dose":"3U"`)
+	brief := medicine("甘精胰岛素", "1U")
+	brief.Value.Until = "2026-03-13"
+	if r := tell(t, d.Owner, brief).Receipt; r.Status != store.Asks || !strings.Contains(r.Text, "不再提醒") {
 		t.Errorf("got %+v", r)
 	}
 	d.wantDay(14, "08:00 2U open", "20:00 2U open")
@@ -145,7 +215,7 @@ func TestEveryWayOfAskingForADoseIsItsOneReminder(t *testing.T) {
 	Do[JSON](d.Owner, "POST /pets/{pet}/reminders", JSON{"memoryId": post(d.Owner, `{"slot":"medication","value":{"name":"Apoquel","perDay":1}}`).ID})
 	for text, same := range map[string]bool{
 		"记得给薯条打胰岛素": true, "胰岛素注射": true, "给它打一针胰岛素": true, "测血糖再打胰岛素": false, "打完胰岛素喂饭": false,
-		"give him his Apoquel after breakfast": true, "breakfast before Apoquel": false,
+		"give him his Apoquel after breakfast": true, "breakfast before Apoquel": false, "check skin 2h post Apoquel": false,
 	} {
 		got := Do[record.Reminder](d.carer, "POST /pets/{pet}/reminders", JSON{"text": text, "times": []string{"20:00"}, "everyDays": 1})
 		if (got.MemoryID != "") != same {
@@ -158,24 +228,26 @@ func TestAMedicineTakesOverAllTheRemindersThatWereSetForIt(t *testing.T) {
 	t.Parallel()
 	d := &diabetic{T: t, Owner: cat(t)}
 	d.carer = d.Owner
-	for _, clock := range []string{"11:00", "23:00"} {
-		d.reminder = Do[record.Reminder](d.Owner, "POST /pets/{pet}/reminders", JSON{"text": "打胰岛素", "times": []string{clock}, "everyDays": 1}).ID
+	for _, r := range [][2]string{{"10:30", "取出胰岛素"}, {"11:00", "早上打胰岛素"}, {"23:00", "晚上打胰岛素"}} {
+		d.reminder = Do[record.Reminder](d.Owner, "POST /pets/{pet}/reminders", JSON{"text": r[1], "times": r[:1], "everyDays": 1}).ID
 	}
 	d.at("03-11 23:00")
 	d.give("23:00")
 	added := d.prescribe("2026-03-11", `"dose":"2U","perDay":2`)
-	d.wantDay(11, "11:00 2U open", "23:00  done")
-	d.wantDay(12, "11:00 2U open", "23:00 2U open")
+	d.wantDay(11, "10:30  open", "11:00 2U open", "23:00  done")
+	d.wantDay(12, "10:30  open", "11:00 2U open", "23:00 2U open")
+	WantNotIn(t, BodyOf(d.Owner, "/me/today?date=2026-03-12"), "早上")
 	takeBack(d.Owner, added.Receipt)
-	d.wantDay(11, "11:00  open", "23:00  done")
+	d.wantDay(11, "10:30  open", "11:00  open", "23:00  done")
 }
 
 func TestAReminderAskedForWithAPrescriptionFollowsIt(t *testing.T) {
-	const told = "医生开了贝那普利2.5mg一天两次，8点和20点提醒我喂药"
+	const told = "医生开了贝那普利2.5mg一天两次，8点和20点提醒我喂药，提醒我滴眼药"
 	o := catWithModel(t)
 	Extracts(o.World, `{"facts":[{"quote":"贝那普利2.5mg一天两次","subject":"pet","category":"health","content":"贝那普利2.5mg一天两次","confidence":95,
-		"slot":"medication","value":{"name":"贝那普利","dose":"2.5mg","perDay":2}}],"reminders":[{"quote":"提醒我喂药","text":"喂药","times":["08:00","20:00"],"everyDays":1}]}`)
-	if got := ExtractFrom(o, Said(told)).Reminders; len(got) != 1 || got[0].MemoryID == "" {
+		"slot":"medication","value":{"name":"贝那普利","dose":"2.5mg","perDay":2}}],"reminders":[
+		{"quote":"提醒我滴眼药","text":"滴眼药","times":["09:00","21:00"],"everyDays":1},{"quote":"提醒我喂药","text":"喂药","times":["08:00","20:00"],"everyDays":1}]}`)
+	if got := ExtractFrom(o, Said(told)).Reminders; len(got) != 2 || got[0].MemoryID != "" || got[1].MemoryID == "" {
 		t.Errorf("got %+v", got)
 	}
 }

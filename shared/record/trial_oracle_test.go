@@ -149,7 +149,8 @@ func (s *sheet) schedule(day civil.Date, zone *time.Location) (doses []sheetDose
 		})
 		kept := len(doses)
 		for i, clock := range e.times {
-			stillOwed := e.entered.Sub(instant(day, clock, zone)) < 90*time.Minute && len(e.times)-i <= had-kept
+			stillOwed := e.entered.Sub(instant(day, clock, zone)) < 90*time.Minute && len(e.times)-i <= had-kept &&
+				kept > 0 && instant(day, clock, time.UTC).Sub(instant(day, doses[kept-1].clock, time.UTC)) >= 4*time.Hour
 			if e.runsOn(day) && e.fallsOn(day, first) && (i >= kept || stillOwed) && (kept == 0 || clock > doses[kept-1].clock) {
 				doses = append(doses, sheetDose{place: place{date: day, clock: clock}, entry: e, amount: e.amounts[i], due: instant(day, clock, zone)})
 			}
@@ -252,14 +253,19 @@ func (e sheetEntry) gap() time.Duration {
 
 // tooSoon reports whether d, given at a moment, would be too near another. Two that the
 // same times put close together may be half as far apart as those, but no nearer than half the gap.
+// An earlier day's dose keeps the gap of its own prescription, if that is shorter.
 func (s *sheet) tooSoon(d sheetDose, at time.Time) bool {
 	e, _ := s.on(d.date)
 	return slices.ContainsFunc(slices.Collect(maps.Values(s.marks)), func(m sheetMark) bool {
 		gap := e.gap()
 		if d.scheduled() && m.times == d.times && (m.date != d.date || m.nth != d.nth) {
 			planned := instant(d.date, d.clock, time.UTC).Sub(instant(m.date, strings.Fields(m.times)[m.nth-1], time.UTC)).Abs()
-			gap = min(gap, max(gap/2, planned/2, time.Duration(e.minHours)*time.Hour))
+			gap = min(gap, max(gap/2, planned/2))
 		}
+		if step, taken := s.on(m.date); taken && d.scheduled() && m.nth > 0 && m.date < d.date {
+			gap = min(gap, step.gap())
+		}
+		gap = max(gap, time.Duration(e.minHours)*time.Hour)
 		return m.status == "done" && at.Sub(m.given).Abs() < gap
 	})
 }

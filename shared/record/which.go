@@ -16,6 +16,9 @@ import (
 // early is how far off a dose must be, not to be the one that someone has just given.
 const early = 3 * time.Hour
 
+// sameTelling is how near to a given dose one must be told, to be that one again.
+const sameTelling = time.Hour
+
 // findDose returns the dose that a marking is about, which may be a new, unscheduled one.
 func (r *Record) findDose(ctx context.Context, id string, m Marking) (*care.Book, care.Dose, error) {
 	at := cmp.Or(m.Due, m.At, r.moment()).In(r.now.Location())
@@ -67,6 +70,34 @@ func (r *Record) meant(b *care.Book, p *care.Plan, at time.Time, m Marking) (car
 		return before, true
 	}
 	return d, found
+}
+
+// retold returns the given dose that words about d only tell again or correct, if there is one.
+// In doubt they tell of another, since a dose that is missing from the log can be given twice.
+func (r *Record) retold(b *care.Book, d care.Dose, m Marking) (care.Dose, bool) {
+	if !r.told() || m.Status != care.Done || d.Scheduled() && d.Status() != care.Done {
+		return d, false
+	}
+	at, doses := cmp.Or(m.At, r.moment()), dosesAround(b, d.Plan, d.Date)
+	theirs := func(o care.Dose) bool { // two people who each say "I gave it" gave two
+		return o.Status() == care.Done && (d.Plan.Medicine == nil || m.ByOther || o.Mark.ByOther || o.Mark.MarkedBy == r.signature())
+	}
+	within := func(span time.Duration, of time.Time, is func(care.Dose) bool) (care.Dose, bool) {
+		return nearestOf(doses, of, func(o care.Dose) bool { return theirs(o) && is(o) && of.Sub(o.Mark.GivenAt(b.Zone)).Abs() < span })
+	}
+	switch named := !m.Due.IsZero() && d.Scheduled(); {
+	case named && theirs(d):
+		return d, true
+	case named:
+		return within(early, d.Due, func(o care.Dose) bool { return o.Mark.Doubled })
+	case m.Extra:
+		return within(sameTelling/4, at, func(o care.Dose) bool { return o.Mark.Extra && !m.At.IsZero() })
+	}
+	if o, found := within(sameTelling, at, theirs); found {
+		return o, true
+	}
+	news := !m.At.IsZero() || d.Mark.Dose != "" && otherAmount(m.Dose, d.Mark.Dose)
+	return d, theirs(d) && (!news || at.Sub(d.Mark.MarkedAt) < sameTelling)
 }
 
 // tapped returns the row of a list that m names by its due. Where several share that, it
