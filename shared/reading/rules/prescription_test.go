@@ -8,9 +8,9 @@ func TestANumberOrATimeThatIsNotReadMakesAProposal(t *testing.T) {
 		messages []string
 	}{
 		{"泼尼松龙 5mg", texts("在吃泼尼松龙5mg，一周两次", "在吃泼尼松龙5mg，吃一天停一天", "在吃泼尼松龙5mg吃一天停一天", "在吃泼尼松龙5mg，每周一和周四",
-			"在吃泼尼松龙5mg。一周两次", "一周两次，在吃泼尼松龙5mg", "在吃泼尼松龙5mg，隔日吃", "在吃泼尼松龙5mg，每天早上和晚上吃", "在吃泼尼松龙5mg，每天8点和20点", "在吃泼尼松龙5mg，一天一次，吃三天，停四天")},
+			"在吃泼尼松龙5mg。一周两次", "一周两次，在吃泼尼松龙5mg", "在吃泼尼松龙5mg，隔日吃", "在吃泼尼松龙5mg，一天一次，周末不吃", "在吃泼尼松龙5mg，每天早上和晚上吃", "在吃泼尼松龙5mg，每天8点和20点", "在吃泼尼松龙5mg，一天一次，吃三天，停四天")},
 		{"prednisolone 5 mg", texts("takes prednisolone 5 mg twice a week", "takes prednisolone 5 mg every Monday and Thursday", "takes prednisolone 5 mg daily, 3 days a week",
-			"takes prednisolone 5 mg daily, except on weekends", "takes prednisolone 5 mg weekly, on Mon and Thu")},
+			"takes prednisolone 5 mg daily, except on weekends", "takes prednisolone 5 mg daily, not at weekends", "takes prednisolone 5 mg weekly, on Mon and Thu")},
 		{"加巴喷丁", texts("在吃加巴喷丁每天100mg，分两次", "在吃加巴喷丁每天100mg分两次", "在吃加巴喷丁100mg，每次两片，一天一次", "在吃加巴喷丁1-2片，一天一次")},
 		{"加巴喷丁 x2", texts("在吃加巴喷丁每天100mg，早晚各一次")},
 		{"Apoquel", texts("takes two 16 mg Apoquel tablets daily", "takes Apoquel 32 mg a day in two doses")},

@@ -69,7 +69,8 @@ func (t parsed) details(i int) []slotClause {
 
 // strays reports whether c turns to another matter than a medicine and the meals around it.
 func (c slotClause) strays() bool {
-	return len(c.named("medication"))+len(c.doses()) == 0 && slices.ContainsFunc(language.Topics(c.text), func(t language.Topic) bool {
+	dayOff := weekPattern().MatchString(c.text) && leftOutPattern().MatchString(c.text) // 周末不吃 is not about appetite
+	return !dayOff && len(c.named("medication"))+len(c.doses()) == 0 && slices.ContainsFunc(language.Topics(c.text), func(t language.Topic) bool {
 		return !slices.Contains([]string{"medication", "mealtime", "food"}, t.Name)
 	})
 }
@@ -147,7 +148,7 @@ func (t parsed) prescription(i int) (v memory.Value, whole bool) {
 		if read || len(c.names) == 0 && !c.strays() {
 			d, s := c.unread(read, v.PerDay)
 			// A remark may be the schedule, as 隔日吃 is, or limit it.
-			remark := !read && c.from > details[0].from && (v.Dose != "" && v.PerDay == 0 || c.has("except"))
+			remark := !read && c.from > details[0].from && (v.Dose != "" && v.PerDay == 0 || c.has("except") || weekPattern().MatchString(c.text))
 			dose, schedule = dose || d, schedule || s || remark
 		}
 	}
@@ -161,7 +162,9 @@ func (t parsed) prescription(i int) (v memory.Value, whole bool) {
 }
 
 var (
-	datePattern = anyCase(aDate)
+	datePattern    = anyCase(aDate)
+	leftOutPattern = anyCase(`不用?[吃喂餵给給打][\s\pP]*$`)
+	weekPattern    = anyCase(`[周週]|星期|[礼禮]拜|week`)
 	// lastedPattern matches what follows a time that has passed.
 	lastedPattern = anyCase(`^(?:了|[以之]?前| ago| now)`)
 )
