@@ -70,3 +70,10 @@ func Send(service notify.Service) Routes {
 		private(r, function("sendSubscribeMessage", "Send the caller a WeChat message"), withBody(service.Send))
 	}
 }
+
+// Transcribe is the route of the transcribe function.
+func Transcribe(transcriber chat.Transcriber) Routes {
+	return func(r *router) {
+		private(r, function("transcribe", "Turn speech, or the writing in a photo, into text"), withBody(transcriber.Transcribe))
+	}
+}

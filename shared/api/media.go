@@ -32,13 +32,6 @@ type Media struct {
 	Speech bool `json:"speech" doc:"transcribe takes audio"`
 }
 
-// Transcribe is the route of the transcribe function.
-func Transcribe(transcriber chat.Transcriber) Routes {
-	return func(r *router) {
-		private(r, function("transcribe", "Turn speech, or the writing in a photo, into text"), withBody(transcriber.Transcribe))
-	}
-}
-
 // question returns the operation of an advisor's route. A body that its photos
 // make too large is still read for an emergency.
 func (r *router) question(rt route, advisor *chat.Advisor) huma.Operation {

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"net/http"
+	"slices"
 
 	"petlore/shared/account"
 	"petlore/shared/chat"
@@ -22,6 +23,20 @@ type Paged struct {
 }
 
 func (p Paged) paging() store.Paging { return store.Paging(p) }
+
+// pageOf returns a page of a list that is all at hand. Its cursor is the key of
+// the page's last item.
+func pageOf[T any](all []T, in Paged, key func(T) string) (store.Page[T], error) {
+	last := slices.IndexFunc(all, func(item T) bool { return key(item) == in.Cursor })
+	page := store.Page[T]{Items: append([]T{}, all[last+1:]...)}
+	if in.Cursor != "" && last < 0 {
+		return page, store.ErrBadCursor
+	}
+	if len(page.Items) > in.Limit {
+		page.Items, page.NextCursor = page.Items[:in.Limit], key(page.Items[in.Limit-1])
+	}
+	return page, nil
+}
 
 // Records is the routes by which owners reach their own data.
 func Records(records account.Records) Routes {

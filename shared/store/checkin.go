@@ -9,8 +9,6 @@ import (
 
 	"petlore/shared/care"
 	"petlore/shared/civil"
-	"petlore/shared/ids"
-	"petlore/shared/memory"
 	"petlore/shared/store/table"
 )
 
@@ -97,15 +95,6 @@ const (
 	NoAppetite     Appetite = "none"
 )
 
-// Mood is what a client's audio analysis made of a pet's sounds.
-type Mood struct {
-	ID         string    `json:"id"` // sorts by Time
-	Emotion    string    `json:"emotion"`
-	Confidence int       `json:"confidence"` // 0 to 100
-	Time       time.Time `json:"time"`
-	Remembered bool      `json:"remembered,omitempty"` // it is part of a run that has become a fact
-}
-
 func checkinKey(s Subject, sort string) table.Key {
 	return table.Key{Table: table.Checkins, Partition: s.partition(), Sort: sort}
 }
@@ -153,73 +142,3 @@ func (tx *Tx) PutCheckin(pet Subject, c Checkin) { tx.put(table.Item{Key: dayKey
 func (tx *Tx) DeleteCheckin(pet Subject, day civil.Date) { tx.delete(dayKey(pet, day)) }
 
 func dayKey(pet Subject, day civil.Date) table.Key { return checkinKey(pet, dayRows+string(day)) }
-
-// Review has a pet's weights, dangerous readings and doubled doses looked at for alerts.
-func (tx *Tx) Review(pet Subject) {
-	tx.Enqueue(Job{Kind: Review, OwnerID: pet.OwnerID, PetID: pet.PetID})
-}
-
-// needsReview reports whether e changes a weight or a dangerous reading. A check-in looks at
-// its weight in its own commit, and an import raises nothing.
-func needsReview(e memory.Event) bool {
-	checkin := e.Origin == memory.FromCheckin && e.ConversationID == ""
-	bears := func(f *memory.Fact) bool {
-		return f != nil && (f.Slot == memory.Weight && !checkin || f.Slot == memory.Measurement && care.Dangerous(f.Value, ""))
-	}
-	return e.Origin != memory.FromImport && slices.ContainsFunc(e.Changes, func(c memory.Change) bool { return bears(&c.After) || bears(c.Before) })
-}
-
-// Moods lists a pet's mood readings, newest first.
-func (s *Store) Moods(ctx context.Context, pet Subject, p Paging) (Page[Mood], error) {
-	q := prefixed(table.Checkins, pet.partition(), moodRows)
-	q.Descending = true
-	return list[Mood](ctx, s, q, p, nil)
-}
-
-// MoodsNear returns the latest n readings within a span of t that keep accepts,
-// newest first.
-func (s *Store) MoodsNear(ctx context.Context, pet Subject, t time.Time, span time.Duration, n int, keep func(Mood) bool) ([]Mood, error) {
-	page, err := list(ctx, s, table.Query{
-		Table: table.Checkins, Partition: pet.partition(), Descending: true,
-		From: moodRows + ids.At(t.Add(-span)), To: moodRows + ids.At(t.Add(span)),
-	}, Paging{Limit: n}, keep)
-	return page.Items, err
-}
-
-// PutMood writes a reading of the scope's pet.
-func (tx *Tx) PutMood(m Mood) {
-	tx.put(table.Item{Key: checkinKey(tx.scope.subject(), moodRows+m.ID)}, m)
-}
-
-const episodesRow = "episodes"
-
-// Episode records that an alert has been raised, so that it is not raised again.
-type Episode struct {
-	Kind           AlertKind    `json:"kind"`
-	Care           memory.Kind  `json:"care,omitempty"` // which vaccine or deworming
-	Name           string       `json:"name,omitempty"` // of a vaccine of the kind "other", a series or a medicine
-	From           civil.Date   `json:"from"`           // the days it is about
-	To             civil.Date   `json:"to"`
-	Count          int          `json:"count,omitempty"` // the figures that it quotes
-	Was            float64      `json:"was,omitempty"`
-	Now            float64      `json:"now,omitempty"`
-	Reading        memory.Value `json:"reading,omitzero"`
-	MemoryID       string       `json:"memoryId,omitempty"`       // the fact it became
-	NotificationID string       `json:"notificationId,omitempty"` // its entry in the inbox
-	Withdrawn      bool         `json:"withdrawn,omitempty"`      // a correction has disproved it
-}
-
-type episodes struct {
-	Episodes []Episode `json:"episodes,omitempty"`
-}
-
-// Episodes reads the recent episodes of a pet, in the order raised.
-func (tx *Tx) Episodes(ctx context.Context, pet Subject) ([]Episode, error) {
-	row, _, err := reload[episodes](ctx, tx, checkinKey(pet, episodesRow))
-	return row.Episodes, err
-}
-
-// PutEpisodes writes the episodes of a pet.
-func (tx *Tx) PutEpisodes(pet Subject, all []Episode) {
-	tx.put(table.Item{Key: checkinKey(pet, episodesRow)}, episodes{all})
-}

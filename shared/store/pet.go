@@ -20,6 +20,37 @@ const MaxName = 40
 
 const maxNicknames = 10
 
+// Pet is an animal's profile.
+type Pet struct {
+	ID           string         `json:"id"`
+	Name         string         `json:"name"`
+	Nicknames    []string       `json:"nicknames"`
+	Type         string         `json:"type"`
+	Breed        string         `json:"breed"`
+	Sex          string         `json:"sex"`
+	Birthday     civil.Date     `json:"birthday,omitempty"`
+	Deceased     bool           `json:"deceased"`
+	ReminderDays map[string]int `json:"reminderDays"` // the interval of each kind of care, where it is not the usual
+	Muted        []string       `json:"muted"`        // kinds of alert
+	CreatedAt    time.Time      `json:"createdAt"`
+
+	// The rest is not stored, and depends on who is looking, as Muted does.
+	Role     PetRole `json:"role,omitempty" enum:"owner,carer,viewer" doc:"The caller's"`
+	Members  int     `json:"members,omitempty" doc:"How many people it is shared with"`
+	Timezone string  `json:"timezone,omitempty" doc:"Of its owner, in which its days are counted, if that is not the caller"`
+	memberID string  // "" for its owner
+	sharing  *sharing
+}
+
+// Species is the one of [language.Species] whose rules apply to p. An animal
+// under its owner's own word, such as hamster, has those of "other".
+func (p Pet) Species() string {
+	if p.Type == "" || slices.Contains(language.Species(), p.Type) {
+		return p.Type
+	}
+	return "other"
+}
+
 // SetNicknames replaces p's nicknames. It drops blanks, repeats and p's own name.
 func (p *Pet) SetNicknames(nicknames []string) error {
 	names := []string{p.Name}

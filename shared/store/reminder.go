@@ -5,7 +5,6 @@ import (
 
 	"petlore/shared/care"
 	"petlore/shared/civil"
-	"petlore/shared/memory"
 	"petlore/shared/store/table"
 )
 
@@ -46,8 +45,6 @@ func (tx *Tx) PutReminders(pet Subject, all care.Reminders, marks ...care.Mark) 
 func (tx *Tx) ResetTimer(pet Subject) {
 	tx.Enqueue(Job{Kind: Timer, OwnerID: pet.OwnerID, PetID: pet.PetID})
 }
-
-func isMedicine(f *memory.Fact) bool { return f != nil && f.Slot == memory.Medication }
 
 // Marks returns a pet's log from one date to another, oldest first. Both are included,
 // and an empty one is open.
