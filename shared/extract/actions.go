@@ -11,6 +11,7 @@ import (
 	"petlore/shared/civil"
 	"petlore/shared/fault"
 	"petlore/shared/ids"
+	"petlore/shared/language"
 	"petlore/shared/memory"
 	"petlore/shared/reading"
 	"petlore/shared/reading/passage"
@@ -56,7 +57,7 @@ func (w *writer) act(ctx context.Context, r *record.Record, turn unreadTurn, a r
 		}
 		return set.Receipt, err
 	case reading.Mark:
-		m, err := markingOf(d, said)
+		m, err := markingOf(d, a.Quote, said)
 		if err != nil {
 			return store.Receipt{}, err
 		}
@@ -96,27 +97,27 @@ func (w *writer) decline(a reading.Action) store.Receipt {
 }
 
 // markingOf gives the days and times of a mark their moments.
-func markingOf(d reading.Mark, said time.Time) (record.Marking, error) {
+func markingOf(d reading.Mark, quote string, said time.Time) (record.Marking, error) {
+	const lastNight = 12 * time.Hour
 	m := record.Marking{Status: care.Status(d.Status), Dose: d.Dose, Note: d.Note, Extra: d.Extra, ByOther: d.ByOther}
 	today := civil.DateOf(said)
 	day := cmp.Or(d.Date, today)
 	if day.IsMonth() || day > today && m.Status == care.Done {
 		return m, fault.InFuture.At("date", "a dose can be given only on one day that has come")
 	}
-	// In the small hours, "today" is still the day that the owner got up on.
-	const smallHours, lastNight = 4 * time.Hour, 12 * time.Hour
-	moment := func(clock string, unslept bool) time.Time {
-		if at := day.At(clock, said.Location()); day != today || !unslept || at.Sub(said) <= smallHours {
-			return at
-		}
-		return today.AddDays(-1).At(clock, said.Location())
+	m.Undated = d.Date == "" || day == today && m.Status == care.Done
+	if m.Undated && d.Time != "" && day.At(d.Time, said.Location()).Sub(said) > lastNight {
+		day = today.AddDays(-1) // "at eleven", told after midnight
 	}
-	night := said.Sub(today.Start(said.Location())) < smallHours
-	if d.Time != "" && m.Status == care.Done {
-		m.At = moment(d.Time, night || day.At(d.Time, said.Location()).Sub(said) > lastNight)
+	switch {
+	case m.Status != care.Done:
+	case d.Time != "":
+		m.At = day.At(d.Time, said.Location())
+	case d.Due == "" && day == today && language.JustNow.In(quote):
+		m.At = said
 	}
 	if d.Due != "" || day != today && m.At.IsZero() {
-		m.Due = moment(cmp.Or(d.Due, said.Format(civil.Clock)), night || !m.At.IsZero() && civil.DateOf(m.At) < day)
+		m.Due = day.At(cmp.Or(d.Due, said.Format(civil.Clock)), said.Location())
 	}
 	return m, nil
 }

@@ -19,6 +19,7 @@ const (
 	Remember                // 记住, "keep in mind"
 	Correction              // 不对, "actually"
 	Giving                  // 喂, "inject"
+	JustNow                 // 刚, "just gave"
 	future                  // 打算, "going to"
 	visit                   // 复查, "appointment"
 	done                    // 了, "was"
@@ -35,6 +36,7 @@ var (
 		Remember:     embeddedLexicon("cues/remember"),
 		Correction:   embeddedLexicon("cues/correction"),
 		Giving:       embeddedLexicon("cues/giving"),
+		JustNow:      embeddedLexicon("cues/justnow"),
 		future:       embeddedLexicon("cues/future"),
 		visit:        embeddedLexicon("cues/visit"),
 		done:         embeddedLexicon("cues/done"),

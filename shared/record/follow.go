@@ -119,8 +119,9 @@ func (r *Record) adopt(ctx context.Context, entryID string) (text string, _ erro
 		set = giving // beside which "take the insulin out" is something else
 	}
 	first, name := set[0].Reminder, own.Medicine.Name
-	next := first
+	next, times := first, first.Times
 	for _, p := range set[1:] {
+		times = slices.Compact(slices.Sorted(slices.Values(slices.Concat(times, p.Reminder.Times))))
 		if next.Merge(p.Reminder); p.Reminder.Text != first.Text {
 			next.Text = ""
 		}
@@ -129,6 +130,9 @@ func (r *Record) adopt(ctx context.Context, entryID string) (text string, _ erro
 		}
 		r.reminders.Former[p.Reminder.ID] = entryID // its marks are the medicine's
 		b = care.Open(pagesOf(r.access, b.Entries, *r.reminders))
+	}
+	if len(times) == own.Medicine.Prescriptions[0].PerDay() { // however close, each is a dose
+		next.Times = times
 	}
 	next.MemoryID, next.Named = entryID, name
 	next.Text = cmp.Or(withoutDose(next.Text, own.Medicine.Last().Value.Dose), name)

@@ -33,6 +33,7 @@ type Marking struct {
 	RequestID string      `json:"requestId,omitempty" maxLength:"128" doc:"A repeat with the same id logs nothing twice"`
 
 	Confirmed bool `json:"-"` // they know that it is too soon after the last
+	Undated   bool `json:"-"` // their words name no day, and Due is a guess at it
 	ByOther   bool `json:"-"` // they tell of a dose that someone else gave
 }
 
@@ -143,7 +144,7 @@ func (r *Record) amendMark(b *care.Book, d *care.Dose, m Marking, out *Marked) (
 		}
 		text = r.sentences(text, r.say("noted", "{what}", next.Text, "{note}", m.Note))
 	}
-	if r.told() && was.ByOther && !m.ByOther { // it is now known who gave it
+	if r.told() && was.ByOther && !m.ByOther && was.MarkedBy != r.signature() { // it is now known who gave it
 		next.MarkedBy, next.ByOther = r.signature(), false
 	} else if text == "" {
 		return r.sayAlready(*d)

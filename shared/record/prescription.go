@@ -120,7 +120,7 @@ func (r *Record) examinePrescription(c memory.Claim, answers Answers) (claims []
 	}
 	follows := state != care.Over && (from > p.From || from == p.From && !c.SaidAt.Before(p.CreatedAt)) // it is no history
 	before, taken := m.On(from)
-	brief := taken && from >= r.today() && cutsShort(before, from, c.Value.Until)
+	brief := taken && r.cutsShort(before, from, c.Value.Until)
 	switch over := c.Value.Until != "" && c.Value.Until.Last() < r.today(); {
 	case c.Value.Stopped && (follows || state == care.Upcoming && c.Date == ""):
 		return r.proposeStop(c, m), nil, nil
@@ -140,10 +140,13 @@ func (r *Record) examinePrescription(c memory.Claim, answers Answers) (claims []
 	return r.succeed(c, before, changed, answers)
 }
 
-// cutsShort reports whether a prescription for a day or two, as in "only 1 unit today", would
-// leave its medicine with none on the day after, when the one before would have gone on.
-func cutsShort(before care.Prescription, from, until civil.Date) bool {
-	return (until == from || until == from.AddDays(1)) && before.Covers(until.AddDays(1))
+// cutsShort reports whether a prescription for today or tomorrow alone, as in "only 1 unit today",
+// would leave none on the day after, when the one before would have gone on. The last step of a
+// taper that is being laid out is meant to.
+func (r *Record) cutsShort(before care.Prescription, from, until civil.Date) bool {
+	today := r.today()
+	step := before.Seq == r.draft.Event().Seq || today <= before.From && before.From < from
+	return !step && from.Within(today, today.AddDays(1)) && (until == from || until == from.AddDays(1)) && before.Covers(until.AddDays(1))
 }
 
 var errTimesPerDay = fault.Contradicts.At("value.times", "value.times has more times than value.perDay")

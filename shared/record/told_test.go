@@ -89,6 +89,66 @@ func TestTonightsDoseToldAfterMidnightIsLastNights(t *testing.T) {
 	d.wantDay(13, "08:00 2U open", "20:00 2U done")
 }
 
+func TestALaterDoseIsLeftOutAndTheGivenOneStays(t *testing.T) {
+	d := diabeticOf(t, catWithModel(t))
+	d.give("08:00")
+	d.at("03-12 16:00")
+	d.tells(d.Owner, "胰岛素这次不打了", JSON{"status": "skipped"})
+	d.at("03-13 00:30")
+	d.tells(d.Owner, "早上的胰岛素不打了，要禁食", JSON{"status": "skipped", "due": "08:00"})
+	d.wantDay(13, "08:00 2U skipped", "20:00 2U open")
+	d.tells(d.Owner, "早上的胰岛素照常", JSON{"status": "open", "due": "08:00"})
+	d.wantDay(12, "08:00 2U done", "20:00 2U skipped")
+	d.wantDay(13, "08:00 2U open", "20:00 2U open")
+}
+
+func TestTodaysOnlyDoseToldAfterMidnightIsNotTheNext(t *testing.T) {
+	d := diabeticOf(t, catWithModel(t))
+	d.prescribe("2026-03-12", `"dose":"2U","times":["08:00"]`)
+	d.give("08:00")
+	d.at("03-13 00:30")
+	d.tells(d.Owner, "今天的胰岛素打过了", JSON{})
+	d.wantDay(13, "08:00 2U open")
+}
+
+func TestADoseJustGivenIsOfNow(t *testing.T) {
+	d := diabeticOf(t, catWithModel(t))
+	d.tells(d.Owner, "奶奶打过胰岛素了", JSON{"byOther": true})
+	d.at("03-12 11:00")
+	if r := d.tells(d.carer, "我刚打了胰岛素", JSON{}); r.Urgent == nil {
+		t.Errorf("no warning in %+v", r)
+	}
+	d.at("03-12 16:45")
+	d.tells(d.Owner, "刚想起来，胰岛素打过了", JSON{})
+	d.tells(d.Owner, "要出门，刚给它打了胰岛素", JSON{})
+	d.wantGiven("08:00 2U", "11:00 2U", "16:45 2U")
+}
+
+func TestAnotherAmountDoesNotOverwriteADoseThatWasTickedLate(t *testing.T) {
+	d := diabeticOf(t, catWithModel(t))
+	d.at("03-12 14:00")
+	d.give("08:00")
+	d.tells(d.Owner, "中午12点打了1U胰岛素", JSON{"time": "12:00", "dose": "1U"})
+	d.wantGiven("08:00 2U", "12:00 1U")
+}
+
+func TestAShortLastStepIsNotAskedAbout(t *testing.T) {
+	d := newDiabetic(t)
+	d.prescribe("2026-03-12", `"dose":"1.5U"`)
+	d.prescribe("2026-03-13", `"dose":"1U","until":"2026-03-14"`)
+	d.wantDay(14, "08:00 1U open", "20:00 1U open")
+	d.wantDay(15)
+}
+
+func TestRemindersCloseTogetherKeepTheirTimesUnderTheirMedicine(t *testing.T) {
+	o := cat(t)
+	for _, clock := range []string{"12:00", "15:00", "18:00"} {
+		Do[JSON](o, "POST /pets/{pet}/reminders", JSON{"text": "滴妥布霉素", "times": []string{clock}, "everyDays": 1})
+	}
+	post(o, `{"slot":"medication","value":{"name":"妥布霉素","perDay":3}}`)
+	WantIn(t, BodyOf(o, "/pets/{pet}/reminders"), `"times":["12:00","15:00","18:00"]`)
+}
+
 func TestAnotherAmountHoursLaterIsAnotherDose(t *testing.T) {
 	d := diabeticOf(t, catWithModel(t))
 	d.give("08:00")

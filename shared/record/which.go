@@ -54,6 +54,9 @@ func (r *Record) meant(b *care.Book, p *care.Plan, at time.Time, m Marking) (car
 	if d, found := nearestOf(doses, at, func(d care.Dose) bool { return m.RequestID != "" && d.Mark.RequestID == m.RequestID }); found {
 		return d, true
 	}
+	if d, found := r.beforeSleep(b, p, m); found {
+		return d, true
+	}
 	switch {
 	case !m.Due.IsZero() && !r.told() && !m.Extra:
 		return tapped(doses, m)
@@ -66,10 +69,29 @@ func (r *Record) meant(b *care.Book, p *care.Plan, at time.Time, m Marking) (car
 	}
 	d, found := b.Nearest(p, at)
 	before, earlier := nearestOf(doses, at, func(o care.Dose) bool { return o.Scheduled() && o.Date == day && o.Due.Before(at) })
-	if earlier && m.Due.IsZero() && d.Due.Sub(at) > early && (r.told() || !before.Mark.Marked()) {
+	if earlier && m.Due.IsZero() && d.Due.Sub(at) > early && (r.told() && m.Status == care.Done || !before.Mark.Marked()) {
 		return before, true
 	}
 	return d, found
+}
+
+// beforeSleep returns yesterday's dose for words in the small hours, when "today" and "tonight"
+// still mean the day that the person got up on. One that is left out or opened again may be
+// the coming one, which the marks show.
+func (r *Record) beforeSleep(b *care.Book, p *care.Plan, m Marking) (care.Dose, bool) {
+	const smallHours = 4 * time.Hour
+	now := r.moment()
+	today := civil.DateOf(now)
+	if !m.Undated || m.Extra || now.Sub(today.Start(b.Zone)) >= smallHours {
+		return care.Dose{}, false
+	}
+	coming, _ := b.Nearest(p, cmp.Or(m.Due, m.At, now))
+	if !m.Due.IsZero() {
+		now = m.Due.AddDate(0, 0, -1)
+	}
+	past, found := nearestOf(dosesAround(b, p, today), now, func(d care.Dose) bool { return d.Scheduled() && d.Date == today.AddDays(-1) })
+	ahead := m.Status == care.Skipped && past.Status() == care.Done || m.Status == care.Unmarked && coming.Mark.Marked()
+	return past, found && !ahead && coming.Due.Sub(r.moment()) > smallHours
 }
 
 // retold returns the given dose that words about d only tell again or correct, if there is one.
@@ -96,8 +118,13 @@ func (r *Record) retold(b *care.Book, d care.Dose, m Marking) (care.Dose, bool) 
 	if o, found := within(sameTelling, at, theirs); found {
 		return o, true
 	}
-	news := !m.At.IsZero() || d.Mark.Dose != "" && otherAmount(m.Dose, d.Mark.Dose)
-	return d, theirs(d) && (!news || at.Sub(d.Mark.MarkedAt) < sameTelling)
+	since := at.Sub(d.Mark.MarkedAt)
+	if d.Mark.Dose != "" && otherAmount(m.Dose, d.Mark.Dose) {
+		since = since.Abs()
+	} else if m.At.IsZero() {
+		since = 0 // the words hold nothing new
+	}
+	return d, theirs(d) && since < sameTelling
 }
 
 // tapped returns the row of a list that m names by its due. Where several share that, it
