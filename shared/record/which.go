@@ -79,10 +79,10 @@ func (r *Record) meant(b *care.Book, p *care.Plan, at time.Time, m Marking) (car
 // still mean the day that the person got up on. One that is left out or opened again may be
 // the coming one, which the marks show.
 func (r *Record) beforeSleep(b *care.Book, p *care.Plan, m Marking) (care.Dose, bool) {
-	const smallHours = 4 * time.Hour
+	const night = 4 * time.Hour
 	now := r.moment()
 	today := civil.DateOf(now)
-	if !m.Undated || m.Extra || now.Sub(today.Start(b.Zone)) >= smallHours {
+	if !m.Undated || m.Extra || now.Sub(today.Start(b.Zone)) >= night {
 		return care.Dose{}, false
 	}
 	coming, _ := b.Nearest(p, cmp.Or(m.Due, m.At, now))
@@ -91,7 +91,7 @@ func (r *Record) beforeSleep(b *care.Book, p *care.Plan, m Marking) (care.Dose, 
 	}
 	past, found := nearestOf(dosesAround(b, p, today), now, func(d care.Dose) bool { return d.Scheduled() && d.Date == today.AddDays(-1) })
 	ahead := m.Status == care.Skipped && past.Status() == care.Done || m.Status == care.Unmarked && coming.Mark.Marked()
-	return past, found && !ahead && coming.Due.Sub(r.moment()) > smallHours
+	return past, found && !ahead && coming.Due.Sub(r.moment()) > night
 }
 
 // retold returns the given dose that words about d only tell again or correct, if there is one.
