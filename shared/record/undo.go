@@ -2,6 +2,7 @@ package record
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -22,10 +23,12 @@ func (h *Household) Undo(ctx context.Context, token string) (store.Receipt, erro
 		return store.Receipt{}, err
 	}
 	return r.do(ctx, undoing, func() (string, error) {
-		if err := r.checkUntouched(ctx, u.Facts); err != nil {
-			return "", err
-		}
-		changes, err := r.draft.Step(func() error { return r.draft.Revert(u.Facts) })
+		changes, err := r.draft.Step(func() error {
+			if err := r.checkUntouched(ctx, u.Facts); err != nil {
+				return err
+			}
+			return r.draft.Revert(u.Facts)
+		})
 		if err == nil {
 			err = r.permitted(changes, true)
 		}
@@ -44,6 +47,9 @@ func (h *Household) Undo(ctx context.Context, token string) (store.Receipt, erro
 		}
 		if err == nil && u.Nickname != "" {
 			err = r.revertNickname(ctx, u.Nickname)
+		}
+		if errors.Is(err, memory.ErrChanged) {
+			return "", memory.ErrChanged.Saying(r.say("notUndone"))
 		}
 		return r.say("undone", "{what}", u.Text), err
 	})
