@@ -41,7 +41,8 @@ async function leaveErasedPets() {
 
 /**
  * Makes a listener that runs one action at a time. The control is marked busy
- * rather than disabled, which would take the keyboard's focus from it.
+ * rather than disabled, which would take the keyboard's focus from it. If
+ * the action puts something else in its place, a second tap is not for that.
  * @param {() => unknown} action
  * @param {(error: unknown) => void} [report]
  */
@@ -57,6 +58,7 @@ function guarded(action, report = (error) => toast(explain(error))) {
       report(error);
     } finally {
       control.removeAttribute("aria-busy");
+      if (!control.isConnected && !control.isEqualNode(document.getElementById(control.id))) settle();
     }
   };
 }

@@ -60,3 +60,15 @@ test("a check-in's warning outlasts a double tap, its sheet and a reload", async
   await press(page, "知道了");
   await page.locator(".urgent").waitFor({ state: "detached" });
 });
+
+test("a double tap on Undo does not skip the dose that it reopens", async () => {
+  const owner = await newOwner(world, url, "twice");
+  const { id } = await owner.api("POST", `${owner.path}/reminders`, { text: "喂药", times: ["11:00"], everyDays: 1 });
+  await owner.api("POST", `${owner.path}/reminders/${id}/log`, { due: "2026-03-11T11:00:00+08:00", status: "done" });
+  const { page } = await owner.open("today", PHONE);
+  const marks = [];
+  page.on("request", (request) => request.url().endsWith("/log") && marks.push(request.postDataJSON().status));
+  await tapAtOnce(page, "跳过 11:00 喂药", push(page, "撤销 11:00 喂药"));
+  await visit(page, "我的");
+  assert.deepEqual(marks, ["open"]);
+});
