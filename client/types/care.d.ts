@@ -100,6 +100,8 @@ export interface OnHand extends OpenQuestion {
   memoryId: string
   name: string
   prescription: string
+  /** What else it says, such as "with food". */
+  directions?: string
   asNeeded?: boolean
   /** The last dose given, if that was within two weeks. */
   last?: Occurrence

@@ -157,13 +157,14 @@ func (s speaker) occurrence(b *care.Book, d care.Dose) Occurrence {
 
 // OnHand is a medicine that no reminder asks for, such as one given as needed.
 type OnHand struct {
-	PetID    string      `json:"petId"`
-	MemoryID string      `json:"memoryId"`
-	Name     string      `json:"name"`
-	Regimen  string      `json:"prescription" doc:"How much and when, in the owner's language"`
-	AsNeeded bool        `json:"asNeeded,omitempty"`
-	Last     *Occurrence `json:"last,omitempty" doc:"The last dose given, if that was within two weeks"`
-	TooSoon  string      `json:"tooSoon,omitempty" doc:"Why a dose given now would be too soon"`
+	PetID      string      `json:"petId"`
+	MemoryID   string      `json:"memoryId"`
+	Name       string      `json:"name"`
+	Regimen    string      `json:"prescription" doc:"How much and when, in the owner's language"`
+	Directions string      `json:"directions,omitempty" doc:"What else the prescription says"`
+	AsNeeded   bool        `json:"asNeeded,omitempty"`
+	Last       *Occurrence `json:"last,omitempty" doc:"The last dose given, if that was within two weeks"`
+	TooSoon    string      `json:"tooSoon,omitempty" doc:"Why a dose given now would be too soon"`
 
 	Question   string `json:"question,omitempty" doc:"A stop or a change that waits for the owner's word"`
 	QuestionID string `json:"questionId,omitempty"`
@@ -173,7 +174,7 @@ func (s speaker) onHand(b *care.Book, p *care.Plan) OnHand {
 	pr, _ := p.Medicine.Standing(civil.DateOf(s.now))
 	h := OnHand{
 		PetID: s.access.Pet.ID, MemoryID: pr.ID, Name: p.Medicine.Name, Regimen: care.Regimen(pr.Value, s.access.Lang()),
-		AsNeeded: pr.Value.AsNeeded, Last: s.lastGiven(b, p), Question: s.question(p.Medicine),
+		Directions: care.Note(*pr.Fact), AsNeeded: pr.Value.AsNeeded, Last: s.lastGiven(b, p), Question: s.question(p.Medicine),
 	}
 	if other, soon := b.TooSoon(p.Unscheduled(s.now), s.now); soon {
 		h.TooSoon = s.tooSoon(other)

@@ -83,7 +83,7 @@
  * }} Medicine
  */
 
-/** @typedef {Question & {petId: string, memoryId: string, name: string, prescription: string, last?: Occurrence, tooSoon?: string}} OnHand */
+/** @typedef {Question & {petId: string, memoryId: string, name: string, prescription: string, directions?: string, last?: Occurrence, tooSoon?: string}} OnHand */
 /** @typedef {"open" | "done" | "skipped"} Status */
 
 /**

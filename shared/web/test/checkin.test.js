@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { assertAccessible, start } from "./harness.js";
 import { newOwner, press, see, visit } from "./owner.js";
+import { saved } from "./record.js";
 
 let world, url, clock;
 before(async () => {
@@ -150,4 +151,29 @@ test("a typed check-in outlasts a change of language and an expired session", as
   await press(again, "Save");
   await see(again, ".toast", "Recorded");
   assert.deepEqual(await daysOf(owner), [{ date: "2026-03-18", score: 35, appetite: "low", note: "一直躲着" }]);
+});
+
+test("a weight that only its check-in holds is asked about when it is corrected to 45 kg", async () => {
+  const owner = await newOwner(world, url, "unconsenting", { consent: false });
+  await owner.api("PUT", `${owner.path}/checkins/2026-03-01`, { weightKg: 4.4 });
+  await owner.api("PUT", "me", { consent: true });
+  const { page } = await owner.open("care");
+  await page.getByText("查看数据").click();
+  await press(page, /^更正/);
+  await page.getByRole("textbox", { name: /^体重/ }).fill("45");
+  await press(page, "保存");
+  await see(page, "dialog", "太重了");
+});
+
+test("breathing at another time of day is another reading, and at the same time a correction", async () => {
+  const owner = await newOwner(world, url, "counter");
+  const { page } = await owner.open("checkin");
+  await page.getByText("呼吸和饮水").click();
+  for (const [time, amount] of [["07:00", "24"], ["09:00", "22"], ["09:00", "28"]]) {
+    await page.getByLabel("静息呼吸").fill(amount);
+    await page.getByLabel("几点数的").fill(time);
+    await saved(page, /打卡$/);
+  }
+  const { items: [{ points }] } = await owner.api("GET", `${owner.path}/measurements`);
+  assert.deepEqual(points.map(({ time, amount }) => `${time} ${amount}`), ["07:00 24", "09:00 28"]);
 });

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { assertAccessible, logIn, start } from "./harness.js";
 import { newOwner, press, see, visit } from "./owner.js";
+import { saved, typeIn } from "./record.js";
 
 let world;
 before(async () => (world = await start()));
@@ -21,6 +22,13 @@ async function withDoses(url, name) {
   const medicine = await owner.api("POST", `${owner.path}/memories`, { slot: "medication", value: { name: "甲巯咪唑", dose: "2.5mg" } });
   await owner.api("POST", `${owner.path}/reminders`, { text: "喂药", memoryId: medicine.id, times: ["08:00", "20:00"], everyDays: 1 });
   return owner;
+}
+
+async function withCarer(url, owner, name) {
+  const carer = await logIn(url, name);
+  await carer.api("PUT", "me", { consent: true, nickname: "爸爸", timezone: "Asia/Shanghai" });
+  await carer.api("POST", "me/invites/accept", { code: (await owner.api("POST", `${owner.path}/invites`, { role: "carer" })).code });
+  return carer;
 }
 
 test("an owner and a carer share a day of doses, until the carer is removed", async () => {
@@ -136,12 +144,12 @@ test("a viewer abroad pastes an invitation, is offered no changes, mutes reminde
 });
 
 test("each person's note is kept, and a carer records the flea dose from its alert", async () => {
-  const { url } = await world.serveAt("2026-03-11T10:00:00+08:00");
-  const [ann, bo] = [await newOwner(world, url, "noter", { nickname: "小安" }), await logIn(url, "second noter")];
-  await bo.api("PUT", "me", { consent: true, nickname: "爸爸" });
-  await bo.api("POST", "me/invites/accept", { code: (await ann.api("POST", `${ann.path}/invites`, { role: "carer" })).code });
+  const { url, clock } = await world.serveAt("2026-03-11T10:00:00+08:00");
+  const ann = await newOwner(world, url, "noter", { nickname: "小安" });
+  const bo = await withCarer(url, ann, "second noter");
   await ann.api("POST", `${ann.path}/memories`, { slot: "deworm_date", value: { kind: "external", date: "2026-02-09" } });
   await ann.api("PUT", `${ann.path}/checkins/2026-03-11`, { note: "早上吐了一次" });
+  await clock.advance({ minutes: 1 }); // a job that was queued while it ran waits for the next sweep
 
   const { page, errors } = await world.open(`${url}/#token=${bo.token}`);
   await visit(page, "打卡");
@@ -165,4 +173,56 @@ test("each person's note is kept, and a carer records the flea dose from its ale
   const { items } = await ann.api("GET", `${ann.path}/due`);
   assert.deepEqual(items.map(({ kind, due }) => [kind, due]), [["external", "2026-04-10"]]);
   assert.deepEqual(errors, []);
+});
+
+test("a dangerous reading stands once on everyone's Today, until it is put away or taken back", async () => {
+  const { url, clock } = await world.serveAt(MORNING);
+  const owner = await withDoses(url, "measurer");
+  const carer = await withCarer(url, owner, "giver");
+  await owner.api("POST", `${owner.path}/memories`, { slot: "medication", value: { name: "美洛昔康", dose: "0.2mg", asNeeded: true }, note: "必须饭后吃" });
+  const { page: ann } = await owner.open("care");
+  await press(ann, "添加指标");
+  await typeIn(ann, { 项目: "血糖", 结果: "2.1", 单位: "mmol/L" });
+  await press(ann, "保存");
+  await see(ann, "dialog .urgent", "2.1");
+  await saved(ann, "关闭");
+  await clock.advance({ hours: 13 }); // the evening's dose
+  await visit(ann, "今天");
+  assert.equal(await ann.locator(".urgent").count(), 1);
+
+  const { page: bo, errors } = await world.open(`${url}/#token=${carer.token}`);
+  await visit(bo, "今天");
+  await see(bo, ".warning", /2\.1.*不要再打胰岛素.*07:/);
+  await see(bo, ".on-hand", "必须饭后吃");
+  await look(bo, "danger");
+  await press(bo, "知道了");
+  await visit(bo, "消息");
+  await look(bo, "danger in the inbox");
+  await bo.locator(".letter.urgent").getByRole("link").click();
+  await see(bo, ".series", "2.1");
+  assert.equal(await bo.locator(".urgent").count(), 0);
+  assert.deepEqual(errors, []);
+
+  const { items: [{ points: [{ memoryId }] }] } = await owner.api("GET", `${owner.path}/measurements`);
+  await owner.api("PUT", `${owner.path}/memories/${memoryId}?confirm=true`, { value: { amount: 21 } });
+  await clock.advance({ minutes: 1 });
+  await visit(ann, "打卡");
+  assert.equal(await ann.locator(".urgent").count(), 0);
+});
+
+test("an undo that would take back a carer's word too says why it does not", async () => {
+  const { url } = await world.serveAt(MORNING);
+  const owner = await newOwner(world, url, "undoer");
+  const carer = await withCarer(url, owner, "repeater");
+  const { page } = await owner.open("memory");
+  await page.route("**/me/undo", async (route) => {
+    await carer.api("POST", `${owner.path}/memories`, { slot: "allergy", value: { name: "鸡肉" } });
+    await route.continue();
+  });
+  await press(page, "过敏");
+  await typeIn(page, { 对什么过敏: "鸡肉" });
+  await page.clock.pauseAt(await page.evaluate(() => Date.now() + 60_000)); // so that no toast expires
+  await press(page, "保存");
+  await page.getByRole("button", { name: "撤销" }).dispatchEvent("click");
+  await see(page, ".toast", /没有撤销.*家人/);
 });

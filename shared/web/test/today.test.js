@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { assertAccessible, start } from "./harness.js";
 import { newOwner, press, see, visit } from "./owner.js";
+import { saved, typeIn } from "./record.js";
 
 let world;
 before(async () => (world = await start()));
@@ -125,4 +126,27 @@ test("with no model, asking in chat is enough", async () => {
   await see(page, ".receipt", /复查.*4月15日 09:00/);
   await visit(page, "今天");
   assert.deepEqual(await doses(page), ["08:00 喂药", "20:00 喂药"]);
+});
+
+test("a new dose asks whether an evening's joins the morning's, and whether one day's is the last", async () => {
+  const { url } = await world.serveAt(MORNING);
+  const owner = await newOwner(world, url, "dan");
+  const { id } = await owner.api("POST", `${owner.path}/memories`, { slot: "medication", date: "2026-03-01", note: "必须饭后打", value: { name: "胰岛素", dose: "2单位", times: ["08:00"] } });
+  await owner.api("POST", `${owner.path}/reminders`, { memoryId: id, times: ["08:00"], everyDays: 1 });
+  const { page } = await owner.open("care");
+  await press(page, "调剂量 胰岛素");
+  await typeIn(page, { 每次用量: "1单位", "第 1 次": "20:00" });
+  await press(page, "保存");
+  await see(page, "dialog", "是两次都要给");
+  await saved(page, "两次都要给");
+  await press(page, "调剂量 胰岛素");
+  await typeIn(page, { "用量（第 1 次）": "1.5单位", 用到哪天: "2026-03-11" });
+  await press(page, "保存");
+  await page.getByRole("button", { name: "对，是最后一天" }).waitFor();
+  await press(page, "取消");
+  await page.getByRole("button", { name: "对，是最后一天" }).waitFor({ state: "detached" });
+  await press(page, "关闭");
+  await visit(page, "今天");
+  assert.deepEqual(await doses(page), ["08:00 胰岛素 2单位", "20:00 胰岛素 1单位"]);
+  await see(page, ".directions", "必须饭后打");
 });

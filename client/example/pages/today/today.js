@@ -1,4 +1,4 @@
-/** @import { Mark, Occurrence, OnHand, Pet, Reminder } from 'petlore-client' */
+/** @import { Mark, Notification, Occurrence, OnHand, Pet, Reminder } from 'petlore-client' */
 /** @import { Outcome } from '../../record' */
 
 const cloud = require('petlore-client')
@@ -10,6 +10,7 @@ const { asking, choose, report, settle } = require('../../record')
 const ALL = { limit: 200 }
 const CATCH_UP_MS = 30000
 const MINUTE_MS = 60000
+const DAY_MS = 24 * 60 * MINUTE_MS
 const DELAYS = [30, 60, 120] // minutes
 const WEEKDAYS = { mon: '一', tue: '二', wed: '三', thu: '四', fri: '五', sat: '六', sun: '日' }
 const REPEATS = [
@@ -38,6 +39,9 @@ function sinceLast({ last }) {
   return `上次 ${Math.floor(minutes / 60)} 小时 ${minutes % 60} 分前，${last.by || '家人'}给的`
 }
 
+/** Whoever gives the next dose must know of it, whoever entered it. @param {Notification} entry */
+const isEmergency = ({ kind, withdrawn, createdAt }) => ['dangerous_reading', 'doubled_dose'].includes(kind) && !withdrawn && Date.now() - Date.parse(createdAt) < DAY_MS
+
 /** @type {WeakMap<object, number>} the timer of each page that is showing */
 const timers = new WeakMap()
 
@@ -49,6 +53,7 @@ function say(title) {
 Component({
   data: {
     pets: /** @type {Pet[]} */ ([]),
+    emergencies: /** @type {Notification[]} */ ([]),
     occurrences: /** @type {Occurrence[]} */ ([]),
     onHand: /** @type {(OnHand & { requestId: string })[]} */ ([]),
     outcome: /** @type {Outcome | null} */ (null),
@@ -74,12 +79,13 @@ Component({
     },
 
     async refresh() {
-      const [{ items: pets }, today] = await Promise.all([cloud.pets.list(), cloud.me.today(ALL)])
+      const [{ items: pets }, today, inbox] = await Promise.all([cloud.pets.list(), cloud.me.today(ALL), cloud.me.notifications(ALL)])
       const lists = await Promise.all(pets.map(({ id }) => cloud.pet(id).reminders(ALL)))
       const about = new Map(pets.map(({ id, name, role }) => [id, { petName: name, mayEdit: role !== 'viewer' }]))
       const reminders = /** @type {Reminder[]} */ ([]).concat(...lists.map(({ items }) => items)).filter(({ state }) => state !== 'over')
       this.setData({
         pets: pets.filter(({ deceased, role }) => !deceased && role !== 'viewer'),
+        emergencies: inbox.items.filter(isEmergency),
         occurrences: today.items.map((each) => ({ ...each, key: (each.reminderId || each.memoryId) + each.due, time: clockOf(each.due), traces: traces(each), ...about.get(each.petId) })),
         onHand: today.onHand.map((each) => ({ ...each, since: sinceLast(each), requestId: `${Date.now()}-${Math.random()}`, ...about.get(each.petId) })),
         reminders: reminders.map((each) => ({ ...each, when: when(each), ...about.get(each.petId) })),

@@ -192,7 +192,7 @@ const en = {
   },
   entry: {
     what: "What is it?", note: "A note", dontKnow: "Don’t know", leftOpen: "Left open. Nothing is assumed.", undated: "Done, date unknown",
-    needsDate: ". Add its date to be reminded of the next.", remind: "Set a reminder for it", both: "Both", onlyNew: "Only the new one",
+    needsDate: ". Add its date to be reminded of the next.", remind: "Set a reminder for it", both: "Both", onlyNew: "Only the new one", lastDay: "Yes, its last day",
     rhythms: { daily: "Every day", days: "Every few days", weekdays: "Days of the week", asNeeded: "As needed" },
     bounds: { "": "=", "<": "<", ">": ">" },
     parts: {
@@ -277,7 +277,7 @@ const en = {
     appetite: "Appetite", appetites: { normal: "Normal", low: "Eating less", none: "Not eating" },
     unknown: "Not sure", colon: ": ", wrote: (name) => `${name}: `,
     unit: "Unit",
-    more: "Breathing and water",
+    more: "Breathing and water", countedAt: "Counted at (optional)",
     measures: {
       breathing: { label: "Breaths a minute, at rest", name: "Breathing rate", unit: "/min" },
       water: { label: "Water drunk (ml)", name: "Water drunk", unit: "ml" },
@@ -347,9 +347,9 @@ const en = {
     },
     care: { core: "Core vaccine due", rabies: "Rabies vaccine due", other: "Vaccine due", internal: "Deworming due", external: "Flea and tick treatment due" },
     record: "Record the dose",
-    otherKinds: { custom: "Message", dangerous_reading: "A dangerous reading", doubled_dose: "A dose may have been doubled" },
+    custom: "Message", emergencies: { dangerous_reading: "A dangerous reading", doubled_dose: "A dose may have been doubled" },
     unread: "New", withdrawn: "Withdrawn", whyWithdrawn: "The entry that this rested on has been corrected.",
-    open: { today: "Mark it", chat: "Reply", checkin: "See the check-ins" },
+    open: { today: "Mark it", chat: "Reply", checkin: "See the check-ins", care: "See the record" },
   },
   report: {
     open: "Summary for the vet", print: "Print or save as PDF",

@@ -195,7 +195,7 @@ export default {
   },
   entry: {
     what: "记什么？", note: "随手记", dontKnow: "不清楚", leftOpen: "先空着，不会当成“没有”。", undated: "做过，日期不记得",
-    needsDate: "。补上日期，才能提醒你下一次。", remind: "给它设个提醒", both: "两次都要给", onlyNew: "只留新的",
+    needsDate: "。补上日期，才能提醒你下一次。", remind: "给它设个提醒", both: "两次都要给", onlyNew: "只留新的", lastDay: "对，是最后一天",
     rhythms: { daily: "每天", days: "隔几天", weekdays: "每周几", asNeeded: "需要时" },
     bounds: { "": "=", "<": "<", ">": ">" },
     parts: {
@@ -287,7 +287,7 @@ export default {
     appetite: "胃口", appetites: { normal: "正常", low: "吃得少", none: "不吃" },
     unknown: "没留意", colon: "", wrote: (/** @type {string} */ name) => `${name}：`,
     unit: "单位",
-    more: "呼吸和饮水",
+    more: "呼吸和饮水", countedAt: "几点数的（可不填）",
     measures: {
       breathing: { label: "静息呼吸（次/分）", name: "呼吸频率", unit: "次/分" },
       water: { label: "喝水（毫升）", name: "饮水量", unit: "ml" },
@@ -359,9 +359,9 @@ export default {
     },
     care: { core: "该打核心疫苗了", rabies: "该打狂犬疫苗了", other: "该打疫苗了", internal: "该做体内驱虫了", external: "该做体外驱虫了" },
     record: "做过了，记一笔",
-    otherKinds: { custom: "通知", dangerous_reading: "测量值危险", doubled_dose: "可能重复给药" },
+    custom: "通知", emergencies: { dangerous_reading: "测量值危险", doubled_dose: "可能重复给药" },
     unread: "未读", withdrawn: "已撤回", whyWithdrawn: "相关记录已经更正。",
-    open: { today: "去标记", chat: "去说说", checkin: "查看记录" },
+    open: { today: "去标记", chat: "去说说", checkin: "查看记录", care: "查看用药和指标" },
   },
   report: {
     open: "给兽医看的摘要", print: "打印或存为 PDF",

@@ -14,10 +14,10 @@ import { lastGiven, noteOf, showLog } from "./dose.js";
 import { addFact, editFact } from "./entry.js";
 import { openFact, showFact } from "./history.js";
 import { heading, review } from "./memory.js";
-import { showOutcome } from "./outcome.js";
+import { showOutcome, submit } from "./outcome.js";
 import { addReminder, needsReminder } from "./reminder.js";
 import { scheduleOf, shortDate, weekDate } from "./schedule.js";
-import { warning } from "./warning.js";
+import { loadEmergencies, warning } from "./warning.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Medicine, Outcome, Pet, Prescription, Reading, Reminder, Report, ReportItem, Series } from "../types.js" */
@@ -27,9 +27,9 @@ const STEP_DAYS = 7; // how long after the last a further step is first offered
 /** @param {Pet} pet */
 export async function careView(pet) {
   const path = pathOf(pet);
-  /** @type {[Medicine[], Series[], Reminder[], Report, Child]} */
+  /** @type {[Medicine[], Series[], Reminder[], Report, Child, unknown]} */
   const [medicines, series, reminders, report, waiting] = await Promise.all([
-    all(`${path}/medicines`), all(`${path}/measurements`), all(`${path}/reminders`), get(`${path}/report`), review(pet, "pet"),
+    all(`${path}/medicines`), all(`${path}/measurements`), all(`${path}/reminders`), get(`${path}/report`), review(pet, "pet"), loadEmergencies(),
   ]);
   const [current, past] = [medicines.filter(({ state }) => state !== "over"), medicines.filter(({ state }) => state === "over")];
   const protection = [...report.vaccines, ...report.deworming];
@@ -138,9 +138,8 @@ function seriesCard(pet, series) {
 /** Corrects a weight that only its check-in holds. Emptying the field removes it. @param {Pet} pet @param {string} date @param {Series} weights */
 const reweigh = (pet, date, weights) => sheet(formatDate(date), (close) =>
   form(t.save, async (weight) => {
-    /** @type {Outcome} */
-    const outcome = await call("PUT", withQuery(`${pathOf(pet)}/checkins/${date}`, { confirm: true }), weight);
-    close();
+    const outcome = await submit("PUT", `${pathOf(pet)}/checkins/${date}`, weight, () => ({ confirm: t.checkin.standBy }));
+    if (outcome) close();
     await showOutcome(outcome);
   }, weightFields(t.care.reweigh, weights.points.find((point) => point.date === date)?.amount)));
 

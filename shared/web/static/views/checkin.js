@@ -10,7 +10,7 @@ import { addDays } from "../time.js";
 import { button, card, field, form, paged, sheet } from "../ui.js";
 import { pointsInOwnUnit, sayWeight, unitName } from "../weight.js";
 import { BEST, dayForm, draftKeyOf, faceOf, moodOf, noteLine, weightsOf } from "./day.js";
-import { warning } from "./warning.js";
+import { loadEmergencies, warning } from "./warning.js";
 
 /** @import { Page } from "../api.js" */
 /** @import { Checkin, Mood, Pet, Series } from "../types.js" */
@@ -30,8 +30,8 @@ const load = (pet, from, to) => Promise.all([all(`${pathOf(pet)}/checkins`, { fr
 /** @param {Pet} pet */
 export async function checkinView(pet) {
   const date = today();
-  /** @type {[[Checkin[], Series[]], Page<Mood>]} */
-  const [[checkins, series], moods] = await Promise.all([load(pet, daysAgo(YEAR_DAYS - 1), date), get(`${pathOf(pet)}/moods`, { limit: READINGS })]);
+  /** @type {[[Checkin[], Series[]], Page<Mood>, unknown]} */
+  const [[checkins, series], moods] = await Promise.all([load(pet, daysAgo(YEAR_DAYS - 1), date), get(`${pathOf(pet)}/moods`, { limit: READINGS }), loadEmergencies()]);
   const checkin = checkins.find((each) => each.date === date);
   return [
     h("div", { class: "spread" },

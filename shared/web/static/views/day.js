@@ -42,7 +42,7 @@ export const weightsOf = (series) => series.find(({ name }) => name === "weight"
 export const draftKeyOf = (pet, date) => `checkin/${pet.id}/${date}`;
 
 /** @param {Series["points"]} points @param {string} date */
-const amountOn = (points, date) => points.filter((point) => point.date === date).pop()?.amount;
+const pointsOn = (points, date) => points.filter((point) => point.date === date);
 
 /** The series of a home reading, in whichever language it was begun. @param {Day} day @param {typeof MEASURES[number]} measure @returns {Series} */
 function seriesOf({ series }, measure) {
@@ -74,7 +74,7 @@ function fields(day) {
   return [
     moodSlider(score),
     choice(t.checkin.appetite, "appetite", { ...t.checkin.appetites, "": t.checkin.unknown }, appetite),
-    weightFields(t.checkin.weight, amountOn(weightsOf(day.series), day.date)),
+    weightFields(t.checkin.weight, pointsOn(weightsOf(day.series), day.date).pop()?.amount),
     ...(notes ?? []).filter(({ yours }) => !yours).map(noteLine),
     consents() ? field(t.checkin.note, h("textarea", { name: "note", rows: 2, maxlength: MAX_NOTE }, own)) : h("p", { class: "notice" }, t.checkin.figuresOnly),
     consents() && measureFields(day),
@@ -90,10 +90,13 @@ export function weightFields(label, kg) {
 /** @param {Day} day */
 function measureFields(day) {
   const inUse = MEASURES.some((measure) => seriesOf(day, measure).points.length);
+  const [breathing, water] = MEASURES.map((measure) => pointsOn(seriesOf(day, measure).points, day.date).pop());
   const element = h("details", { class: "figures", open: inUse },
     h("summary", {}, t.checkin.more),
-    h("div", { class: "pair" }, MEASURES.map((measure) =>
-      field(t.checkin.measures[measure].label, figure(measure, amountOn(seriesOf(day, measure).points, day.date))))));
+    h("div", { class: "pair" },
+      field(t.checkin.measures.breathing.label, figure("breathing", breathing?.amount)),
+      field(t.checkin.countedAt, h("input", { name: "breathingTime", type: "time", value: breathing?.time })),
+      field(t.checkin.measures.water.label, figure("water", water?.amount))));
   element.addEventListener("change", () => (element.open = true)); // as when a draft comes back
   return element;
 }
@@ -155,10 +158,7 @@ async function save(pet, day, changes, values) {
 /** @param {Day} day @param {Values} changes @param {Values} values */
 function entryOf(day, changes, values) {
   const reweighed = "weight" in changes || ("weightUnit" in changes && values.weight !== "");
-  const measurements = MEASURES.filter((measure) => measure in changes).map((measure) => {
-    const { name, unit } = seriesOf(day, measure);
-    return { name, unit, amount: changes[measure].trim() ? readNumber(changes, measure) : undefined };
-  });
+  const measurements = MEASURES.filter((measure) => measure in changes || `${measure}Time` in changes).flatMap((measure) => readingsOf(day, measure, values));
   return {
     score: changes.score ? Number(changes.score) : undefined,
     unscored: changes.score === "" || undefined,
@@ -168,6 +168,20 @@ function entryOf(day, changes, values) {
     weightUnit: reweighed ? values.weightUnit : undefined,
     measurements: measurements.length ? measurements : undefined,
   };
+}
+
+/**
+ * The day's readings of one measure, as they are to be. What is typed corrects the one
+ * that was shown, unless it is for another time of day.
+ * @param {Day} day @param {typeof MEASURES[number]} measure @param {Values} values
+ */
+function readingsOf(day, measure, values) {
+  const { name, unit, points } = seriesOf(day, measure);
+  const typed = { amount: values[measure].trim() ? readNumber(values, measure) : undefined, time: values[`${measure}Time`], bound: undefined };
+  const kept = pointsOn(points, day.date);
+  const shown = kept.at(-1);
+  const another = shown?.time && typed.time && shown.time !== typed.time;
+  return [...kept.filter((point) => another || point !== shown), typed].map(({ amount, time, bound }) => ({ name, unit, amount, time, bound }));
 }
 
 /** Asks whether an unlikely weight is right. @param {Pet} pet @param {Day} day @param {Values} values */

@@ -6,7 +6,7 @@ import { t } from "../i18n.js";
 import { caresFor, consents, pathOf, petWith, today, zoneOf } from "../session.js";
 import { actions, button, choice, confirmed, empty, field, form, paged, sheet } from "../ui.js";
 import { addDays, clockOf, HOUR_MS, instantAt, MINUTE_MS, wallClock } from "../time.js";
-import { post, settle, showOutcome } from "./outcome.js";
+import { settle, showOutcome, submit } from "./outcome.js";
 import { shortDate, weekDate } from "./schedule.js";
 
 /** @import { Child } from "../dom.js" */
@@ -29,7 +29,8 @@ const timeOn = (time, day) => (time.startsWith(day) ? clockOf(time) : `${shortDa
 const routeOf = ({ petId, memoryId, reminderId }) => `pets/${petId}/${memoryId ? `medicines/${memoryId}/doses` : `reminders/${reminderId}/log`}`;
 
 /** Marks the version that the owner saw. @param {Aim} aim @param {Marking} marking @returns {Promise<Outcome | undefined>} */
-export const mark = (aim, marking) => post(routeOf(aim), { due: aim.due, version: aim.version, ...marking }, () => ({ confirm: t.today.givenAnyway }));
+export const mark = (aim, marking) =>
+  submit("POST", routeOf(aim), { due: aim.due, version: aim.version, ...marking }, ({ reason }) => ({ confirm: reason === "too_soon" ? t.today.givenAnyway : t.today.given }));
 
 /** Marks it as done, asking first if that is far from its time. @param {Aim & {due: string}} aim */
 export async function give(aim) {

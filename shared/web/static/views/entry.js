@@ -8,7 +8,7 @@ import { t } from "../i18n.js";
 import { pathOf, today } from "../session.js";
 import { actions, button, checkbox, choice, field, sheet, toast } from "../ui.js";
 import { change, lacksDate, subjectPath } from "./fact.js";
-import { post, showOutcome } from "./outcome.js";
+import { showOutcome, submit } from "./outcome.js";
 import { addReminder } from "./reminder.js";
 import { labelOf, readKinds, readValue, recurs, slotFields } from "./slot.js";
 
@@ -44,7 +44,7 @@ export async function addFact(pet, subject, { slot, value, note, title, lead } =
   const add = async (/** @type {object[]} */ memories) => {
     const path = `${subjectPath(pet, subject)}/memories`;
     /** @type {Memory & Outcome & {items?: Memory[]} | undefined} */
-    const added = await (memories.length > 1 ? post(`${path}/batch`, { memories }, answersTo) : post(path, memories[0], answersTo));
+    const added = await (memories.length > 1 ? submit("POST", `${path}/batch`, { memories }, answersTo) : submit("POST", path, memories[0], answersTo));
     return added && { ...added, items: added.items ?? [added] };
   };
   await sheet(title ?? t.fact.add, (close) => {
@@ -78,8 +78,11 @@ export async function addFact(pet, subject, { slot, value, note, title, lead } =
   });
 }
 
-/** The server asks whether a weight is right, or else whether two prescriptions of one day are both meant. @param {Problem} question @returns {Record<string, string>} */
-const answersTo = ({ reason }) => (reason === "unlikely" ? { confirm: t.checkin.standBy } : { both: t.entry.both, confirm: t.entry.onlyNew });
+/** The server asks whether a weight or a last day is right, or else whether two prescriptions are both meant. @param {Problem} question @returns {Record<string, string>} */
+function answersTo({ reason, field: path }) {
+  if (reason !== "unlikely") return { both: t.entry.both, confirm: t.entry.onlyNew };
+  return { confirm: path.endsWith(".until") ? t.entry.lastDay : t.checkin.standBy };
+}
 
 /** One memory for each kind that is ticked. A note is left for the server to read, so that no allergy hides in one. @param {SlotForm | undefined} form @param {Values} values */
 function newMemories(form, values) {

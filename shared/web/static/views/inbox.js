@@ -7,6 +7,7 @@ import { formatTime, t, withDates } from "../i18n.js";
 import { choosePet, loadSession, pathOf, session, today, writesFor } from "../session.js";
 import { button, checkbox, empty, paged, sheet, toast } from "../ui.js";
 import { addFact } from "./entry.js";
+import { isEmergency } from "./warning.js";
 
 /** @import { Page } from "../api.js" */
 /** @import { Notice, Pet } from "../types.js" */
@@ -19,8 +20,11 @@ const GLYPHS = {
   reminder: "⏰", follow_up: "💬", dangerous_reading: "🚨", doubled_dose: "🚨",
 };
 
-/** The tab where an entry is acted on. @type {Record<string, "today" | "chat" | "checkin" | undefined>} */
-const TABS = { reminder: "today", follow_up: "chat", low_mood: "checkin", declining: "checkin", weight_loss: "checkin", not_eating: "checkin" };
+/** The view where an entry is acted on. @type {Record<string, keyof typeof t.inbox.open | undefined>} */
+const VIEWS = {
+  reminder: "today", follow_up: "chat", low_mood: "checkin", declining: "checkin", weight_loss: "checkin", not_eating: "checkin",
+  dangerous_reading: "care", doubled_dose: "care",
+};
 
 /** The slot in which care that is due is recorded. @type {Record<string, string | undefined>} */
 const SLOTS = { vaccine_due: "vaccine_date", deworm_due: "deworm_date" };
@@ -48,11 +52,12 @@ export async function markUnread(tab) {
 }
 
 /** @param {Notice} notice */
-function letter({ petId, kind, message, createdAt, unread, withdrawn, care, careName }) {
-  const title = /** @type {Record<string, string>} */ ({ ...t.inbox.otherKinds, ...t.inbox.kinds, ...t.inbox.care })[care ?? kind] ?? t.inbox.otherKinds.custom;
+function letter(notice) {
+  const { petId, kind, message, createdAt, unread, withdrawn, care, careName } = notice;
+  const title = /** @type {Record<string, string>} */ ({ ...t.inbox.emergencies, ...t.inbox.kinds, ...t.inbox.care })[care ?? kind] ?? t.inbox.custom;
   const pet = session.pets.find(({ id }) => id === petId);
-  const [tab, slot] = [TABS[kind], SLOTS[kind]];
-  return h("article", { class: "card letter" },
+  const [view, slot] = [VIEWS[kind], SLOTS[kind]];
+  return h("article", { class: isEmergency(notice) && !withdrawn ? "card letter urgent" : "card letter" },
     emoji(GLYPHS[kind] ?? "✉️", "avatar"),
     h("div", { class: "grow" },
       h("div", { class: "spread" },
@@ -65,7 +70,7 @@ function letter({ petId, kind, message, createdAt, unread, withdrawn, care, care
         h("small", {}, formatTime(createdAt)),
         pet && slot && !withdrawn && writesFor(pet) &&
           button(t.inbox.record, () => addFact(pet, "pet", { slot, value: { kind: care, name: careName, date: today() }, title: `${pet.name} · ${t.inbox.record}` }), { class: "link" }),
-        pet && tab && !withdrawn && h("a", { class: "link", href: `#/${tab}`, onclick: () => choosePet(pet) }, t.inbox.open[tab]))));
+        pet && view && !withdrawn && h("a", { class: "link", href: `#/${view}`, onclick: () => choosePet(pet) }, t.inbox.open[view]))));
 }
 
 /** @param {Pet} pet */

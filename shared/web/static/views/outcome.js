@@ -11,21 +11,22 @@ import { keepWarning } from "./warning.js";
 /** @import { Memory, Outcome, Receipt } from "../types.js" */
 
 /**
- * Posts to the record. If the server has a question first, the owner is asked it, and
+ * Writes to the record. If the server has a question first, the owner is asked it, and
  * nothing is returned if they back out.
  * @template {Outcome} T
+ * @param {"POST" | "PUT"} method
  * @param {string} path
  * @param {object} body
  * @param {(question: Problem) => Record<string, string>} answers the label of each, by the query parameter that gives it
  * @returns {Promise<T | undefined>}
  */
-export async function post(path, body, answers) {
+export async function submit(method, path, body, answers) {
   try {
-    return await call("POST", path, body);
+    return await call(method, path, body);
   } catch (error) {
     if (!is(error, "confirmation_required")) throw error;
     const answer = await chosen(t.checkFirst, h("p", {}, explain(error)), answers(/** @type {Problem} */ (error)));
-    return answer ? call("POST", withQuery(path, { [answer]: true }), body) : undefined;
+    return answer ? call(method, withQuery(path, { [answer]: true }), body) : undefined;
   }
 }
 

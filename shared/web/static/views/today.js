@@ -13,11 +13,11 @@ import { showFamily } from "./family.js";
 import { showOutcome, showRefusal } from "./outcome.js";
 import { addReminder, editReminder, needsReminder } from "./reminder.js";
 import { scheduleOf, shortDate, weekDate } from "./schedule.js";
-import { warning } from "./warning.js";
+import { loadEmergencies, warning } from "./warning.js";
 
 /** @import { Page } from "../api.js" */
 /** @import { Attributes } from "../dom.js" */
-/** @import { Medicine, Occurrence, OnHand, Outcome, Pet, Reminder } from "../types.js" */
+/** @import { Medicine, Notice, Occurrence, OnHand, Outcome, Pet, Reminder } from "../types.js" */
 
 /** @typedef {{occurrences: Occurrence[], onHand: OnHand[]}} Day */
 /** @typedef {{memoryId: string, name: string, due?: string}} Care */
@@ -32,13 +32,13 @@ let drawn = "";
 
 const watched = () => !document.hidden && location.hash === ADDRESS && !document.querySelector("dialog");
 
-/** @param {Day} day */
-const gist = (day) => JSON.stringify([session.pets.map((pet) => today(pet)), day, day.onHand.map(({ last }) => last && lastGiven(last))]);
+/** @param {[Day, Notice[]]} loaded */
+const gist = ([day, emergencies]) => JSON.stringify([session.pets.map((pet) => today(pet)), day, emergencies, day.onHand.map(({ last }) => last && lastGiven(last))]);
 
 // Someone may have given a dose, or the day ended, while this device lay in a pocket or open on a table.
 document.addEventListener("visibilitychange", () => watched() && session.refresh());
 setInterval(async () => {
-  const now = watched() && session.pets.length > 0 && await dayAt(offset).then(gist, () => "unknown");
+  const now = watched() && session.pets.length > 0 && await Promise.all([dayAt(offset), loadEmergencies()]).then(gist, () => "unknown");
   if (now && now !== drawn && watched()) await session.refresh();
 }, CATCH_UP_MS);
 addEventListener("hashchange", () => (offset = 0));
@@ -69,11 +69,11 @@ function show(days) {
 export async function todayView(pet) {
   const path = pathOf(pet);
   drawn = "";
-  /** @type {[Day, Day | undefined, Reminder[], Medicine[], Care[]]} */
-  const [day, yesterday, reminders, medicines, care] = await Promise.all([
-    dayAt(offset), offset ? undefined : dayAt(-1), all(`${path}/reminders`), all(`${path}/medicines`), all(`${path}/due`),
+  /** @type {[Day, Notice[], Day | undefined, Reminder[], Medicine[], Care[]]} */
+  const [day, emergencies, yesterday, reminders, medicines, care] = await Promise.all([
+    dayAt(offset), loadEmergencies(), offset ? undefined : dayAt(-1), all(`${path}/reminders`), all(`${path}/medicines`), all(`${path}/due`),
   ]);
-  drawn = gist(day);
+  drawn = gist([day, emergencies]);
   const { occurrences, onHand } = day;
   const missed = yesterday?.occurrences.filter(({ overdue }) => overdue).length ?? 0;
   const firstAsked = (/** @type {Occurrence} */ one) => one === occurrences.find(({ questionId }) => questionId === one.questionId);
@@ -126,7 +126,7 @@ function dose(occurrence) {
         extra && h("span", { class: "tag" }, t.today.extra),
         overdue && h("span", { class: "tag risk" }, date < today(petWith(petId)) ? t.today.unmarked : t.today.due)),
       h("p", {}, text),
-      directions && h("small", { class: "directions" }, directions),
+      directions && h("span", { class: "directions" }, directions),
       tooSoon && h("strong", { class: "failure too-soon" }, icon("warning"), tooSoon),
       noteOf(occurrence.note),
       // Undo is kept away from where a double tap on Done would land.
@@ -143,13 +143,14 @@ function dose(occurrence) {
 }
 
 /** A medicine that no reminder asks for. @param {OnHand} medicine */
-function spare({ petId, memoryId, name, prescription, last, tooSoon }) {
+function spare({ petId, memoryId, name, prescription, directions, last, tooSoon }) {
   const [aim, control, pet] = [{ petId, memoryId, text: name }, controlsOf(petId, name), whose(petId)];
   const requestId = newId(); // a second tap, after an answer that was lost, logs nothing more
   return h("div", { class: "row on-hand" },
     h("div", { class: "grow" },
       h("span", { class: "tags" }, h("strong", {}, name), pet && h("span", { class: "tag" }, pet)),
       h("p", {}, prescription),
+      directions && h("span", { class: "directions" }, directions),
       h("small", {}, last ? lastGiven(last) : t.today.noneLately),
       tooSoon && h("strong", { class: "failure too-soon" }, icon("warning"), tooSoon)),
     control(t.today.giveNow, () => mark(aim, { requestId }), { class: "button", id: memoryId }));
