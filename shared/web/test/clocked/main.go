@@ -39,7 +39,9 @@ func main() {
 	mux.HandleFunc("PUT /clock", s.setClock)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		product.ServeHTTP(w, r)
-		go s.drain(context.WithoutCancel(r.Context()))
+		if r.Method != http.MethodGet {
+			go s.drain(context.WithoutCancel(r.Context()))
+		}
 	})
 	fmt.Println(httptest.NewServer(mux).URL)
 	select {}
@@ -63,10 +65,20 @@ func (s *server) open(data string) error {
 	return nil
 }
 
+// drain runs the jobs that a request has started, and sweeps for any that it queued again
+// while that was running, which `petlore serve` would do within seconds.
 func (s *server) drain(ctx context.Context) {
 	s.working.Lock()
 	defer s.working.Unlock()
+	if err := s.work(ctx); err != nil {
+		log.Print(err)
+	}
+}
+
+func (s *server) work(ctx context.Context) error {
 	s.app.Drain(ctx)
+	defer s.app.Drain(ctx)
+	return s.app.Tick(ctx)
 }
 
 func (s *server) setClock(w http.ResponseWriter, r *http.Request) {
@@ -79,8 +91,7 @@ func (s *server) setClock(w http.ResponseWriter, r *http.Request) {
 	defer s.working.Unlock()
 	s.app.Drain(r.Context())
 	s.lead.Store(int64(time.Until(to)))
-	if err := s.app.Tick(r.Context()); err != nil {
+	if err := s.work(r.Context()); err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 	}
-	s.app.Drain(r.Context())
 }
