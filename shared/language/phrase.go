@@ -1,6 +1,9 @@
 package language
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Phrase is one sentence or label of Petlore's own, in each language. In an embedded file it is
 //
@@ -17,8 +20,21 @@ func (p Phrase) In(lang Lang, fill ...string) string {
 	if lang == English {
 		text = p.English
 	}
-	if len(fill) == 0 {
-		return text
+	var filled strings.Builder
+	for len(fill) > 0 { // several times faster than building a strings.Replacer for one use
+		start := strings.IndexByte(text, '{')
+		if start < 0 {
+			break
+		}
+		name, value := "{", "{"
+		for pair := range slices.Chunk(fill, 2) {
+			if strings.HasPrefix(text[start:], pair[0]) {
+				name, value = pair[0], pair[1]
+				break
+			}
+		}
+		filled.WriteString(text[:start] + value)
+		text = text[start+len(name):]
 	}
-	return strings.NewReplacer(fill...).Replace(text)
+	return filled.String() + text
 }

@@ -41,12 +41,11 @@ func ownWords(c memory.Claim, p passage.Passage) (own string, others bool) {
 	k.attribute(clauses)
 	var elsewhere bool // the last clause to say who was of someone else
 	for _, clause := range clauses {
-		slot := slotOf(clause.text)
 		if clause.named {
-			elsewhere = clause.isAnothers(slot, p)
+			elsewhere = clause.isAnothers(p)
 		}
 		if elsewhere || peoplesAllergyPattern().MatchString(language.Fold(clause.text)) && clause.party != ourPets {
-			others = others || slot != ""
+			others = others || slotOf(clause.text) != ""
 		} else {
 			own += clause.text + " "
 		}
@@ -63,15 +62,15 @@ var (
 
 // isAnothers reports whether the subject that c names is not the pet of p. A stray may be what
 // the pet once was. A person mostly tells of the pet or treats it, and 妹妹 may be its name.
-func (c clause) isAnothers(slot memory.Slot, p passage.Passage) bool {
+func (c clause) isAnothers(p passage.Passage) bool {
 	switch c.party {
 	case ourPets:
 		return p.Chat >= 0 && c.rest != "" && !slices.Contains(c.pets, p.Chat)
 	case otherAnimal:
-		return slot != "" && !likenPattern().MatchString(c.text)
+		return slotOf(c.text) != "" && !likenPattern().MatchString(c.text)
 	case theOwner, otherPerson:
 		text := language.Fold(c.text)
-		return p.Chat >= 0 && slot != "" && slices.ContainsFunc(partyWords.find(text, "i", "person"), func(m language.Match) bool { return sufferPattern().MatchString(text[m.End:]) })
+		return p.Chat >= 0 && slotOf(c.text) != "" && slices.ContainsFunc(partyWords.find(text, "i", "person"), func(m language.Match) bool { return sufferPattern().MatchString(text[m.End:]) })
 	}
 	return false
 }
