@@ -44,13 +44,13 @@ func (r *Record) alter(ctx context.Context, kind string, t Target, op func(memor
 		if cmp.Or(t.Version, f.Version) != f.Version {
 			return "", fault.Stale.At("version", "version is stale: the memory is at version %d", f.Version)
 		}
-		medicines := len(r.medicines())
+		before := r.draft.Entries()
 		changes, err := r.draft.Step(func() (err error) {
 			f, text, err = op(f)
 			return err
 		})
 		if err == nil && slices.ContainsFunc(changes, renamesMedicine) {
-			if err = r.dropTwins(ctx, f.ID); len(r.medicines()) < medicines {
+			if err = r.dropTwins(ctx, f.ID); len(r.draft.Entries().Runs(memory.Medication)) < len(before.Runs(memory.Medication)) {
 				text = r.sentences(text, r.say("joined", "{name}", f.Value.Name))
 			}
 		}

@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"context"
+	_ "embed"
 	"regexp"
 	"slices"
 	"strings"
@@ -180,7 +181,7 @@ func (r *Record) medicineIn(b *care.Book, wanted care.Reminder) (id string) {
 		text := strings.ReplaceAll(withoutDose(wanted.Text, pr.Value.Dose), r.access.Pet.Name, "")
 		justTold := r.told() && pr.Seq == r.draft.Event().Seq && len(wanted.Times) == pr.PerDay() && // so it need not be named again
 			(pr.Value.Times == "" || pr.Value.Times == memory.TimesOf(wanted.Times...))
-		if agrees && (onlyGives(text, pr.Value.Name) || justTold && slices.Contains(anyMedicine, language.Key(withoutGiving(text)))) {
+		if agrees && (onlyGives(text, pr.Value.Name) || justTold && slices.Contains(strings.Fields(anyMedicine), language.Key(withoutGiving(text)))) {
 			if id != "" {
 				return ""
 			}
@@ -190,10 +191,12 @@ func (r *Record) medicineIn(b *care.Book, wanted care.Reminder) (id string) {
 	return id
 }
 
-var (
-	anyMedicine = []string{"药", "针", "pill", "pills", "tablet", "tablets", "medicine", "medication", "meds"}
-	leadsUpTo   = regexp.MustCompile(`\w (before|after) `) // "feed before insulin" is about feeding
-)
+// anyMedicine has the words for a medicine that do not say which.
+//
+//go:embed any_medicine.txt
+var anyMedicine string
+
+var leadsUpTo = regexp.MustCompile(`\w (before|after) `) // "feed before insulin" is about feeding
 
 func withoutGiving(text string) string {
 	for _, m := range slices.Backward(language.Giving.Find(text)) {
