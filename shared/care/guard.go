@@ -48,11 +48,11 @@ func (b *Book) TooSoon(d Dose, at time.Time) (other Mark, found bool) {
 // of what lies between them, if they stood so when the other was marked, but never under half
 // the usual gap, since 08:30 may be a slip for 20:30.
 func (d Dose) gapTo(m Mark, usual time.Duration) time.Duration {
-	if !d.Scheduled() || m.Nth == 0 || m.Date == d.Date && m.Nth == d.Nth {
+	if !d.Scheduled() || m.Nth <= 0 || m.Date == d.Date && m.Nth == d.Nth {
 		return usual
 	}
 	gap := usual
-	if m.Times == memory.TimesOf(d.Times...) {
+	if m.Times == memory.TimesOf(d.Times...) && m.Nth <= len(d.Times) {
 		planned := d.Date.At(d.Time, time.UTC).Sub(m.Date.At(d.Times[m.Nth-1], time.UTC)).Abs()
 		gap = max(planned/2, usual/2)
 	}
